@@ -1,0 +1,13 @@
+/* IR as Fortran-like text, for dumps, messages and comments in generated C. */
+#ifndef HPF_IR_PRINT_H
+#define HPF_IR_PRINT_H
+
+#include "hpf/ir/ir.h"
+
+#include <stdio.h>
+
+const char *expr_text(struct arena *arena, const struct expr *expr);
+void stmt_print(FILE *out, const struct stmt *stmt, int depth);
+void program_print(FILE *out, const struct program *program);
+
+#endif

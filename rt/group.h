@@ -1,0 +1,129 @@
+/* Running partitioned loops.
+ *
+ * A GROUP is a list of KERNELS over one GRID, the index space of some axes of its anchor array.
+ * A kernel is a loop nest over a box of grid points. The point's owner is the owner of the anchor
+ * there, with the outermost tiles reaching to infinity, and a kernel writes only at the point that
+ * it is at. The runtime cuts the rank's tiles into PIECES, hands them out in an order that keeps
+ * the dependences, and moves the data that they need:
+ *
+ *     struct rt_run *run = rt_group_begin(&group);
+ *     for (const struct rt_piece *piece; (piece = rt_group_next(run));)
+ *         switch (piece->kernel) { ... }
+ *
+ * Every rank passes the same description. It need only last until the loop ends.
+ */
+#ifndef RT_GROUP_H
+#define RT_GROUP_H
+
+#include "rt/array.h"
+
+/* Bit c stands for the c-th element, in Fortran order, of an array's component axes, or for
+ * field c of a scratch operand. An array without component axes has component 0.
+ */
+typedef uint64_t rt_components;
+
+enum rt_operand_kind {
+    /* An array that is used at constant distances from the point. It is used in place if it is
+     * distributed as the anchor is. If not, it is copied in, and its written components out.
+     */
+    RT_ALIGNED,
+    /* A read-only box of an array for each tile, fetched before the group starts. */
+    RT_WINDOW,
+    /* Values private to the group, with "n_fields" for each point of the lines in flight. Its
+     * view has the grid's axes, of which the lane axis is contiguous, and then the field axis.
+     */
+    RT_SCRATCH
+};
+
+/* Set "box" to the elements that the points of "tile" read. It may come out empty or reach past
+ * the array. Entries for component axes are ignored.
+ */
+typedef void rt_window_function(const int64_t *parameters, const struct rt_box *tile,
+                                struct rt_box *box);
+
+struct rt_operand {
+    enum rt_operand_kind kind;
+    struct rt_array *array;
+    rt_components reads, writes; /* "reads" are those whose values from before the group matter */
+
+    /* RT_ALIGNED: array axis axis[g] holds index point[g] + offset[g]. Other axes are whole. */
+    int axis[RT_MAX_RANK];
+    int64_t offset[RT_MAX_RANK];
+    /* RT_ALIGNED: kernels see a transposed copy of the lines in flight, in which the lane axis is
+     * contiguous. "reads" and "writes" are copied in and "writes" out.
+     */
+    bool is_staged;
+
+    rt_window_function *window; /* RT_WINDOW. The view has the array's own layout order */
+
+    size_t element_size; /* RT_SCRATCH */
+    int n_fields;
+};
+
+enum rt_timing {
+    RT_BEFORE_GROUP,  /* the values from before the group */
+    RT_BEFORE_KERNEL, /* the values that earlier kernels left */
+    RT_IN_SWEEP       /* the values that this kernel leaves, at points earlier in its direction */
+};
+
+/* Kernel "kernel" reads an aligned or scratch operand at point + distance, for the points in
+ * "domain". Each read at a distance other than zero has a need. Needs may overlap: no element
+ * travels twice, and none travels whose copy in the shadow is still fresh.
+ */
+struct rt_need {
+    int operand, kernel;
+    enum rt_timing timing;
+    rt_components components;
+    int distance[RT_MAX_RANK];
+    struct rt_box domain;
+};
+
+struct rt_kernel {
+    struct rt_box domain;
+    /* Per grid axis, 1 or -1 if points depend on earlier points in that direction, else 0. */
+    int direction[RT_MAX_RANK];
+};
+
+struct rt_group {
+    const char *where; /* file and line */
+    int rank;          /* of the grid */
+    int lane_axis;     /* the grid axis of the innermost loops */
+    /* Bit g is set if no dependence in the group crosses grid axis g. Lines in flight are chosen
+     * along these axes: a batch of them goes through all the kernels while it is in cache.
+     */
+    unsigned independent_axes;
+
+    int n_operands, n_kernels, n_needs, n_parameters;
+    const struct rt_operand *operands; /* the first is the anchor: RT_ALIGNED, maybe not used */
+    const struct rt_kernel *kernels;
+    const struct rt_need *needs;
+    const int64_t *parameters; /* all that the window functions depend on */
+};
+
+/* The element with the array's own indices i is base[sum(i[a] * stride[a])]. Up to RT_SLACK bytes
+ * before and after any element may be read, or rewritten with the value that they hold.
+ */
+enum { RT_SLACK = 128 };
+
+struct rt_view {
+    void *base;
+    int64_t stride[RT_MAX_RANK];
+};
+
+struct rt_piece {
+    int kernel;
+    struct rt_box box; /* not empty, and inside the kernel's domain */
+    /* On the lane axis, at most box.lo and less than 8 below it: vectors that start here are
+     * aligned, as far as the operands allow.
+     */
+    int64_t lane_start;
+    const struct rt_view *views; /* one per operand */
+};
+
+struct rt_run;
+
+struct rt_run *rt_group_begin(const struct rt_group *group);
+/* The next piece of this rank, or NULL when the group is done and "run" is released. */
+const struct rt_piece *rt_group_next(struct rt_run *run);
+
+#endif

@@ -1,0 +1,39 @@
+/* Reductions into replicated variables.
+ *
+ * Between begin and end each rank accumulates its own iterations straight into the variable.
+ */
+#ifndef RT_REDUCE_H
+#define RT_REDUCE_H
+
+#include <stdint.h>
+
+enum rt_reduce_op {
+    RT_SUM,
+    RT_PRODUCT,
+    RT_MAX,
+    RT_MIN,
+    RT_AND,
+    RT_OR,
+    RT_EQV,
+    RT_NEQV,
+    RT_IAND,
+    RT_IOR,
+    RT_IEOR
+};
+
+enum rt_number { RT_INTEGER, RT_REAL, RT_COMPLEX, RT_LOGICAL };
+
+struct rt_reduction {
+    void *data;
+    int64_t count;
+    enum rt_number number;
+    int kind; /* Fortran's */
+    enum rt_reduce_op op;
+};
+
+/* Make the entry value count once over all ranks. */
+void rt_reduce_begin(const struct rt_reduction *reductions, int n);
+/* Combine the ranks' values, in one collective, so that all hold the same bits. */
+void rt_reduce_end(const struct rt_reduction *reductions, int n);
+
+#endif
