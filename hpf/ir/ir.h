@@ -320,6 +320,7 @@ struct procedure {
 struct program {
     struct arena *arena;
     struct diags *diags;
+    const struct options *options; /* hpf/support/options.h */
     GPtrArray *procedures; /* struct procedure */
     GPtrArray *statics;    /* struct symbol */
     struct procedure *main;

@@ -1,0 +1,14 @@
+/* What the command line asks of the passes. hpfc/options.c holds the table that sets these. */
+#ifndef HPF_SUPPORT_OPTIONS_H
+#define HPF_SUPPORT_OPTIONS_H
+
+#include <stdbool.h>
+
+struct options {
+    const char *convert; /* of unformatted files, as -fconvert= spells it, or NULL */
+
+    /* Switches, each with a row in the table for its -fNAME and -fno-NAME. */
+    bool use_restrict;
+};
+
+#endif

@@ -1,0 +1,61 @@
+/* gfortran's descriptor of a replicated array: an allocatable, a pointer or an assumed shape.
+ *
+ * Element (i, j, ...) lies (offset + i * dim[0].stride + j * dim[1].stride + ...) * span bytes
+ * from "data". There is a struct for each rank. The functions take a pointer to any of them.
+ */
+#ifndef RT_DESCRIPTOR_H
+#define RT_DESCRIPTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* libgfortran's codes. */
+enum rt_type_code {
+    RT_TYPE_INTEGER = 1,
+    RT_TYPE_LOGICAL,
+    RT_TYPE_REAL,
+    RT_TYPE_COMPLEX,
+    RT_TYPE_DERIVED,
+    RT_TYPE_CHARACTER
+};
+
+struct rt_dtype {
+    size_t element_size;
+    int version;
+    signed char rank, type;
+    short attribute;
+};
+
+struct rt_dim {
+    int64_t stride, lower, upper;
+};
+
+#define RT_DESCRIPTOR(rank)                                                                        \
+    struct rt_descriptor##rank {                                                                   \
+        void *data; /* the first element; NULL if not allocated or associated */                   \
+        int64_t offset;                                                                            \
+        struct rt_dtype dtype;                                                                     \
+        int64_t span;                                                                              \
+        struct rt_dim dim[rank];                                                                   \
+    }
+
+RT_DESCRIPTOR(1);
+RT_DESCRIPTOR(2);
+RT_DESCRIPTOR(3);
+RT_DESCRIPTOR(4);
+RT_DESCRIPTOR(5);
+RT_DESCRIPTOR(6);
+RT_DESCRIPTOR(7);
+
+/* Whether the elements follow one another in Fortran order. */
+bool rt_is_contiguous(const void *descriptor);
+/* Whether both describe the same elements, at least one, in the same order. */
+bool rt_same_elements(const void *pointer, const void *target);
+
+/* The elements in Fortran order: "data" itself if they are contiguous or absent, else a copy. */
+void *rt_pack(const void *descriptor);
+/* Release what rt_pack gave, after storing a copy back if "is_changed". */
+void rt_unpack(const void *descriptor, void *packed, bool is_changed);
+
+#endif
