@@ -1,0 +1,188 @@
+/* Messages and collectives over MPI.
+ *
+ * MPI spins while it waits, which starves ranks that share a core. So where ranks share a node,
+ * every operation is nonblocking and rt_wait polls and yields. Ranks that have a node each block in
+ * MPI instead, which is also what a simulator needs to keep time.
+ */
+#include "rt/base/message.h"
+
+#include "rt/base/world.h"
+#include "rt/core.h"
+
+#include <sched.h>
+
+enum {
+    TAG = 1,
+    CHUNK_BYTES = 1 << 30, /* MPI counts are ints, so longer data is described in chunks */
+    POLLS_BEFORE_YIELD = 1000
+};
+
+struct rt_traffic rt_traffic;
+
+/* The arguments of the combination under way: an MPI operator takes no context. */
+static struct {
+    rt_combiner *combiner;
+    const void *context;
+} combination;
+
+/* A committed type of "size" contiguous bytes. */
+static MPI_Datatype block_type(size_t size)
+{
+    int counts[] = {(int)(size / CHUNK_BYTES), (int)(size % CHUNK_BYTES)};
+    MPI_Aint offsets[] = {0, (MPI_Aint)(size - size % CHUNK_BYTES)};
+    MPI_Datatype parts[] = {MPI_DATATYPE_NULL, MPI_BYTE};
+    MPI_Datatype type;
+
+    if (size < CHUNK_BYTES) {
+        MPI_Type_contiguous((int)size, MPI_BYTE, &type);
+    } else {
+        MPI_Type_contiguous(CHUNK_BYTES, MPI_BYTE, &parts[0]);
+        MPI_Type_create_struct(2, counts, offsets, parts, &type);
+        MPI_Type_free(&parts[0]);
+    }
+    MPI_Type_commit(&type);
+    return type;
+}
+
+struct payload {
+    int count;
+    MPI_Datatype type;
+};
+
+static struct payload payload_new(size_t size)
+{
+    if (size < CHUNK_BYTES)
+        return (struct payload){(int)size, MPI_BYTE};
+    return (struct payload){1, block_type(size)};
+}
+
+/* Operations that are under way keep the type alive. */
+static void payload_free(struct payload *payload)
+{
+    if (payload->type != MPI_BYTE)
+        MPI_Type_free(&payload->type);
+}
+
+void rt_send(const void *data, size_t size, int peer, MPI_Request *request)
+{
+    struct payload payload = payload_new(size);
+
+    MPI_Isend(data, payload.count, payload.type, peer, TAG, MPI_COMM_WORLD, request);
+    payload_free(&payload);
+    rt_traffic.messages++;
+    rt_traffic.bytes += (int64_t)size;
+}
+
+void rt_receive(void *data, size_t size, int peer, MPI_Request *request)
+{
+    struct payload payload = payload_new(size);
+
+    MPI_Irecv(data, payload.count, payload.type, peer, TAG, MPI_COMM_WORLD, request);
+    payload_free(&payload);
+}
+
+void rt_wait(MPI_Request *request)
+{
+    int patience = rt_world.is_crowded ? 0 : POLLS_BEFORE_YIELD;
+
+    if (!rt_world.shares_nodes) {
+        MPI_Wait(request, MPI_STATUS_IGNORE);
+        return;
+    }
+    for (;;) {
+        int is_done;
+
+        MPI_Test(request, &is_done, MPI_STATUS_IGNORE);
+        if (is_done)
+            return;
+        if (patience > 0)
+            patience--;
+        else
+            sched_yield();
+    }
+}
+
+void rt_progress(void)
+{
+    int found;
+
+    if (rt_world.shares_nodes)
+        MPI_Iprobe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+}
+
+static void count_collective(size_t size)
+{
+    if (rt_world.rank == 0) {
+        rt_traffic.collectives++;
+        rt_traffic.collective_bytes += (int64_t)size;
+    }
+}
+
+void rt_broadcast_from(int root, void *data, size_t size)
+{
+    if (rt_world.size == 1 || size == 0)
+        return;
+
+    struct payload payload = payload_new(size);
+    MPI_Request request;
+
+    if (rt_world.shares_nodes) {
+        MPI_Ibcast(data, payload.count, payload.type, root, MPI_COMM_WORLD, &request);
+        rt_wait(&request);
+    } else {
+        MPI_Bcast(data, payload.count, payload.type, root, MPI_COMM_WORLD);
+    }
+    payload_free(&payload);
+    count_collective(size);
+}
+
+void rt_broadcast(void *data, size_t size)
+{
+    rt_broadcast_from(0, data, size);
+}
+
+void rt_barrier(void)
+{
+    MPI_Request request;
+
+    if (rt_world.size == 1)
+        return;
+    if (rt_world.shares_nodes) {
+        MPI_Ibarrier(MPI_COMM_WORLD, &request);
+        rt_wait(&request);
+    } else {
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature
+static void apply_combination(void *earlier, void *later, int *count, MPI_Datatype *type)
+{
+    (void)type;
+    if (*count > 0)
+        combination.combiner(combination.context, earlier, later);
+}
+
+void rt_combine_all(void *data, size_t size, rt_combiner *combiner, const void *context)
+{
+    if (rt_world.size == 1 || size == 0)
+        return;
+
+    MPI_Datatype type = block_type(size);
+    MPI_Request request;
+    MPI_Op op;
+
+    combination.combiner = combiner;
+    combination.context = context;
+    /* An operator that does not commute is applied in rank order wherever it is applied. */
+    MPI_Op_create(apply_combination, 0, &op);
+    if (rt_world.shares_nodes) {
+        MPI_Iallreduce(MPI_IN_PLACE, data, 1, type, op, MPI_COMM_WORLD, &request);
+        rt_wait(&request);
+    } else {
+        MPI_Allreduce(MPI_IN_PLACE, data, 1, type, op, MPI_COMM_WORLD);
+    }
+    MPI_Op_free(&op);
+    MPI_Type_free(&type);
+    count_collective(size);
+}

@@ -1,0 +1,30 @@
+/* All traffic between ranks: messages of any size, collectives, and the one way to wait. */
+#ifndef RT_BASE_MESSAGE_H
+#define RT_BASE_MESSAGE_H
+
+#include <mpi.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* What this rank has sent. A collective counts on rank 0 alone, with the size of its result. */
+struct rt_traffic {
+    int64_t messages, bytes, collectives, collective_bytes;
+};
+
+extern struct rt_traffic rt_traffic;
+
+/* Messages between two ranks match in the order in which they are started. */
+void rt_send(const void *data, size_t size, int peer, MPI_Request *request);
+void rt_receive(void *data, size_t size, int peer, MPI_Request *request);
+
+void rt_wait(MPI_Request *request);
+/* Let MPI move pending messages along, without waiting. */
+void rt_progress(void);
+
+/* Set "later" to the combination of "earlier", from lower ranks, with "later". */
+typedef void rt_combiner(const void *context, const void *earlier, void *later);
+
+/* Collective. Leave in "data" the combination of all ranks' data, with the same bits on all. */
+void rt_combine_all(void *data, size_t size, rt_combiner *combiner, const void *context);
+
+#endif

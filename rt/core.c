@@ -1,0 +1,222 @@
+/* Starting and ending the process, and surveying the machine that its peers run on. */
+#include "rt/core.h"
+
+#include "rt/base/message.h"
+#include "rt/base/world.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    FATAL_STATUS = 2,
+    USUAL_CACHE_BYTES = 1 << 20,
+    HEAD_START_MICROSECONDS = 500000, /* of rank 0 over the others, in reporting an error */
+    TURN_MICROSECONDS = 100000,
+    DRAIN_MICROSECONDS = 20000 /* for mpiexec to pass output on */
+};
+
+struct rt_world rt_world = {.size = 1, .cache_bytes = USUAL_CACHE_BYTES};
+
+static bool is_running;
+static double start_time;
+
+/* What each rank tells all others at the start. */
+struct site {
+    char node[MPI_MAX_PROCESSOR_NAME];
+    cpu_set_t cores;
+    int64_t grain, cache_bytes, prints_stats;
+};
+
+/* The value of an environment variable that holds a count, 0 if it is unset, or -1 if it is bad. */
+static int64_t count_setting(const char *name)
+{
+    const char *text = getenv(name);
+    char *end;
+
+    if (!text)
+        return 0;
+
+    int64_t value = strtoll(text, &end, 10);
+
+    return *end || value < 0 ? -1 : value;
+}
+
+static struct site own_site(void)
+{
+    struct site site = {.grain = count_setting("HPF_GRAIN"),
+                        .prints_stats = count_setting("HPF_STATS"),
+                        .cache_bytes = sysconf(_SC_LEVEL2_CACHE_SIZE)};
+    int length;
+
+    MPI_Get_processor_name(site.node, &length);
+    sched_getaffinity(0, sizeof site.cores, &site.cores);
+    return site;
+}
+
+static int compare_nodes(const void *a, const void *b)
+{
+    return strcmp(((const struct site *)a)->node, ((const struct site *)b)->node);
+}
+
+static void survey_nodes(struct site *sites, int n)
+{
+    qsort(sites, (size_t)n, sizeof *sites, compare_nodes);
+    rt_world.spans_nodes = compare_nodes(&sites[0], &sites[n - 1]) != 0;
+    rt_world.shares_nodes = rt_world.is_crowded = false;
+    for (int first = 0, end; first < n; first = end) {
+        cpu_set_t *cores = &sites[first].cores;
+
+        for (end = first + 1; end < n && compare_nodes(&sites[first], &sites[end]) == 0; end++)
+            CPU_OR(cores, cores, &sites[end].cores);
+        rt_world.shares_nodes |= end - first > 1;
+        rt_world.is_crowded |= end - first > CPU_COUNT(cores);
+    }
+}
+
+/* Rank 0's settings hold for all. */
+static void adopt_settings(const struct site *site)
+{
+    if (site->grain < 0)
+        rt_fatal("HPF_GRAIN must be a number of lines");
+    if (site->prints_stats < 0)
+        rt_fatal("HPF_STATS must be 0 or 1");
+    rt_world.grain = site->grain;
+    rt_world.prints_stats = site->prints_stats != 0;
+    if (site->cache_bytes > 0)
+        rt_world.cache_bytes = site->cache_bytes;
+}
+
+/* MPI_Comm_split_type would tell as much, but it spins: 0.7 s for 16 ranks on two cores. */
+static void survey(void)
+{
+    struct site site = own_site();
+    struct site *sites = rt_allocate_zeroed((size_t)rt_world.size, sizeof site);
+    MPI_Request request;
+
+    rt_world.shares_nodes = rt_world.is_crowded = true;
+    MPI_Iallgather(&site, sizeof site, MPI_BYTE, sites, sizeof site, MPI_BYTE, MPI_COMM_WORLD,
+                   &request);
+    rt_wait(&request);
+    adopt_settings(&sites[0]);
+    survey_nodes(sites, rt_world.size);
+    free(sites);
+}
+
+void rt_start(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rt_world.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &rt_world.size);
+    is_running = true;
+    survey();
+    start_time = MPI_Wtime();
+}
+
+static void add_traffic(const void *context, const void *earlier, void *later)
+{
+    const struct rt_traffic *part = earlier;
+    struct rt_traffic *sum = later;
+
+    (void)context;
+    sum->messages += part->messages;
+    sum->bytes += part->bytes;
+    sum->collectives += part->collectives;
+    sum->collective_bytes += part->collective_bytes;
+}
+
+static void print_stats(void)
+{
+    struct rt_traffic total = rt_traffic;
+
+    rt_combine_all(&total, sizeof total, add_traffic, NULL);
+    if (rt_world.rank == 0)
+        fprintf(stderr,
+                "hpf stats: messages=%" PRId64 " bytes=%" PRId64 " collectives=%" PRId64
+                " collective_bytes=%" PRId64 "\n",
+                total.messages, total.bytes, total.collectives, total.collective_bytes);
+}
+
+void rt_finish(void)
+{
+    if (!is_running)
+        return;
+    if (rt_world.prints_stats)
+        print_stats();
+    rt_barrier(); /* ranks that came early would spin in MPI_Finalize */
+    is_running = false;
+    MPI_Finalize();
+}
+
+int rt_rank(void)
+{
+    return rt_world.rank;
+}
+
+int rt_size(void)
+{
+    return rt_world.size;
+}
+
+double rt_clock(void)
+{
+    return MPI_Wtime() - start_time;
+}
+
+void *rt_allocate(size_t size)
+{
+    return rt_reallocate(NULL, size, 1);
+}
+
+static void *checked(void *memory, size_t count, size_t size)
+{
+    if (!memory)
+        rt_fatal("cannot allocate %.0f bytes: %s", (double)count * (double)size, strerror(ENOMEM));
+    return memory;
+}
+
+void *rt_allocate_zeroed(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size ? size : 1), count, size);
+}
+
+void *rt_reallocate(void *memory, size_t count, size_t size)
+{
+    return checked(reallocarray(memory, count ? count : 1, size ? size : 1), count, size);
+}
+
+void rt_abort(int status)
+{
+    fflush(NULL);
+    if (is_running && rt_world.size > 1) {
+        usleep(DRAIN_MICROSECONDS);
+        close(STDERR_FILENO); /* MPI_Abort would add a report of its own */
+        MPI_Abort(MPI_COMM_WORLD, status);
+    }
+    exit(status);
+}
+
+/* A failing rank cannot count on the others to listen, so ranks take turns: the first to speak
+ * ends the rest.
+ */
+void rt_fatal(const char *format, ...)
+{
+    va_list arguments;
+
+    if (is_running && rt_world.rank > 0) {
+        usleep(HEAD_START_MICROSECONDS);
+        for (int turn = 1; turn < rt_world.rank; turn++)
+            usleep(TURN_MICROSECONDS);
+    }
+    fflush(stdout);
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    rt_abort(FATAL_STATUS);
+}
