@@ -19,7 +19,7 @@ foreach(name sp bt)
   if(TARGET hpfc)
     add_custom_command(OUTPUT ${program}
       COMMAND hpfc -Werror=replicated ${sources} -o ${program}
-      DEPENDS hpfc ${sources}
+      DEPENDS hpfc hpfrt ${sources}
       VERBATIM)
     add_custom_target(nas-${name} ALL DEPENDS ${program})
   endif()
