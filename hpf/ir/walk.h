@@ -34,5 +34,13 @@ guint expr_hash(gconstpointer expr);
 struct symbol *expr_base(const struct expr *expr);
 bool expr_mentions(const struct expr *expr, const struct symbol *symbol);
 bool expr_is_integer(const struct expr *expr, int64_t value);
+bool expr_is_intrinsic(const struct expr *expr, enum intrinsic_id id);
+/* Whether it calls a user function or an impure intrinsic. */
+bool expr_has_call(const struct expr *expr);
+/* The procedure that an EXPR_CALL calls, or a dummy procedure's interface, which may be NULL. */
+struct procedure *expr_callee(const struct expr *call);
+/* "expr" with "value" in place of the variable "symbol". */
+const struct expr *expr_substitute(struct arena *arena, const struct expr *expr,
+                                   const struct symbol *symbol, const struct expr *value);
 
 #endif
