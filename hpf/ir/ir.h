@@ -293,6 +293,10 @@ struct stmt {
     int n_exprs;
     const struct expr **exprs;
     GPtrArray *body, *orelse; /* struct stmt; never NULL in the kinds that have them */
+    /* The locals of flattened blocks that began here, whose old values do not matter; or NULL. */
+    GPtrArray *fresh;
+    /* A STMT_BLOCK that copies mapped actuals around a call. It runs replicated, as it is. */
+    bool is_fallback;
     union {
         GPtrArray *locals;                     /* struct symbol */
         const struct independent *independent; /* DO and FORALL; may be NULL */
