@@ -8,4 +8,4 @@ set_target_properties(hpfrt PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 target_compile_definitions(hpfrt PRIVATE _GNU_SOURCE)
 target_compile_options(hpfrt PRIVATE -O3 -fno-semantic-interposition)
-target_link_libraries(hpfrt PUBLIC MPI::MPI_C m)
+target_link_libraries(hpfrt PUBLIC MPI::MPI_C gfortran m)

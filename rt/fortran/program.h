@@ -16,7 +16,8 @@ void rt_program_end(void);
 _Noreturn void rt_stop_text(bool is_error, const char *text, int64_t length);
 _Noreturn void rt_stop_number(bool is_error, int64_t number);
 
-/* Report an error as gfortran's programs do, and end all ranks with status 2. "file" may be NULL. */
+/* Report an error as gfortran's programs do, and end all ranks with status 2. "file" may be NULL.
+ */
 _Noreturn void rt_runtime_error(const char *file, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

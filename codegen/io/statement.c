@@ -1,0 +1,167 @@
+/* Translates an I/O statement and its items to the sequence of calls that rt/fortran/io.h gives. */
+#include "codegen/io/io.h"
+#include "codegen/io/list.h"
+#include "codegen/io/operand.h"
+#include "hpf/ir/build.h"
+#include "hpf/ir/io.h"
+#include "hpf/ir/walk.h"
+
+struct io_statement {
+    const struct stmt *stmt;
+    const struct c_expr *handle; /* the struct rt_io * */
+    struct c_block *after;       /* what follows rt_io_end */
+};
+
+static const char *kind_name(const struct stmt *stmt)
+{
+    static const char *const names[] = {
+        [IO_READ] = "RT_IO_READ",           [IO_WRITE] = "RT_IO_WRITE",
+        [IO_OPEN] = "RT_IO_OPEN",           [IO_CLOSE] = "RT_IO_CLOSE",
+        [IO_INQUIRE] = "RT_IO_INQUIRE",     [IO_REWIND] = "RT_IO_REWIND",
+        [IO_BACKSPACE] = "RT_IO_BACKSPACE", [IO_ENDFILE] = "RT_IO_ENDFILE",
+        [IO_FLUSH] = "RT_IO_FLUSH"};
+
+    return stmt->exprs[IOSPEC_IOLENGTH] ? "RT_IO_IOLENGTH" : names[stmt->io];
+}
+
+static bool is_flag(enum io_specifier specifier)
+{
+    return specifier == IOSPEC_LIST || specifier == IOSPEC_ERR || specifier == IOSPEC_END ||
+           specifier == IOSPEC_EOR;
+}
+
+static void emit_specifier(struct emitter *emitter, struct c_block *block,
+                           enum io_specifier specifier)
+{
+    struct arena *arena = emitter->arena;
+    const struct io_statement *io = emitter->io;
+    g_autofree char *name = g_ascii_strup(io_specifier_info(specifier)->name, -1);
+    const struct c_expr *datum = c_name(arena, "NULL");
+
+    if (!is_flag(specifier))
+        datum = io_datum(emitter, block, io->stmt->exprs[specifier],
+                         io_defines(io->stmt, specifier) ? io->after : NULL);
+    c_evaluate(block, c_call(arena, "rt_io_specify", io->handle,
+                             c_name(arena, arena_printf(arena, "RT_SPEC_%s", name)), datum));
+}
+
+static const struct expr *first_element(struct arena *arena, const struct expr *array)
+{
+    const struct expr *subscripts[MAX_RANK];
+
+    for (int axis = 0; axis < array->rank; axis++)
+        subscripts[axis] = expr_lower_bound(arena, array, axis);
+    return array->rank > 0 ? expr_index(arena, array, subscripts) : array;
+}
+
+static void emit_member(struct emitter *emitter, struct c_block *block, const struct expr *member,
+                        const char *name)
+{
+    struct arena *arena = emitter->arena;
+    const struct io_statement *io = emitter->io;
+    const struct c_expr *datum =
+        io_datum(emitter, block, member, io->stmt->io == IO_READ ? io->after : NULL);
+
+    c_evaluate(block, c_call(arena, "rt_io_member", io->handle, c_text(arena, name), datum));
+    if (member->type.base != TYPE_DERIVED)
+        return;
+    if (expr_base(member)->mapping) {
+        diag_unsupported(emitter->program->diags, io->stmt->span,
+                         "a distributed array of derived type in a NAMELIST group");
+        return;
+    }
+    FOR_EACH (struct symbol, component, member->type.derived->components) {
+        struct expr *part = expr_new(arena, EXPR_COMPONENT, component->type, 1);
+
+        part->args[0] = first_element(arena, member);
+        part->symbol = component;
+        part->rank = component->rank;
+        emit_member(emitter, block, part, arena_printf(arena, "%s%%%s", name, component->name));
+    }
+}
+
+static void emit_settling(struct emitter *emitter, struct c_block *block, const struct expr *failed)
+{
+    const struct c_expr *call = c_call(emitter->arena, "rt_io_settle", emitter->io->handle);
+
+    if (failed)
+        emit_store(emitter, block, failed, call);
+    else
+        c_evaluate(block, call);
+}
+
+static void emit_transfer(struct emitter *emitter, struct c_block *block, const struct expr *item)
+{
+    struct arena *arena = emitter->arena;
+    const struct io_statement *io = emitter->io;
+    struct c_block *after = io->stmt->io == IO_READ ? c_block_new(arena) : NULL;
+
+    if (io_is_mapped_section(item)) {
+        c_evaluate(block,
+                   c_call(arena, "rt_io_section", io->handle, io_section(emitter, block, item)));
+        return;
+    }
+    c_evaluate(block,
+               c_call(arena, "rt_io_item", io->handle, io_datum(emitter, block, item, after)));
+    if (after && !c_block_is_empty(after)) {
+        emit_settling(emitter, block, NULL);
+        c_append(block, after);
+    }
+}
+
+void io_emit_item(struct emitter *emitter, struct c_block *block, const struct stmt *stmt)
+{
+    const struct expr *item = stmt->exprs[0];
+
+    if (!item) {
+        emit_settling(emitter, block, stmt->exprs[1]);
+    } else if (emitter->io->stmt->exprs[IOSPEC_NML]) {
+        const struct expr *name = stmt->exprs[1];
+
+        emit_member(
+            emitter, block, item,
+            arena_printf(emitter->arena, "%.*s", (int)name->string.length, name->string.bytes));
+    } else {
+        emit_transfer(emitter, block, item);
+    }
+}
+
+static void emit_start_and_list(struct emitter *emitter, struct c_block *block)
+{
+    const struct stmt *stmt = emitter->io->stmt;
+    const struct c_expr *start = c_call(emitter->arena, "rt_io_start", emitter->io->handle);
+
+    if (stmt->exprs[IOSPEC_NML]) {
+        emit_stmts(emitter, block, stmt->body);
+        c_evaluate(block, start);
+        return;
+    }
+
+    GPtrArray *list = io_list_collapse(emitter->program, stmt);
+
+    if (stmt->io == IO_READ)
+        list = io_list_settle(emitter->program, stmt, list);
+    c_evaluate(block, start);
+    emit_stmts(emitter, block, list);
+}
+
+void io_emit_statement(struct emitter *emitter, struct c_block *block, const struct stmt *stmt)
+{
+    struct arena *arena = emitter->arena;
+    struct c_block *scope = c_scope(block);
+    struct io_statement *outer = emitter->io;
+    struct io_statement io = {.stmt = stmt, .after = c_block_new(arena)};
+    const struct c_expr *source = c_text(arena, stmt->span.file ? stmt->span.file->name : "");
+
+    io.handle = emit_temporary(emitter, scope, "struct rt_io *", "io",
+                               c_call(arena, "rt_io_new", c_name(arena, kind_name(stmt)), source,
+                                      c_int(arena, stmt->span.line)));
+    emitter->io = &io;
+    for (enum io_specifier specifier = 0; specifier < N_IO_SPECIFIERS; specifier++)
+        if (stmt->exprs[specifier])
+            emit_specifier(emitter, scope, specifier);
+    emit_start_and_list(emitter, scope);
+    c_evaluate(scope, c_call(arena, "rt_io_end", io.handle));
+    c_append(scope, io.after);
+    emitter->io = outer;
+}

@@ -1,0 +1,74 @@
+/* An I/O statement in progress, as the files that implement rt/fortran/io.h share it. */
+#ifndef RT_FORTRAN_IO_STATE_H
+#define RT_FORTRAN_IO_STATE_H
+
+#include "rt/fortran/batch.h"
+#include "rt/fortran/io.h"
+#include "rt/fortran/libgfortran.h"
+
+enum { RT_IO_MESSAGE_LENGTH = 512 };
+
+struct rt_io_operand {
+    struct rt_datum datum;
+    void *packed; /* the elements of text that is given as an array */
+    union {       /* where libgfortran leaves a number for the datum */
+        int32_t narrow;
+        int64_t wide;
+    };
+};
+
+/* A NAMELIST member whose value the other ranks need when the READ is done. */
+struct rt_io_member {
+    struct rt_datum datum;
+    struct rt_io_member *next;
+};
+
+struct rt_io {
+    enum rt_io_kind kind;
+    uint64_t given;  /* bit s: specifier s is present, and its operand is set */
+    bool is_active;  /* this rank calls libgfortran */
+    bool is_shared;  /* other ranks depend on rank 0 for the results */
+    bool is_started; /* libgfortran is in the middle of a transfer */
+    bool has_news;   /* rank 0 has called libgfortran since the ranks last agreed */
+    struct {
+        int32_t outcome; /* enum gf_outcome */
+        int32_t iostat;
+    } status;
+    int64_t iolength;
+    struct rt_batch batch;
+    struct rt_io_member *members;
+    struct rt_descriptor1 internal_records;
+    union gf_block block;
+
+    /* These start undefined. */
+    char message[RT_IO_MESSAGE_LENGTH];
+    struct rt_io_operand operands[RT_N_SPECIFIERS];
+};
+
+static inline bool rt_io_has(const struct rt_io *io, enum rt_specifier specifier)
+{
+    return io->given >> specifier & 1U;
+}
+
+static inline bool rt_io_is_internal(const struct rt_io *io)
+{
+    return rt_io_has(io, RT_SPEC_UNIT) &&
+           io->operands[RT_SPEC_UNIT].datum.type == RT_TYPE_CHARACTER;
+}
+
+/* Whether the program may go on after the statement has failed. */
+static inline bool rt_io_catches(const struct rt_io *io)
+{
+    return rt_io_has(io, RT_SPEC_IOSTAT) || rt_io_has(io, RT_SPEC_OUTCOME);
+}
+
+/* Call after libgfortran. Note a failure, and end the program unless the statement catches it. */
+void rt_io_check(struct rt_io *io);
+
+/* Enter the specifiers in the parameter block; and afterwards store those that libgfortran has
+ * defined, and add them to the batch.
+ */
+void rt_io_fill_block(struct rt_io *io);
+void rt_io_store_results(struct rt_io *io);
+
+#endif

@@ -1,0 +1,151 @@
+/* The course of an I/O statement: who runs it, how it fails, and how the ranks come to agree. */
+#include "rt/core.h"
+#include "rt/fortran/character.h"
+#include "rt/fortran/io_state.h"
+#include "rt/fortran/program.h"
+#include "rt/fortran/subroutines.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+static const struct {
+    void (*start)(union gf_block *block);
+    void (*finish)(union gf_block *block);
+} entry_points[RT_IO_IOLENGTH] = {
+    [RT_IO_READ] = {gf_st_read, gf_st_read_done},
+    [RT_IO_WRITE] = {gf_st_write, gf_st_write_done},
+    [RT_IO_OPEN] = {gf_st_open, NULL},
+    [RT_IO_CLOSE] = {gf_st_close, NULL},
+    [RT_IO_INQUIRE] = {gf_st_inquire, NULL},
+    [RT_IO_REWIND] = {gf_st_rewind, NULL},
+    [RT_IO_BACKSPACE] = {gf_st_backspace, NULL},
+    [RT_IO_ENDFILE] = {gf_st_endfile, NULL},
+    [RT_IO_FLUSH] = {gf_st_flush, NULL},
+};
+
+struct rt_io *rt_io_new(enum rt_io_kind kind, const char *source_file, int source_line)
+{
+    struct rt_io *io = rt_allocate(sizeof *io);
+
+    memset(io, 0, offsetof(struct rt_io, message));
+    io->kind = kind;
+    io->block.common.source_file = source_file;
+    io->block.common.source_line = source_line;
+    io->is_active = kind != RT_IO_IOLENGTH && rt_rank() == 0;
+    io->is_shared = kind != RT_IO_IOLENGTH && rt_size() > 1;
+    return io;
+}
+
+void rt_io_specify(struct rt_io *io, enum rt_specifier specifier, const struct rt_datum *datum)
+{
+    io->given |= UINT64_C(1) << specifier;
+    io->operands[specifier] =
+        (struct rt_io_operand){.datum = datum ? *datum : (struct rt_datum){0}};
+    if (specifier == RT_SPEC_UNIT && rt_io_is_internal(io)) {
+        io->is_active = true;
+        io->is_shared = false;
+    }
+}
+
+static void finish_transfer(struct rt_io *io)
+{
+    if (io->is_started)
+        entry_points[io->kind].finish(&io->block);
+    io->is_started = false;
+}
+
+/* Report a failure in gfortran's words, which name the file if the unit is connected to one. */
+static _Noreturn void fail(struct rt_io *io)
+{
+    const struct gf_common *common = &io->block.common;
+    int length = (int)rt_len_trim(io->message, sizeof io->message);
+    char name[PATH_MAX];
+    int32_t is_named = 0;
+
+    finish_transfer(io);
+    if (!rt_io_is_internal(io) && common->unit > 0) {
+        struct rt_io *inquiry = rt_io_new(RT_IO_INQUIRE, common->source_file, common->source_line);
+
+        rt_io_specify(inquiry, RT_SPEC_UNIT, RT_AN_INTEGER(4, &common->unit));
+        rt_io_specify(inquiry, RT_SPEC_OPENED, RT_A_LOGICAL(4, &is_named));
+        rt_io_specify(inquiry, RT_SPEC_NAME, RT_A_STRING(sizeof name, name));
+        inquiry->is_shared = false;
+        rt_string_assign(name, sizeof name, "", 0);
+        rt_io_fill_block(inquiry);
+        gf_st_inquire(&inquiry->block);
+        rt_io_store_results(inquiry);
+        free(inquiry);
+    }
+    if (!is_named)
+        rt_runtime_error(common->source_file, common->source_line, "%.*s", length, io->message);
+    rt_intrinsic_flush(NULL);
+    rt_fatal("At line %d of file %s (unit = %d, file = '%.*s')\nFortran runtime error: %.*s",
+             common->source_line, common->source_file, common->unit,
+             (int)rt_len_trim(name, sizeof name), name, length, io->message);
+}
+
+void rt_io_check(struct rt_io *io)
+{
+    static const enum rt_specifier handlers[] = {
+        [GF_ERROR] = RT_SPEC_ERR, [GF_END] = RT_SPEC_END, [GF_EOR] = RT_SPEC_EOR};
+
+    io->status.outcome = (int32_t)(io->block.common.flags & GF_OUTCOME_MASK);
+    if (io->status.outcome != GF_OK && !rt_io_has(io, RT_SPEC_IOSTAT) &&
+        !rt_io_has(io, handlers[io->status.outcome]))
+        fail(io);
+}
+
+void rt_io_start(struct rt_io *io)
+{
+    io->has_news = true;
+    if (!io->is_active)
+        return;
+    rt_io_fill_block(io);
+    if ((io->block.common.flags & GF_OUTCOME_MASK) == GF_OK) {
+        entry_points[io->kind].start(&io->block);
+        io->is_started = entry_points[io->kind].finish != NULL;
+    }
+    rt_io_check(io);
+}
+
+bool rt_io_settle(struct rt_io *io)
+{
+    if (io->is_shared) {
+        if (io->has_news && rt_io_catches(io))
+            rt_batch_add(&io->batch, &io->status, sizeof io->status);
+        rt_batch_send(&io->batch);
+        io->has_news = false;
+    }
+    return io->status.outcome != GF_OK;
+}
+
+static const struct rt_datum *operand(const struct rt_io *io, enum rt_specifier specifier)
+{
+    return rt_io_has(io, specifier) ? &io->operands[specifier].datum : NULL;
+}
+
+void rt_io_end(struct rt_io *io)
+{
+    const struct rt_datum *iomsg = operand(io, RT_SPEC_IOMSG);
+
+    if (io->is_started) {
+        finish_transfer(io);
+        rt_io_check(io);
+    }
+    rt_io_store_results(io);
+    for (struct rt_io_member *member = io->members; member; member = io->members) {
+        rt_batch_add_datum(&io->batch, &member->datum);
+        io->members = member->next;
+        free(member);
+    }
+    io->has_news = true;
+    if (rt_io_settle(io) && iomsg) {
+        if (io->is_shared)
+            rt_broadcast(io->message, sizeof io->message);
+        rt_string_assign(iomsg->address, iomsg->size, io->message, sizeof io->message);
+    }
+    rt_datum_set_integer(operand(io, RT_SPEC_IOSTAT), io->status.iostat);
+    rt_datum_set_integer(operand(io, RT_SPEC_OUTCOME), io->status.outcome);
+    rt_datum_set_integer(operand(io, RT_SPEC_IOLENGTH), io->iolength);
+    free(io);
+}

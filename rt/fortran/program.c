@@ -1,0 +1,96 @@
+/* Starts libgfortran with the program's arguments and options, and ends the program in each of
+ * Fortran's ways, with gfortran's messages and exit codes.
+ */
+#include "rt/fortran/program.h"
+
+#include "rt/core.h"
+#include "rt/fortran/libgfortran.h"
+#include "rt/fortran/subroutines.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MESSAGE_SIZE = 1024,
+    ABORT_STATUS = 128 + SIGABRT /* as a shell reports it */
+};
+
+/* The positions in the list that libgfortran's set_options takes. */
+enum option { WARNED_STANDARDS, ALLOWED_STANDARDS, PEDANTIC, BACKTRACE, SIGNED_ZERO, N_OPTIONS };
+
+void rt_program_start(int argc, char **argv, enum rt_convert convert)
+{
+    static const int options[N_OPTIONS] = {[ALLOWED_STANDARDS] = 4095, [SIGNED_ZERO] = 1};
+
+    rt_start(argc, argv);
+    gf_set_args(argc, argv);
+    gf_set_options(N_OPTIONS, options);
+    if (convert != RT_CONVERT_NATIVE)
+        gf_set_convert((int)convert);
+    rt_intrinsic_random_seed(NULL, NULL, NULL);
+}
+
+void rt_program_end(void)
+{
+    rt_intrinsic_flush(NULL);
+    rt_finish();
+}
+
+/* Only rank 0 reports a failure, once no other rank can be killed for it. */
+static _Noreturn void leave(int status)
+{
+    rt_program_end();
+    exit(rt_rank() == 0 ? status : EXIT_SUCCESS);
+}
+
+static void announce(bool is_error, const char *code, int64_t length)
+{
+    rt_intrinsic_flush(NULL);
+    if (rt_rank() == 0)
+        (void)fprintf(stderr, "%sSTOP %.*s\n", is_error ? "ERROR " : "", (int)length, code);
+}
+
+void rt_stop_text(bool is_error, const char *text, int64_t length)
+{
+    if (text || is_error)
+        announce(is_error, text ? text : "", length);
+    leave(is_error ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
+void rt_stop_number(bool is_error, int64_t number)
+{
+    char code[sizeof "-2147483648"];
+
+    announce(is_error, code, snprintf(code, sizeof code, "%" PRId32, (int32_t)number));
+    leave((int)number);
+}
+
+void rt_intrinsic_exit(const struct rt_datum *status)
+{
+    leave(rt_datum_is_present(status) ? (int)rt_datum_integer(status) : EXIT_SUCCESS);
+}
+
+void rt_intrinsic_abort(void)
+{
+    rt_program_end();
+    if (rt_rank() == 0)
+        (void)fputs("\nProgram aborted.\n", stderr);
+    leave(ABORT_STATUS);
+}
+
+void rt_runtime_error(const char *file, int line, const char *format, ...)
+{
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    rt_intrinsic_flush(NULL);
+    if (file)
+        rt_fatal("At line %d of file %s\nFortran runtime error: %s", line, file, message);
+    rt_fatal("Fortran runtime error: %s", message);
+}
