@@ -9,7 +9,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,17 +86,17 @@ class Traffic:
 
 
 def execute(command: Sequence[str | Path], folder: Path) -> Run:
-    words = ["timeout", str(SECONDS_PER_COMMAND), *map(str, command)]
-    start = time.monotonic()
-    with subprocess.Popen(words, cwd=folder, env=os.environ | ONE_MACHINE, stdin=subprocess.DEVNULL,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as child:
-        assert child.stdout
-        output = child.stdout.read().decode(errors="replace")
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
-        raise Failure(f"{shlex.join(words[2:])}: exit status {child.returncode}\n{output[-2000:]}")
-    return Run(output, time.monotonic() - start, usage.ru_maxrss / 1024)
+    """GNU time gives the peak memory: wait4 here would never report less than Python's own."""
+    words = [str(word) for word in command]
+    result = subprocess.run(["time", "-f", r"\n%e %M", "timeout", str(SECONDS_PER_COMMAND), *words],
+                            cwd=folder, env=os.environ | ONE_MACHINE, stdin=subprocess.DEVNULL,
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace",
+                            check=False)
+    output, _, usage = result.stdout.rstrip().rpartition("\n")
+    seconds, peak_kib = usage.split()
+    if result.returncode != 0:
+        raise Failure(f"{shlex.join(words)}\n{output[-2000:]}")
+    return Run(output, float(seconds), int(peak_kib) / 1024)
 
 
 def launch_words(launcher: str, cores: int) -> list[str]:

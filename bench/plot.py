@@ -3,7 +3,7 @@
 import math
 from html import escape
 
-WIDTH, HEIGHT = 720, 400
+WIDTH, HEIGHT = 760, 400
 LEFT, RIGHT, TOP, BOTTOM = 70, 540, 45, 345
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#555555"]
 
