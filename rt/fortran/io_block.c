@@ -1,6 +1,8 @@
 /* Moves the specifiers of an I/O statement into libgfortran's parameter block, and results out. */
 #include "rt/fortran/io_state.h"
 
+#include <stdlib.h>
+
 enum field_form { ABSENT, TEXT, REVERSED_TEXT, NUMBER, NARROW_RESULT, WIDE_RESULT };
 
 struct field {
@@ -107,11 +109,9 @@ static enum rt_specifier first_specifier(uint64_t set)
 static struct gf_text pack_text(struct rt_io_operand *operand)
 {
     const struct rt_datum *datum = &operand->datum;
+    char *text = datum->descriptor ? rt_pack(datum->descriptor, &operand->copy) : datum->address;
 
-    if (!datum->descriptor)
-        return (struct gf_text){datum->address, (size_t)datum->size};
-    operand->packed = rt_pack(datum->descriptor);
-    return (struct gf_text){operand->packed, (size_t)(rt_datum_count(datum) * datum->size)};
+    return (struct gf_text){text, (size_t)(rt_datum_count(datum) * datum->size)};
 }
 
 static void fill_field(union gf_block *block, const struct field *field,
@@ -157,9 +157,9 @@ static void fill_internal_unit(struct rt_io *io, struct rt_io_operand *unit)
     transfer->common.unit = GF_INTERNAL_UNIT;
     transfer->common.flags |= GF_HAS_INTERNAL_UNIT;
     transfer->internal_unit = (struct gf_text){pack_text(unit).address, (size_t)unit->datum.size};
-    if (unit->packed) {
-        io->internal_records = gf_vector_of(unit->packed, RT_TYPE_CHARACTER, unit->datum.size,
-                                            rt_datum_count(&unit->datum));
+    if (unit->datum.descriptor) {
+        io->internal_records = gf_vector_of(transfer->internal_unit.address, RT_TYPE_CHARACTER,
+                                            unit->datum.size, rt_datum_count(&unit->datum));
         transfer->internal_records = &io->internal_records;
     }
 }
@@ -215,9 +215,9 @@ void rt_io_store_results(struct rt_io *io)
         struct rt_io_operand *operand = &io->operands[specifier];
         enum field_form form = field_of(io, specifier)->form;
 
-        if (operand->packed)
-            rt_unpack(operand->datum.descriptor, operand->packed,
-                      specifier == RT_SPEC_UNIT && io->kind == RT_IO_WRITE);
+        if (specifier == RT_SPEC_UNIT && io->kind == RT_IO_WRITE)
+            rt_unpack(operand->datum.descriptor, operand->copy);
+        free(operand->copy);
         if (io->is_active && form == NARROW_RESULT)
             rt_datum_set_integer(&operand->datum, operand->narrow);
         if (io->is_active && form == WIDE_RESULT)

@@ -10,8 +10,8 @@ enum { RT_IO_MESSAGE_LENGTH = 512 };
 
 struct rt_io_operand {
     struct rt_datum datum;
-    void *packed; /* the elements of text that is given as an array */
-    union {       /* where libgfortran leaves a number for the datum */
+    void *copy; /* of an array of text whose elements are not adjacent */
+    union {     /* where libgfortran leaves a number for the datum */
         int32_t narrow;
         int64_t wide;
     };
