@@ -322,3 +322,26 @@ void loop_update_clauses(struct arena *arena, struct stmt *loop, GHashTable *suc
     }
     loop->independent = updated;
 }
+
+void symbols_replace(GPtrArray *symbols, GHashTable *successors)
+{
+    g_autoptr(GPtrArray) old = g_ptr_array_new();
+
+    list_move(old, symbols, 0);
+    FOR_EACH (struct symbol, symbol, old)
+        add_successors(symbols, symbol, successors);
+}
+
+void stmts_replace_symbols(struct arena *arena, const GPtrArray *stmts, GHashTable *successors)
+{
+    FOR_EACH (struct stmt, stmt, stmts) {
+        if (stmt->kind == STMT_BLOCK)
+            symbols_replace(stmt->locals, successors);
+        if (stmt->fresh)
+            symbols_replace(stmt->fresh, successors);
+        if (stmt->kind == STMT_DO && stmt->independent)
+            loop_update_clauses(arena, stmt, successors);
+        stmts_replace_symbols(arena, stmt->body, successors);
+        stmts_replace_symbols(arena, stmt->orelse, successors);
+    }
+}

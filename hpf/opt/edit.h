@@ -61,8 +61,12 @@ const struct expr *block_capture(struct program *program, struct stmt *block, co
 /* The block that holds all of the body, which is made if there is none. */
 struct stmt *procedure_outer_block(struct program *program, struct procedure *procedure);
 
-/* Replace each symbol in the clauses of "loop" by those that "successors" lists for it, if any. */
+/* Replace each symbol for which "successors" has a list by those in it: in a list of symbols, in
+ * the clauses of one loop, or in all the clauses and declarations of some statements.
+ */
+void symbols_replace(GPtrArray *symbols, GHashTable *successors);
 void loop_update_clauses(struct arena *arena, struct stmt *loop, GHashTable *successors);
+void stmts_replace_symbols(struct arena *arena, const GPtrArray *stmts, GHashTable *successors);
 /* The list of "key" in a table of lists. It is made on first use. */
 GPtrArray *table_list(struct arena *arena, GHashTable *table, const void *key);
 
