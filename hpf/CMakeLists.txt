@@ -4,11 +4,9 @@ find_package(FLEX REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/parse)
 file(MAKE_DIRECTORY ${generated})
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/parse/grammar.y)
 bison_target(grammar parse/grammar.y ${generated}/grammar.c DEFINES_FILE ${generated}/grammar.h)
 flex_target(scanner parse/scanner.l ${generated}/scanner.c DEFINES_FILE ${generated}/scanner.h)
 add_flex_bison_dependency(scanner grammar)
-endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(hpf STATIC ${sources} ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})

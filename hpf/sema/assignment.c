@@ -1,0 +1,221 @@
+/* Assignments of every kind, WHERE and ASSOCIATE in, IR out. */
+#include "hpf/ir/walk.h"
+#include "hpf/sema/declare.h"
+#include "hpf/sema/expr.h"
+#include "hpf/sema/stmt.h"
+
+static bool defined_assignment(struct scope *scope, const struct syn_stmt *stmt,
+                               const struct expr *target, const struct expr *value)
+{
+    if (!scope_find(scope, "assignment(=)"))
+        return false;
+    if (expr_base(value))
+        value = expr_unary(scope->arena, OP_PARENTHESES, value);
+    GPtrArray *operands = call_operands(scope, stmt->expr, target, value);
+    struct entity *specific = call_find_specific(scope, "assignment(=)", operands);
+    if (specific)
+        stmt_emit(scope, stmt_new(scope->arena, STMT_CALL, stmt->span, 1))->exprs[0] =
+            call_procedure(scope, specific, operands, stmt->span, false);
+    return specific != NULL;
+}
+
+/* The mask of the innermost WHERE, which the target must conform to, or NULL. */
+static const struct expr *enclosing_mask(const struct scope *scope)
+{
+    const struct construct *construct = scope->unit->flow->construct;
+
+    return construct ? construct->mask : NULL;
+}
+
+static bool check_mask(struct scope *scope, struct span span, const struct expr *array)
+{
+    const struct expr *mask = enclosing_mask(scope);
+
+    if (mask && array->rank == 0)
+        return scope_error(scope, span, "inside WHERE this must be an array");
+    return !mask || sema_conform(scope, span, mask, array);
+}
+
+void assignment_translate(struct scope *scope, const struct syn_stmt *stmt)
+{
+    const struct syn *head = stmt->name->kind == SYN_APPLY ? stmt->name->left : NULL;
+    const struct entity *entity =
+        head && head->kind == SYN_NAME ? scope_find(scope, head->text) : NULL;
+
+    if (head && head->kind == SYN_NAME && !entity && syn_count(stmt->name->items) > 0 &&
+        syn_at(stmt->name->items, 0)->kind != SYN_RANGE) {
+        scope_error(scope, head->span, "'%s' is not declared as an array", head->text);
+        return;
+    }
+    const struct expr *target = designator_variable(scope, stmt->name);
+    const struct expr *value =
+        sema_value_for(scope, stmt->expr, target ? target->type : (struct type){0});
+    if (!target || !value || !check_mask(scope, stmt->name->span, target) ||
+        defined_assignment(scope, stmt, target, value))
+        return;
+    if (value->rank > 0 && target->rank == 0) {
+        scope_error(scope, stmt->expr->span, "an array of rank %d cannot be assigned to a scalar",
+                    value->rank);
+        return;
+    }
+    value = sema_convert(scope, stmt->expr->span, target->type, value);
+    if (value && sema_conform(scope, stmt->expr->span, target, value))
+        stmt_emit(scope, stmt_assign(scope->arena, stmt->span, target, value));
+}
+
+void assignment_emit_pointer(struct scope *scope, struct span span, const struct expr *pointer,
+                             const struct expr *target)
+{
+    struct stmt *stmt = stmt_emit(scope, stmt_new(scope->arena, STMT_POINTER_ASSIGN, span, 2));
+
+    stmt->exprs[0] = pointer;
+    stmt->exprs[1] = target ? target : sema_null(scope->arena, pointer->type, pointer->rank);
+}
+
+static bool is_target(const struct expr *expr)
+{
+    if (!expr_base(expr))
+        return expr->kind == EXPR_CALL;
+    while (!designator_has(expr, ATTR_POINTER | ATTR_TARGET) && expr->kind != EXPR_VARIABLE)
+        expr = expr->args[0];
+    return designator_has(expr, ATTR_POINTER | ATTR_TARGET);
+}
+
+void assignment_pointer(struct scope *scope, const struct syn_stmt *stmt)
+{
+    if (stmt->name->kind == SYN_APPLY) {
+        scope_unsupported(scope, stmt->name->span, "a pointer assignment with bounds");
+        return;
+    }
+    const struct expr *pointer = sema_expr(scope, stmt->name);
+    const struct expr *target = sema_expr(scope, stmt->expr);
+    if (!pointer || !target)
+        return;
+    if (!designator_has(pointer, ATTR_POINTER))
+        scope_error(scope, stmt->name->span, "this is not a pointer");
+    else if (sema_is_null(target))
+        assignment_emit_pointer(scope, stmt->span, pointer, NULL);
+    else if (!is_target(target))
+        scope_error(scope, stmt->expr->span, "this is neither a TARGET nor a POINTER");
+    else if (!types_match(pointer->type, target->type) || pointer->rank != target->rank)
+        scope_error(scope, stmt->expr->span, "the target must have the pointer's type and rank");
+    else
+        assignment_emit_pointer(scope, stmt->span, pointer, target);
+}
+
+/* ---- WHERE ---- */
+
+static void add_masked(struct scope *scope, const struct syn_stmt *arm)
+{
+    struct construct *construct = scope->unit->flow->construct;
+    const struct expr *mask = sema_typed(scope, arm->expr, TYPE_LOGICAL);
+    struct stmt *where = stmt_emit(scope, stmt_new(scope->arena, STMT_WHERE, arm->span, 1));
+
+    if (mask && mask->rank == 0)
+        mask = scope_error(scope, arm->expr->span, "the mask of a WHERE must be an array");
+    if (mask && check_mask(scope, arm->expr->span, mask))
+        construct->mask = mask;
+    where->exprs[0] = mask;
+    stmt_translate_list(scope, arm->body, 0, where->body);
+    stmt_redirect(scope, where->orelse);
+}
+
+void assignment_where(struct scope *scope, const struct syn_stmt *stmt)
+{
+    struct flow *flow = scope->unit->flow;
+    GPtrArray *out = flow->out;
+
+    flow->construct->mask = flow->construct->outer ? flow->construct->outer->mask : NULL;
+    flow->n_array_contexts++;
+    add_masked(scope, stmt);
+    FOR_EACH (const struct syn_stmt, arm, stmt->arms) {
+        if (arm->expr)
+            add_masked(scope, arm);
+        else if (arm_index + 1 < stmt->arms->len)
+            scope_error(scope, arm->span, "an ELSEWHERE without a mask must be the last");
+        else
+            stmt_translate_list(scope, arm->body, 0, flow->out);
+    }
+    flow->n_array_contexts--;
+    stmt_redirect(scope, out);
+}
+
+/* ---- ASSOCIATE ---- */
+
+/* The designator with its subscripts evaluated now, so that it goes on naming the same object. */
+static const struct expr *pin(struct scope *scope, struct span span, const struct expr *designator)
+{
+    const struct expr *args[1 + MAX_RANK];
+
+    if (designator->kind == EXPR_VARIABLE)
+        return designator;
+    args[0] = pin(scope, span, designator->args[0]);
+    for (int i = 1; i < designator->n_args; i++)
+        args[i] = stmt_evaluate_once(scope, span, "subscript", designator->args[i]);
+    return expr_rebuild(scope->arena, designator, args);
+}
+
+static bool has_vector_subscript(const struct expr *designator)
+{
+    for (; designator->kind != EXPR_VARIABLE; designator = designator->args[0])
+        for (int i = 1; i < designator->n_args; i++)
+            if (designator->args[i]->kind != EXPR_RANGE && designator->args[i]->rank > 0)
+                return true;
+    return false;
+}
+
+/* What the associate name stands for: the selector itself, a pointer to a section, or a copy. */
+static const struct expr *associate(struct scope *scope, struct stmt *block, const struct syn *item,
+                                    const struct expr *selector)
+{
+    struct symbol *base = expr_base(selector);
+    bool is_variable =
+        base && !(base->attributes & ATTR_CONSTANT) && !has_vector_subscript(selector);
+    const struct symbol *whole = designator_symbol(selector);
+
+    if (is_variable && (selector->rank == 0 || (whole && whole->rank > 0)))
+        return pin(scope, item->span, selector);
+    struct symbol *symbol = symbol_new(scope->sema->program, item->text, selector->type);
+    const struct expr *length = selector->type.length;
+    bool is_deferred =
+        selector->type.base == TYPE_CHARACTER && (!length || length->kind != EXPR_INTEGER);
+    if (is_deferred)
+        symbol->type.length = NULL;
+    if (selector->rank > 0 || is_deferred)
+        symbol->attributes |= is_variable ? ATTR_POINTER : ATTR_ALLOCATABLE;
+    symbol->rank = selector->rank;
+    symbol->shape = selector->rank > 0 ? SHAPE_DEFERRED : SHAPE_EXPLICIT;
+    symbol->span = item->span;
+    g_ptr_array_add(block->locals, symbol);
+
+    const struct expr *name = expr_variable(scope->arena, symbol);
+    if (is_variable) {
+        mapping_make_target(scope, item->span, base);
+        assignment_emit_pointer(scope, item->span, name, selector);
+    } else {
+        stmt_emit(scope, stmt_assign(scope->arena, item->span, name, selector));
+    }
+    return name;
+}
+
+void assignment_associate(struct scope *scope, const struct syn_stmt *stmt)
+{
+    struct scope *inner = scope_new(scope, SCOPE_STATEMENT, NULL);
+    struct stmt *block = stmt_emit(scope, stmt_new(scope->arena, STMT_BLOCK, stmt->span, 0));
+    GPtrArray *before = stmt_redirect(scope, block->body);
+    bool is_valid = true;
+
+    FOR_EACH (const struct syn, item, stmt->args) {
+        const struct expr *selector =
+            item->kind == SYN_RENAME
+                ? sema_expr(scope, item->left)
+                : scope_error(scope, item->span, "expected a name, '=>' and a selector");
+
+        is_valid &= selector != NULL;
+        if (selector)
+            scope_bind(inner, item, associate(scope, block, item, selector));
+    }
+    stmt_redirect(scope, before);
+    if (is_valid)
+        stmt_translate_list(inner, stmt->body, 0, block->body);
+}

@@ -1,0 +1,280 @@
+/* Names and what follows them in, IR designators out. Here "f(i)" is told from a call. */
+#include "hpf/ir/shape.h"
+#include "hpf/ir/walk.h"
+#include "hpf/sema/declare.h"
+#include "hpf/sema/expr.h"
+#include "hpf/sema/stmt.h"
+
+static const struct expr *name_expr(struct scope *scope, const struct syn *name)
+{
+    static const char *const words[] = {[ENTITY_PROCEDURE] = "a procedure",
+                                        [ENTITY_INTRINSIC] = "an intrinsic procedure",
+                                        [ENTITY_GENERIC] = "a generic procedure",
+                                        [ENTITY_STATEMENT_FUNCTION] = "a statement function",
+                                        [ENTITY_TYPE] = "a type",
+                                        [ENTITY_NAMELIST] = "a namelist group",
+                                        [ENTITY_TEMPLATE] = "a template",
+                                        [ENTITY_PROCESSORS] = "a processor arrangement"};
+    struct entity *entity = scope_lookup(scope, name);
+
+    if (entity->kind == ENTITY_ALIAS)
+        return entity->value;
+    if (entity->kind == ENTITY_AMBIGUOUS)
+        return scope_error(scope, name->span, "'%s' is ambiguous: several modules define it",
+                           name->text);
+    if (entity->kind != ENTITY_OBJECT)
+        return scope_error(scope, name->span, "'%s' is %s, not a variable", name->text,
+                           words[entity->kind]);
+    struct symbol *symbol = variable_resolve(entity);
+    if (!symbol || (symbol->type.base == TYPE_NONE && !types_of_entity(entity, &symbol->type)))
+        return NULL;
+    return entity->value ? entity->value
+                         : expr_at(scope->arena, expr_variable(scope->arena, symbol), name->span);
+}
+
+struct symbol *designator_symbol(const struct expr *expr)
+{
+    return expr->kind == EXPR_VARIABLE || expr->kind == EXPR_COMPONENT ? expr->symbol : NULL;
+}
+
+bool designator_has(const struct expr *expr, unsigned attributes)
+{
+    const struct symbol *symbol = designator_symbol(expr);
+
+    return symbol && symbol->attributes & attributes;
+}
+
+bool designator_check_sized(struct scope *scope, struct span span, const struct expr *expr)
+{
+    return expr->kind != EXPR_VARIABLE || expr->symbol->shape != SHAPE_ASSUMED_SIZE ||
+           scope_error(scope, span, "the assumed-size array '%s' needs an upper bound here",
+                       expr->symbol->name);
+}
+
+/* ---- Subscripts and substrings ---- */
+
+/* A real subscript is an old habit. */
+static const struct expr *subscript_value(struct scope *scope, const struct syn *syn)
+{
+    const struct expr *value = sema_expr(scope, syn);
+
+    if (value && value->type.base == TYPE_REAL) {
+        diag_warning(scope->diags, WARN_GENERAL, syn->span, "a real subscript is an extension");
+        value = expr_convert(scope->arena, TYPE_INT4, value);
+    }
+    if (value && (value->type.base != TYPE_INTEGER || value->rank > 1))
+        return scope_error(scope, syn->span, "a subscript must be an integer scalar or vector");
+    return value;
+}
+
+static const struct expr *part_or(struct scope *scope, const struct syn *part,
+                                  const struct expr *absent)
+{
+    return part ? sema_scalar(scope, part, TYPE_INTEGER) : absent;
+}
+
+/* The array component "expr" of a single element, for its bounds. */
+static const struct expr *array_itself(struct arena *arena, const struct expr *expr)
+{
+    return expr->kind == EXPR_COMPONENT && expr->args[0]->rank > 0
+               ? expr_variable(arena, expr->symbol)
+               : expr;
+}
+
+static const struct expr *subscript(struct scope *scope, const struct expr *array, int axis,
+                                    const struct syn *syn)
+{
+    struct arena *arena = scope->arena;
+    const struct symbol *symbol = designator_symbol(array);
+
+    if (syn->kind != SYN_RANGE)
+        return subscript_value(scope, syn);
+    if (!syn->right && symbol->shape == SHAPE_ASSUMED_SIZE && axis == symbol->rank - 1)
+        return scope_error(scope, syn->span,
+                           "the assumed-size array '%s' needs an upper bound here", symbol->name);
+    array = array_itself(arena, array);
+    const struct expr *first =
+        part_or(scope, syn->left, syn->left ? NULL : expr_lower_bound(arena, array, axis));
+    const struct expr *last =
+        part_or(scope, syn->right, syn->right ? NULL : expr_upper_bound(arena, array, axis));
+    const struct expr *step = part_or(scope, syn->step, expr_int4(arena, 1));
+    if (step && expr_is_integer(step, 0))
+        return scope_error(scope, syn->step->span, "a stride cannot be zero");
+    return first && last && step ? expr_range(arena, first, last, step) : NULL;
+}
+
+static const struct expr *index_array(struct scope *scope, const struct expr *array,
+                                      const struct syn *syn)
+{
+    const struct symbol *symbol = designator_symbol(array);
+    const struct expr *subscripts[MAX_RANK];
+    bool is_valid = true, is_section = false;
+
+    if (syn_count(syn->items) != symbol->rank)
+        return scope_error(scope, syn->span, "'%s' has rank %d, but %d subscript%s given",
+                           symbol->name, symbol->rank, syn_count(syn->items),
+                           syn_count(syn->items) == 1 ? " is" : "s are");
+    for (int axis = 0; axis < symbol->rank; axis++) {
+        subscripts[axis] = subscript(scope, array, axis, syn_at(syn->items, axis));
+        is_valid &= subscripts[axis] != NULL;
+        is_section |= subscripts[axis] &&
+                      (subscripts[axis]->kind == EXPR_RANGE || subscripts[axis]->rank > 0);
+    }
+    if (is_section && array->kind == EXPR_COMPONENT && array->args[0]->rank > 0)
+        return scope_error(scope, syn->span, "only one part of a designator can be an array");
+    return is_valid ? expr_index(scope->arena, array, subscripts) : NULL;
+}
+
+static bool is_substring_range(const GPtrArray *items)
+{
+    return syn_count(items) == 1 && syn_at(items, 0)->kind == SYN_RANGE;
+}
+
+static const struct expr *substring(struct scope *scope, const struct expr *string,
+                                    const struct syn *range)
+{
+    const struct expr *first = part_or(scope, range->left, expr_int4(scope->arena, 1));
+    const struct expr *last =
+        part_or(scope, range->right, range->right ? NULL : expr_length(scope->arena, string));
+
+    if (range->step)
+        return scope_error(scope, range->span, "a substring has no stride");
+    return first && last ? expr_substring(scope->arena, string, first, last) : NULL;
+}
+
+/* ---- Designators ---- */
+
+static const struct expr *part_expr(struct scope *scope, const struct syn *syn);
+
+/* Whether "name(items)" is an element, section or substring. */
+static bool takes_subscripts(const struct entity *entity, const GPtrArray *items)
+{
+    if (!entity || entity->kind == ENTITY_ALIAS)
+        return entity || is_substring_range(items);
+    return entity->kind == ENTITY_OBJECT &&
+           (entity->bounds || is_substring_range(items) || entity_has(entity, SYN_PARAMETER) ||
+            entity->is_result || entity->is_in_common || (entity->symbol && !entity->is_dummy));
+}
+
+static const struct expr *apply(struct scope *scope, const struct syn *syn)
+{
+    const struct syn *head = syn->left;
+
+    if (head->kind == SYN_NAME && !takes_subscripts(scope_find(scope, head->text), syn->items))
+        return call_reference(scope, head, syn->items, syn->span, true);
+    const struct expr *base =
+        head->kind == SYN_STRING ? sema_expr(scope, head) : part_expr(scope, head);
+    if (!base)
+        return NULL;
+    const struct symbol *symbol = designator_symbol(base);
+    if (symbol && symbol->rank > 0)
+        return index_array(scope, base, syn);
+    if (base->type.base == TYPE_CHARACTER && is_substring_range(syn->items))
+        return substring(scope, base, syn_at(syn->items, 0));
+    return scope_error(scope, head->span, "%s is neither an array nor a function",
+                       head->kind == SYN_APPLY ? "this"
+                                               : arena_printf(scope->arena, "'%s'", head->text));
+}
+
+static const struct expr *complex_part(struct scope *scope, const struct expr *value,
+                                       const struct syn *syn)
+{
+    struct type type = {.base = TYPE_REAL, .kind = value->type.kind};
+
+    if (!g_str_equal(syn->text, "re") && !g_str_equal(syn->text, "im"))
+        return scope_error(scope, syn->span, "a complex has only the parts 're' and 'im'");
+    return expr_intrinsic(scope->arena, syn->text[0] == 'r' ? INTRINSIC_REAL : INTRINSIC_AIMAG,
+                          type, 1, &value);
+}
+
+static const struct expr *member(struct scope *scope, const struct syn *syn)
+{
+    const struct expr *base = designator_expr(scope, syn->left);
+
+    if (!base)
+        return NULL;
+    if (base->type.base == TYPE_COMPLEX)
+        return complex_part(scope, base, syn);
+    if (!base->type.derived)
+        return scope_error(scope, syn->left->span, "this is %s, which has no components",
+                           types_name(scope->arena, base->type));
+    struct symbol *component = derived_component(base->type.derived, syn->text);
+    if (!component)
+        return scope_error(scope, syn->span, "the type '%s' has no component '%s'",
+                           base->type.derived->name, syn->text);
+    if (base->rank > 0 && component->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE))
+        return scope_error(scope, syn->span,
+                           "'%s' is a pointer or allocatable, so no array can precede it",
+                           syn->text);
+    return expr_component(scope->arena, base, component);
+}
+
+static const struct expr *part_expr(struct scope *scope, const struct syn *syn)
+{
+    if (syn->kind == SYN_NAME)
+        return name_expr(scope, syn);
+    if (syn->kind != SYN_APPLY && syn->kind != SYN_MEMBER)
+        return sema_expr(scope, syn);
+    const struct expr *value = syn->kind == SYN_APPLY ? apply(scope, syn) : member(scope, syn);
+    return value ? expr_at(scope->arena, value, syn->span) : NULL;
+}
+
+const struct expr *designator_expr(struct scope *scope, const struct syn *syn)
+{
+    const struct expr *value = part_expr(scope, syn);
+
+    if (value && value->kind == EXPR_COMPONENT && value->symbol->rank > 0 &&
+        value->args[0]->rank > 0)
+        return scope_error(scope, syn->span, "only one part of a designator can be an array");
+    return value;
+}
+
+/* ---- Definitions ---- */
+
+static bool passes_through_pointer(const struct expr *expr)
+{
+    for (; expr->kind != EXPR_VARIABLE; expr = expr->args[0])
+        if (designator_has(expr, ATTR_POINTER))
+            return true;
+    return designator_has(expr, ATTR_POINTER);
+}
+
+static bool is_active_do_variable(const struct scope *scope, const struct symbol *symbol)
+{
+    const struct flow *flow = scope->unit->flow;
+
+    for (const struct construct *loop = flow ? flow->construct : NULL; loop; loop = loop->outer)
+        if (loop->variable == symbol)
+            return true;
+    return false;
+}
+
+bool designator_check_definable(struct scope *scope, struct span span, const struct expr *expr)
+{
+    const struct symbol *symbol = expr_base(expr);
+    const struct procedure *procedure =
+        scope->unit->procedure ? scope->unit->procedure->procedure : NULL;
+
+    if (!symbol || symbol->attributes & ATTR_CONSTANT)
+        return scope_error(scope, span, "this is not a variable, so it cannot be given a value");
+    if ((symbol->attributes & (ATTR_INTENT_IN | ATTR_INTENT_OUT)) == ATTR_INTENT_IN &&
+        !passes_through_pointer(expr))
+        return scope_error(scope, span, "'%s' is INTENT(IN), so it cannot be changed",
+                           symbol->name);
+    if (is_active_do_variable(scope, symbol))
+        return scope_error(scope, span, "'%s' cannot be changed inside its own DO loop",
+                           symbol->name);
+    if (symbol->storage == STORAGE_STATIC && procedure && procedure->is_pure)
+        return scope_error(scope, span, "a PURE procedure cannot change '%s'", symbol->name);
+    return true;
+}
+
+const struct expr *designator_variable(struct scope *scope, const struct syn *syn)
+{
+    const struct expr *value = sema_expr(scope, syn);
+
+    if (value && !expr_base(value) && syn->kind == SYN_MEMBER && value->type.base == TYPE_REAL &&
+        value->kind != EXPR_REAL)
+        return scope_unsupported(scope, syn->span, "defining one part of a complex variable");
+    return value && designator_check_definable(scope, syn->span, value) ? value : NULL;
+}

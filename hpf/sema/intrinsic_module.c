@@ -1,0 +1,68 @@
+/* The intrinsic modules, as Fortran source. The values are gfortran's on 64-bit Linux. */
+#include "hpf/sema/declare.h"
+
+static const char iso_fortran_env[] =
+    "module iso_fortran_env\n"
+    "integer, parameter :: input_unit = 5, output_unit = 6, error_unit = 0\n"
+    "integer, parameter :: int8 = 1, int16 = 2, int32 = 4, int64 = 8\n"
+    "integer, parameter :: real32 = 4, real64 = 8, real128 = 16\n"
+    "integer, parameter :: iostat_end = -1, iostat_eor = -2, iostat_inquire_internal_unit = 5018\n"
+    "integer, parameter :: character_storage_size = 8, file_storage_size = 8\n"
+    "integer, parameter :: numeric_storage_size = 32, atomic_int_kind = 4, atomic_logical_kind = "
+    "4\n"
+    "integer, parameter :: integer_kinds(5) = [1, 2, 4, 8, 16], real_kinds(4) = [4, 8, 10, 16]\n"
+    "integer, parameter :: logical_kinds(5) = [1, 2, 4, 8, 16], character_kinds(2) = [1, 4]\n"
+    "end\n";
+
+static const char iso_c_binding[] =
+    "module iso_c_binding\n"
+    "integer, parameter :: c_int = 4, c_short = 2, c_long = 8, c_long_long = 8, c_signed_char = 1\n"
+    "integer, parameter :: c_size_t = 8, c_intptr_t = 8, c_ptrdiff_t = 8, c_intmax_t = 8\n"
+    "integer, parameter :: c_int8_t = 1, c_int16_t = 2, c_int32_t = 4, c_int64_t = 8\n"
+    "integer, parameter :: c_int_least8_t = 1, c_int_least16_t = 2, c_int_least32_t = 4\n"
+    "integer, parameter :: c_int_least64_t = 8, c_int_fast8_t = 1, c_int_fast16_t = 8\n"
+    "integer, parameter :: c_int_fast32_t = 8, c_int_fast64_t = 8, c_bool = 1, c_char = 1\n"
+    "integer, parameter :: c_float = 4, c_double = 8, c_long_double = 10, c_float128 = 16\n"
+    "integer, parameter :: c_float_complex = 4, c_double_complex = 8, c_long_double_complex = 10\n"
+    "character, parameter :: c_null_char = achar(0), c_alert = achar(7), c_backspace = achar(8)\n"
+    "character, parameter :: c_horizontal_tab = achar(9), c_new_line = achar(10)\n"
+    "character, parameter :: c_vertical_tab = achar(11), c_form_feed = achar(12)\n"
+    "character, parameter :: c_carriage_return = achar(13)\n"
+    "type, bind(c) :: c_ptr; integer(8) :: address; end type\n"
+    "type, bind(c) :: c_funptr; integer(8) :: address; end type\n"
+    "type(c_ptr), parameter :: c_null_ptr = c_ptr(0)\n"
+    "type(c_funptr), parameter :: c_null_funptr = c_funptr(0)\n"
+    "intrinsic c_sizeof, c_loc, c_funloc, c_associated, c_f_pointer, c_f_procpointer\n"
+    "end\n";
+
+static const struct source_file modules[] = {
+    {"iso_fortran_env", iso_fortran_env, sizeof iso_fortran_env - 1},
+    {"iso_c_binding", iso_c_binding, sizeof iso_c_binding - 1},
+};
+
+struct front_source *intrinsic_module_source(struct arena *arena, const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(modules); i++) {
+        if (!g_str_equal(modules[i].name, name))
+            continue;
+        struct front_source *source = ARENA_NEW(arena, struct front_source, 1);
+        *source = (struct front_source){.file = modules[i], .options.form = FORM_FREE};
+        return source;
+    }
+    return NULL;
+}
+
+bool intrinsic_module_is_unsupported(const char *name)
+{
+    static const char *const names[] = {"hpf_library",
+                                        "hpf_local_library",
+                                        "ieee_arithmetic",
+                                        "ieee_exceptions",
+                                        "ieee_features",
+                                        "omp_lib",
+                                        "mpi",
+                                        "mpi_f08",
+                                        NULL};
+
+    return g_strv_contains(names, name);
+}
