@@ -160,6 +160,7 @@ entities:
 
 entity:
     entity_head
+  | entity_head codimension
   | entity_head '=' expr { $$->right = $3; }
   | entity_head T_ARROW expr { $$->right = $3; }
   | entity_head '/' data_values '/' {
@@ -413,10 +414,9 @@ designator:
     T_NAME
   | designator list { $$ = syn_list(p, SYN_APPLY, @$, $1, $2); }
   | designator '%' T_NAME { $$ = syn_named(p, SYN_MEMBER, @$, $3, $1); }
-  | designator '[' {
-        diag_unsupported(p->diags, parser_span(p, @2), "a coarray");
-        YYERROR;
-    }
+  | designator codimension
+
+codimension: '[' { diag_unsupported(p->diags, parser_span(p, @1), "a coarray"); YYERROR; }
 
 argument:
     value

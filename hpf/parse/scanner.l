@@ -249,7 +249,8 @@ flush/{OPEN}        IO(T_IO, IO_FLUSH);
 flush               IO(T_SHORT_POSITION, IO_FLUSH);
 
 select{B}(type|rank) FAULT(diag_unsupported, "polymorphism (SELECT TYPE and SELECT RANK)");
-sync{B}(all|images|memory)|critical|(un)?lock/{OPEN} FAULT(diag_unsupported, "a coarray statement");
+sync{B}(all|images|memory)|critical |
+(un)?lock/{OPEN}    FAULT(diag_unsupported, "a coarray statement");
 submodule           FAULT(diag_unsupported, "a submodule");
 wait/{OPEN}         FAULT(diag_unsupported, "the WAIT statement");
 (structure|record){B}"/" FAULT(diag_unsupported, "a DEC structure");

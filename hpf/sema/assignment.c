@@ -168,7 +168,7 @@ static bool has_vector_subscript(const struct expr *designator)
 static const struct expr *associate(struct scope *scope, struct stmt *block, const struct syn *item,
                                     const struct expr *selector)
 {
-    struct symbol *base = expr_base(selector);
+    struct symbol *base = item->left->kind == SYN_OPERATOR ? NULL : expr_base(selector);
     bool is_variable =
         base && !(base->attributes & ATTR_CONSTANT) && !has_vector_subscript(selector);
     const struct symbol *whole = designator_symbol(selector);

@@ -152,7 +152,7 @@ static void translate_unit(struct scope *scope, struct procedure *host)
     procedure->host = host;
     g_ptr_array_add(program->procedures, procedure);
     scope->flow = &flow;
-    jump_collect_labels(scope, &(GPtrArray){.pdata = (void *[]){(void *)scope->stmt}, .len = 1});
+    jump_collect_labels(scope);
     translate_statements(scope, flow.out);
     jump_place(scope, scope->stmt->end);
     jump_place_label(scope, scope->stmt->span, flow.exit);

@@ -2,6 +2,7 @@
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/sema/stmt.h"
 
 /* ---- Actual arguments ---- */
 
@@ -300,9 +301,15 @@ static bool check_purity(struct scope *scope, struct span span, const char *name
     const struct procedure *caller =
         scope->unit->procedure ? scope->unit->procedure->procedure : NULL;
 
-    return !caller || !caller->is_pure || (interface && interface->is_pure) ||
-           scope_error(scope, span,
-                       "a PURE procedure cannot call '%s', which is not known to be pure", name);
+    const struct flow *flow = scope->unit->flow;
+    const char *context = caller && caller->is_pure ? "a PURE procedure" : NULL;
+
+    for (const struct construct *outer = flow ? flow->construct : NULL; outer; outer = outer->outer)
+        if (outer->has_indices)
+            context = outer->stmt->kind == S_FORALL ? "FORALL" : "DO CONCURRENT";
+    return !context || (interface && interface->is_pure) ||
+           scope_error(scope, span, "%s cannot call '%s', which is not known to be pure", context,
+                       name);
 }
 
 /* A length that the callee works out means nothing to the caller. */
@@ -393,8 +400,10 @@ static struct entity *find_procedure(struct scope *scope, const struct syn *name
         return entity;
     if (entity && (entity->bounds || entity->is_result || (entity->symbol && !entity->is_dummy)))
         return scope_error(scope, name->span, "'%s' is a variable, not a procedure", name->text);
-    if (!(entity && (entity->is_dummy || entity->is_absent)) &&
-        intrinsic_call_exists(name->text, is_function)) {
+    bool is_intrinsic = intrinsic_call_exists(name->text, is_function) ||
+                        (intrinsic_call_is_missing(name->text) &&
+                         !g_hash_table_contains(scope->sema->externals, name->text));
+    if (is_intrinsic && !(entity && (entity->is_dummy || entity->is_absent))) {
         entity = entity_new(scope, name->text, name->span);
         entity->kind = ENTITY_INTRINSIC;
         return entity;
@@ -421,7 +430,11 @@ const struct expr *call_reference(struct scope *scope, const struct syn *name,
     if (entity->kind == ENTITY_INTRINSIC && c_binding_exists(entity->name))
         return c_binding_call(scope, entity->name, actuals, span);
     if (entity->kind == ENTITY_INTRINSIC && intrinsic_call_exists(entity->name, is_function))
-        return intrinsic_call(scope, entity->name, actuals, span);
+        return (is_function ? intrinsic_call : intrinsic_call_subroutine)(scope, entity->name,
+                                                                          actuals, span);
+    if (entity->kind == ENTITY_INTRINSIC && intrinsic_call_is_missing(entity->name))
+        return scope_unsupported(scope, name->span,
+                                 arena_printf(scope->arena, "the intrinsic '%s'", entity->name));
     if (entity->kind == ENTITY_PROCEDURE && !is_function && has_alternate_return(args))
         return make_call(scope, entity, actuals, span, false, &TYPE_INT4);
     if (entity->kind == ENTITY_PROCEDURE)

@@ -202,6 +202,10 @@ static const struct expr *member(struct scope *scope, const struct syn *syn)
     if (!component)
         return scope_error(scope, syn->span, "the type '%s' has no component '%s'",
                            base->type.derived->name, syn->text);
+    const struct scope *type = scope_entity_of(scope, component)->scope;
+    if (!base->type.derived->is_sequence && !scope_is_public(type, syn->text) &&
+        !scope_is_within(scope, type->unit))
+        return scope_error(scope, syn->span, "the component '%s' is private", syn->text);
     if (base->rank > 0 && component->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE))
         return scope_error(scope, syn->span,
                            "'%s' is a pointer or allocatable, so no array can precede it",
@@ -260,6 +264,11 @@ bool designator_check_definable(struct scope *scope, struct span span, const str
     if ((symbol->attributes & (ATTR_INTENT_IN | ATTR_INTENT_OUT)) == ATTR_INTENT_IN &&
         !passes_through_pointer(expr))
         return scope_error(scope, span, "'%s' is INTENT(IN), so it cannot be changed",
+                           symbol->name);
+    const struct entity *entity = scope_entity_of(scope, symbol);
+    if (entity && entity_has(entity, SYN_PROTECTED) && !scope_is_within(scope, entity->scope) &&
+        !passes_through_pointer(expr))
+        return scope_error(scope, span, "'%s' is PROTECTED, so only its module can change it",
                            symbol->name);
     if (is_active_do_variable(scope, symbol))
         return scope_error(scope, span, "'%s' cannot be changed inside its own DO loop",

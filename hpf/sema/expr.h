@@ -90,6 +90,11 @@ const struct expr *call_procedure_value(struct scope *scope, const struct syn *s
 /* ---- intrinsic_call.c ---- */
 
 bool intrinsic_call_exists(const char *name, bool is_function);
+/* Whether gfortran or HPF has an intrinsic of this name that the table lacks. */
+bool intrinsic_call_is_missing(const char *name);
+/* CALL of an intrinsic. The subroutine form of a function emits an assignment, and gives NULL. */
+const struct expr *intrinsic_call_subroutine(struct scope *scope, const char *name,
+                                             const GPtrArray *actuals, struct span span);
 const struct expr *intrinsic_call(struct scope *scope, const char *name, const GPtrArray *actuals,
                                   struct span span);
 /* A procedure that computes the specific intrinsic, to pass as an argument. */

@@ -3,6 +3,7 @@
 #include "hpf/ir/shape.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/sema/stmt.h"
 
 /* A reference, with its arguments in the row's order. */
 struct reference {
@@ -16,12 +17,36 @@ struct reference {
     const struct expr **args;
 };
 
+/* gfortran lets CALL invoke these functions, with one more argument to take the result. */
+static const char *const subroutine_forms[] = {"chdir",  "dtime",  "etime",  "getcwd", "hostnm",
+                                               "rename", "second", "system", "unlink", NULL};
+
+// clang-format off
+static const char *const missing[] = {
+    "access", "acosd", "active_num_procs", "active_procs_shape", "alarm", "asind", "atan2d", "atand",
+    "backtrace", "chmod", "co_broadcast", "co_max", "co_min", "co_reduce", "co_sum", "cosd", "cotan",
+    "cotand", "ctime", "extends_type_of", "fdate", "fget", "fgetc", "fnum", "fput", "fputc", "free",
+    "fseek", "fstat", "ftell", "gerror", "getgid", "getlog", "getuid", "gmtime", "idate", "ierrno",
+    "ilen", "image_index", "isatty", "itime", "kill", "lcobound", "link", "lstat", "ltime", "malloc",
+    "mclock", "mclock8", "num_images", "perror", "ran", "random_init", "rank", "same_type_as",
+    "signal", "sind", "sleep", "stat", "symlnk", "tand", "this_image", "ttynam", "ucobound", "umask",
+    NULL};
+// clang-format on
+
 bool intrinsic_call_exists(const char *name, bool is_function)
 {
     enum intrinsic_id id = 0;
 
     return intrinsic_find(name, &id) &&
-           (intrinsic_get(id)->class != CLASS_SUBROUTINE) == is_function;
+           ((intrinsic_get(id)->class != CLASS_SUBROUTINE) == is_function ||
+            g_strv_contains(subroutine_forms, name));
+}
+
+bool intrinsic_call_is_missing(const char *name)
+{
+    enum intrinsic_id id = 0;
+
+    return g_strv_contains(missing, name) && !intrinsic_find(name, &id);
 }
 
 static const struct intrinsic_arg *dummy_at(const struct reference *call, int position)
@@ -295,6 +320,26 @@ const struct expr *intrinsic_call(struct scope *scope, const char *name, const G
     if (specific && specific->conversion != RESULT_NONE)
         value = expr_convert(arena, result_type(&call, specific->conversion), value);
     return expr_at(arena, value, span);
+}
+
+const struct expr *intrinsic_call_subroutine(struct scope *scope, const char *name,
+                                             const GPtrArray *actuals, struct span span)
+{
+    enum intrinsic_id id = 0;
+
+    if (!intrinsic_find(name, &id) || intrinsic_get(id)->class == CLASS_SUBROUTINE)
+        return intrinsic_call(scope, name, actuals, span);
+    GPtrArray inputs = *actuals;
+    const struct actual *output =
+        (int)inputs.len > intrinsic_n_args(id) ? inputs.pdata[--inputs.len] : NULL;
+    const struct expr *value = intrinsic_call(scope, name, &inputs, span);
+    if (!value || (output && !designator_check_definable(scope, output->syn->span, output->value)))
+        return NULL;
+    const struct expr *target = output ? output->value : stmt_temporary(scope, name, value->type);
+    value = sema_convert(scope, span, target->type, value);
+    if (value)
+        stmt_emit(scope, stmt_assign(scope->arena, span, target, value));
+    return NULL;
 }
 
 /* The type of the arguments that a name takes when it is passed (Fortran 95, 13.13). */

@@ -8,6 +8,7 @@
 
 struct statement_label {
     const struct syn_stmt *stmt;
+    const struct syn_stmt *owner; /* the innermost construct or unit around it */
     struct label *label;
 };
 
@@ -16,7 +17,8 @@ static struct statement_label *find_label(const struct scope *scope, int number)
     return g_hash_table_lookup(scope->unit->flow->labels, GINT_TO_POINTER(number));
 }
 
-static void define_label(struct scope *scope, const struct syn_stmt *stmt)
+static void define_label(struct scope *scope, const struct syn_stmt *stmt,
+                         const struct syn_stmt *owner)
 {
     if (!stmt || !stmt->label)
         return;
@@ -28,23 +30,32 @@ static void define_label(struct scope *scope, const struct syn_stmt *stmt)
     }
     struct statement_label *label = ARENA_NEW(scope->arena, struct statement_label, 1);
     label->stmt = stmt;
+    label->owner = owner;
     label->label =
         label_new(scope->sema->program, arena_printf(scope->arena, "label_%d", stmt->label));
     g_hash_table_insert(scope->flow->labels, GINT_TO_POINTER(stmt->label), label);
 }
 
-void jump_collect_labels(struct scope *scope, const GPtrArray *stmts)
+static void collect_labels(struct scope *scope, const GPtrArray *stmts,
+                           const struct syn_stmt *owner)
 {
     FOR_EACH (struct syn_stmt, stmt, stmts) {
-        if (declare_is_specification(stmt) && stmt != scope->stmt)
+        if (declare_is_specification(stmt))
             continue;
-        define_label(scope, stmt);
+        const struct syn_stmt *inner = stmt->kind >= S_ELSE ? owner : stmt;
+        define_label(scope, stmt, owner);
         if (stmt->kind == S_ASSIGN)
             g_ptr_array_add(scope->flow->assigned, stmt);
-        jump_collect_labels(scope, stmt->body);
-        jump_collect_labels(scope, stmt->arms);
-        define_label(scope, stmt->end);
+        collect_labels(scope, stmt->body, inner);
+        collect_labels(scope, stmt->arms, inner);
+        define_label(scope, stmt->end, stmt->kind == S_IF ? owner : stmt);
     }
+}
+
+void jump_collect_labels(struct scope *scope)
+{
+    collect_labels(scope, scope->stmt->body, scope->stmt);
+    define_label(scope, scope->stmt->end, scope->stmt);
 }
 
 void jump_place_label(struct scope *scope, struct span span, struct label *label)
@@ -104,6 +115,38 @@ static bool is_branch_target(const struct syn_stmt *stmt)
     return stmt->kind == S_END || (stmt->kind >= S_IF && stmt->kind < S_ELSE);
 }
 
+static struct label *construct_label(struct scope *scope, struct construct *construct, bool is_exit)
+{
+    struct label **label = is_exit ? &construct->exit : &construct->cycle;
+
+    if (!*label)
+        *label = label_new(scope->sema->program, is_exit ? "exit" : "cycle");
+    return *label;
+}
+
+/* Where a jump to "target" goes. From an outer one of several loops that end at one CONTINUE, that
+ * is the outer loop's next iteration.
+ */
+static struct label *destination(struct scope *scope, const struct statement_label *target,
+                                 struct span span)
+{
+    const struct syn_stmt *owner = target->owner;
+
+    for (struct construct *outer = scope->unit->flow->construct; outer; outer = outer->outer) {
+        if (outer->stmt == owner)
+            return target->label;
+        if (outer->stmt->kind == S_DO && outer->stmt->code == target->stmt->label &&
+            target->stmt->kind == S_CONTINUE)
+            return construct_label(scope, outer, false);
+    }
+    if (owner->kind == S_DO || owner->kind == S_IF || owner->kind == S_SELECT)
+        diag_warning(scope->diags, WARN_GENERAL, span, "this jump enters the construct on line %d",
+                     owner->span.line);
+    else if (owner != scope->unit->stmt)
+        scope_error(scope, span, "no jump can enter the construct on line %d", owner->span.line);
+    return target->label;
+}
+
 void jump_to(struct scope *scope, const struct expr *condition, const struct syn *number)
 {
     const struct statement_label *label = referenced_label(scope, number);
@@ -112,7 +155,7 @@ void jump_to(struct scope *scope, const struct expr *condition, const struct syn
         scope_error(scope, number->span, "the statement with the label %s cannot be jumped to",
                     number->text);
     else if (label)
-        jump_to_label(scope, number->span, condition, label->label);
+        jump_to_label(scope, number->span, condition, destination(scope, label, number->span));
 }
 
 static const struct expr *compare(struct arena *arena, enum op op, const struct expr *value,
@@ -268,10 +311,7 @@ static void leave(struct scope *scope, const struct syn_stmt *stmt)
                     stmt->name ? " of that name" : "");
         return;
     }
-    struct label **label = is_exit ? &construct->exit : &construct->cycle;
-    if (!*label)
-        *label = label_new(scope->sema->program, is_exit ? "exit" : "cycle");
-    jump_to_label(scope, stmt->span, NULL, *label);
+    jump_to_label(scope, stmt->span, NULL, construct_label(scope, construct, is_exit));
 }
 
 static void return_from(struct scope *scope, const struct syn_stmt *stmt)

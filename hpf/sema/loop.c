@@ -133,6 +133,7 @@ static struct stmt *translate_header(struct scope *inner, const struct syn_stmt 
         control[0] = expr_variable(inner->arena, index);
     }
     const struct syn *mask = syn_at(stmt->args, n_indices);
+    inner->unit->flow->construct->has_indices = true;
     inner->unit->flow->n_array_contexts++;
     forall->exprs[0] = mask ? sema_scalar(inner, mask, TYPE_LOGICAL) : NULL;
     inner->unit->flow->n_array_contexts--;

@@ -59,6 +59,18 @@ bool scope_is_procedure(const struct scope *scope)
     return scope->stmt->kind == S_SUBROUTINE || scope->stmt->kind == S_FUNCTION;
 }
 
+bool scope_is_within(const struct scope *scope, const struct scope *outer)
+{
+    return scope && (scope == outer || scope_is_within(scope->host, outer));
+}
+
+bool scope_is_public(const struct scope *scope, const char *name)
+{
+    const struct syn *access = g_hash_table_lookup(scope->access, name);
+
+    return access ? access->code == SYN_PUBLIC : !scope->is_private;
+}
+
 struct entity *entity_new(struct scope *scope, const char *name, struct span span)
 {
     struct entity *entity = ARENA_NEW(scope->arena, struct entity, 1);

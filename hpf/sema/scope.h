@@ -134,6 +134,11 @@ struct scope *scope_new(struct scope *host, enum scope_kind kind, const struct s
 bool scope_is_broken(const struct scope *scope);
 bool scope_is_procedure(const struct scope *scope);
 
+/* Whether "scope" is "outer" or lies inside it. */
+bool scope_is_within(const struct scope *scope, const struct scope *outer);
+/* Whether a module or type lets others see one of its names. */
+bool scope_is_public(const struct scope *scope, const char *name);
+
 /* An entity that no name leads to yet. */
 struct entity *entity_new(struct scope *scope, const char *name, struct span span);
 struct entity *scope_find_local(const struct scope *scope, const char *name);

@@ -66,21 +66,30 @@ static void translate_call(struct scope *scope, const struct syn_stmt *stmt)
     }
 }
 
-static void translate_stop(struct scope *scope, const struct syn_stmt *stmt)
+static const struct expr *stop_code(struct scope *scope, const struct syn_stmt *stmt)
 {
     const struct expr *code = stmt->expr ? sema_expr(scope, stmt->expr) : NULL;
+
+    if (code && (code->rank > 0 || !(1U << code->type.base & (ANY_INTEGER | ANY_CHARACTER))))
+        return scope_error(scope, stmt->expr->span, "the code must be a scalar integer or string");
+    return code;
+}
+
+static void translate_stop(struct scope *scope, const struct syn_stmt *stmt)
+{
+    const struct expr *code = stop_code(scope, stmt);
     struct stmt *stop = stmt_emit(scope, stmt_new(scope->arena, STMT_STOP, stmt->span, 1));
 
-    if (code &&
-        (code->rank > 0 || (code->type.base != TYPE_INTEGER && code->type.base != TYPE_CHARACTER)))
-        scope_error(scope, stmt->expr->span, "a stop code must be a scalar integer or string");
     stop->exprs[0] = code;
     stop->is_error_stop = stmt->code;
 }
 
 static void translate_pause(struct scope *scope, const struct syn_stmt *stmt)
 {
-    scope_unsupported(scope, stmt->span, "the PAUSE statement");
+    const struct expr *code = stop_code(scope, stmt);
+
+    stmt_emit(scope, stmt_new(scope->arena, STMT_CALL, stmt->span, 1))->exprs[0] =
+        expr_intrinsic(scope->arena, INTRINSIC_PAUSE, (struct type){0}, 1, &code);
 }
 
 static void translate_entry(struct scope *scope, const struct syn_stmt *stmt)

@@ -10,6 +10,7 @@ struct construct {
     struct label *exit, *cycle; /* made when something jumps there */
     struct symbol *variable;    /* of a counted DO */
     const struct expr *mask;    /* of a WHERE */
+    bool has_indices;           /* a FORALL or DO CONCURRENT, once past its bounds */
     struct construct *outer;
 };
 
@@ -66,7 +67,7 @@ void loop_concurrent(struct scope *scope, const struct syn_stmt *stmt);
 
 /* ---- jump.c ---- */
 
-void jump_collect_labels(struct scope *scope, const GPtrArray *stmts);
+void jump_collect_labels(struct scope *scope);
 /* Place the label that "stmt", which may be NULL, has. */
 void jump_place(struct scope *scope, const struct syn_stmt *stmt);
 void jump_place_label(struct scope *scope, struct span span, struct label *label);

@@ -25,13 +25,6 @@ static struct scope *find_module(struct scope *scope, const struct syn *name)
     return module->is_broken ? NULL : module;
 }
 
-static bool is_public(const struct scope *module, const char *name)
-{
-    const struct syn *access = g_hash_table_lookup(module->access, name);
-
-    return access ? access->code == SYN_PUBLIC : !module->is_private;
-}
-
 /* Generics of one name add up. Other entities of one name are an error only if it is used. */
 static struct entity *combine(struct scope *scope, const struct entity *a, const struct entity *b)
 {
@@ -76,7 +69,7 @@ static void use_item(struct scope *scope, const struct scope *module, const stru
         return;
     }
     struct entity *entity = scope_find_local(module, remote->text);
-    if (entity && is_public(module, remote->text)) {
+    if (entity && scope_is_public(module, remote->text)) {
         enter(scope, item->text, entity, item->span);
         return;
     }
@@ -118,6 +111,6 @@ void use_declare(struct scope *scope, const struct syn_stmt *stmt)
     void *name = NULL, *entity = NULL;
     for (g_hash_table_iter_init(&iterator, module->names);
          g_hash_table_iter_next(&iterator, &name, &entity);)
-        if (is_public(module, name) && !g_hash_table_contains(renamed, name))
+        if (scope_is_public(module, name) && !g_hash_table_contains(renamed, name))
             enter(scope, name, entity, stmt->span);
 }
