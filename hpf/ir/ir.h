@@ -217,7 +217,7 @@ struct expr {
 
 enum stmt_kind {
     STMT_ASSIGN,         /* exprs: target, value */
-    STMT_POINTER_ASSIGN, /* exprs: pointer, target */
+    STMT_POINTER_ASSIGN, /* exprs: pointer, target, perhaps lower, upper or NULL per axis */
     STMT_CALL,           /* exprs: an EXPR_CALL or EXPR_INTRINSIC of TYPE_NONE */
     STMT_IF,             /* exprs: condition; body, orelse. SELECT CASE is a chain of these */
     STMT_DO,             /* exprs: variable, first, last, step; body; independent */
@@ -227,7 +227,7 @@ enum stmt_kind {
     STMT_GOTO,           /* label. EXIT, CYCLE, RETURN and every other branch are these */
     STMT_WHERE,          /* exprs: mask; body, orelse */
     STMT_FORALL,         /* exprs: mask or NULL, then variable, first, last, step per index; body */
-    STMT_ALLOCATE,       /* exprs: object, STAT or NULL, then lower, upper per axis */
+    STMT_ALLOCATE,       /* exprs: object, STAT or NULL, lower, upper per axis, deferred length */
     STMT_DEALLOCATE,     /* exprs: object, STAT or NULL */
     STMT_IO,             /* exprs: per enum io_specifier, NULL if absent; io; body of the list */
     STMT_IO_ITEM,        /* exprs: what the enclosing STMT_IO transfers; io. Implied DO is DO */
@@ -303,6 +303,7 @@ struct stmt {
         struct label *label;
         enum io_kind io;
         bool is_error_stop;
+        bool is_address; /* a pointer assignment whose target is an integer, from C_F_POINTER */
         struct region *region;
     };
 };
@@ -328,6 +329,7 @@ struct program {
     GPtrArray *procedures; /* struct procedure */
     GPtrArray *statics;    /* struct symbol */
     struct procedure *main;
+    struct plan *plan; /* cp/region.h */
     int next_id; /* for symbols and labels */
 };
 

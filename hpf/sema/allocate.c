@@ -103,35 +103,36 @@ static void set_model_bounds(struct arena *arena, const struct expr *model, int 
     bounds[1] = expr_intrinsic(arena, INTRINSIC_UBOUND, TYPE_INT4, 2, args);
 }
 
-/* A string of deferred length gets its length by an assignment. */
-static void allocate_string(const struct allocation *allocation, const struct expr *object,
-                            struct span span)
+/* Set the length that the statement gives a string whose own is deferred, or else NULL. */
+static bool find_length(const struct allocation *allocation, const struct expr *object,
+                        const struct expr **length)
 {
     struct scope *scope = allocation->scope;
-    const struct expr *value = allocation->model;
-    struct type type = {0};
+    const struct syn *spec = allocation->stmt->expr;
+    struct type type = allocation->model ? allocation->model->type : object->type;
 
-    if (object->rank > 0 || !designator_has(object, ATTR_ALLOCATABLE)) {
-        scope_unsupported(scope, span, "allocating an array or pointer of deferred length");
-        return;
-    }
-    if (allocation->stmt->expr && types_resolve(scope, allocation->stmt->expr, NULL, &type))
-        value = sema_fit_string(scope->arena, expr_string(scope->arena, "", 0), type.length);
-    if (!value) {
-        scope_error(scope, span, "a string of deferred length needs a type or a source");
-        return;
-    }
-    stmt_emit(scope, stmt_assign(scope->arena, span, object, value));
-    if (allocation->stat)
-        stmt_emit(scope, stmt_assign(scope->arena, span, allocation->stat,
-                                     expr_integer(scope->arena, allocation->stat->type, 0)));
+    *length = NULL;
+    if (spec && !types_resolve(scope, spec, NULL, &type))
+        return false;
+    if (!types_match(type, object->type))
+        return scope_error(scope, object->span, "this is %s, so it cannot be allocated as %s",
+                           types_name(scope->arena, object->type), types_name(scope->arena, type));
+    if (type.base != TYPE_CHARACTER || designator_symbol(object)->type.length)
+        return true;
+    *length = allocation->model ? expr_length(scope->arena, allocation->model) : type.length;
+    return *length || expr_base(object)->storage == STORAGE_DUMMY ||
+           scope_error(scope, object->span, "a string of deferred length needs a type or a source");
 }
 
-static bool has_deferred_length(const struct allocation *allocation, const struct expr *object)
+/* The object as a section, so that assigning to it cannot allocate it anew. */
+static const struct expr *as_allocated(struct arena *arena, const struct expr *object)
 {
-    return object->type.base == TYPE_CHARACTER && !object->type.length &&
-           (allocation->stmt->expr || allocation->model ||
-            expr_base(object)->storage != STORAGE_DUMMY);
+    const struct expr *ranges[MAX_RANK];
+
+    for (int axis = 0; axis < object->rank; axis++)
+        ranges[axis] = expr_range(arena, expr_lower_bound(arena, object, axis),
+                                  expr_upper_bound(arena, object, axis), NULL);
+    return object->rank > 0 ? expr_index(arena, object, ranges) : object;
 }
 
 static void allocate_object(const struct allocation *allocation, const struct syn *syn)
@@ -149,12 +150,11 @@ static void allocate_object(const struct allocation *allocation, const struct sy
                     designator_symbol(object)->name, object->rank);
         return;
     }
-    if (has_deferred_length(allocation, object)) {
-        allocate_string(allocation, object, syn->span);
+    const struct expr *length = NULL;
+    if (!find_length(allocation, object, &length))
         return;
-    }
-    struct stmt *stmt =
-        stmt_new(scope->arena, STMT_ALLOCATE, allocation->stmt->span, 2 + 2 * object->rank);
+    struct stmt *stmt = stmt_new(scope->arena, STMT_ALLOCATE, allocation->stmt->span,
+                                 2 + 2 * object->rank + (length != NULL));
     const struct expr **bounds = stmt->exprs + 2;
     stmt->exprs[0] = object;
     stmt->exprs[1] = allocation->stat;
@@ -164,14 +164,16 @@ static void allocate_object(const struct allocation *allocation, const struct sy
         else if (!set_stated_bounds(scope, syn_at(stated, axis), bounds))
             return;
     }
+    if (length)
+        *bounds = length;
     stmt_emit(scope, stmt);
 
-    const struct expr *value = allocation->copies_model
-                                   ? sema_convert(scope, syn->span, object->type, model)
-                                   : derived_default(scope, object->type);
+    const struct expr *value =
+        allocation->copies_model ? model : derived_default(scope, object->type);
     if (value && sema_conform(scope, syn->span, object, value)) {
         go_on_if_successful(allocation);
-        stmt_emit(scope, stmt_assign(scope->arena, stmt->span, object, value));
+        stmt_emit(scope,
+                  stmt_assign(scope->arena, stmt->span, as_allocated(scope->arena, object), value));
     }
 }
 

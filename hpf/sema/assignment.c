@@ -81,14 +81,46 @@ static bool is_target(const struct expr *expr)
     return designator_has(expr, ATTR_POINTER | ATTR_TARGET);
 }
 
-void assignment_pointer(struct scope *scope, const struct syn_stmt *stmt)
+/* p(lower:, ...) => target   or   p(lower:upper, ...) => target */
+static void remap_pointer(struct scope *scope, const struct syn_stmt *stmt,
+                          const struct expr *pointer, const struct expr *target)
 {
-    if (stmt->name->kind == SYN_APPLY) {
-        scope_unsupported(scope, stmt->name->span, "a pointer assignment with bounds");
+    const GPtrArray *list = stmt->name->items;
+    struct stmt *remap =
+        stmt_new(scope->arena, STMT_POINTER_ASSIGN, stmt->span, 2 + 2 * pointer->rank);
+    const struct expr **bounds = remap->exprs + 2;
+    bool has_upper = syn_count(list) > 0 && syn_at(list, 0)->right;
+
+    if (syn_count(list) != pointer->rank || target->rank == 0 ||
+        (!has_upper && target->rank != pointer->rank)) {
+        scope_error(scope, stmt->name->span,
+                    "these bounds do not suit the ranks of the pointer and its target");
         return;
     }
-    const struct expr *pointer = sema_expr(scope, stmt->name);
+    if (target->kind == EXPR_CALL) {
+        scope_unsupported(scope, stmt->span, "new bounds for the pointer that a function returns");
+        return;
+    }
+    FOR_EACH (const struct syn, range, list) {
+        if (range->kind != SYN_RANGE || !range->left || range->step || !range->right == has_upper) {
+            scope_error(scope, range->span, "expected %s",
+                        has_upper ? "a lower and an upper bound" : "a lower bound and ':'");
+            return;
+        }
+        *bounds++ = sema_scalar(scope, range->left, TYPE_INTEGER);
+        *bounds++ = has_upper ? sema_scalar(scope, range->right, TYPE_INTEGER) : NULL;
+    }
+    remap->exprs[0] = pointer;
+    remap->exprs[1] = target;
+    stmt_emit(scope, remap);
+}
+
+void assignment_pointer(struct scope *scope, const struct syn_stmt *stmt)
+{
+    bool has_bounds = stmt->name->kind == SYN_APPLY;
+    const struct expr *pointer = sema_expr(scope, has_bounds ? stmt->name->left : stmt->name);
     const struct expr *target = sema_expr(scope, stmt->expr);
+
     if (!pointer || !target)
         return;
     if (!designator_has(pointer, ATTR_POINTER))
@@ -97,8 +129,11 @@ void assignment_pointer(struct scope *scope, const struct syn_stmt *stmt)
         assignment_emit_pointer(scope, stmt->span, pointer, NULL);
     else if (!is_target(target))
         scope_error(scope, stmt->expr->span, "this is neither a TARGET nor a POINTER");
-    else if (!types_match(pointer->type, target->type) || pointer->rank != target->rank)
+    else if (!types_match(pointer->type, target->type) ||
+             (!has_bounds && pointer->rank != target->rank))
         scope_error(scope, stmt->expr->span, "the target must have the pointer's type and rank");
+    else if (has_bounds)
+        remap_pointer(scope, stmt, pointer, target);
     else
         assignment_emit_pointer(scope, stmt->span, pointer, target);
 }

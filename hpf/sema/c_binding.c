@@ -1,11 +1,11 @@
 /* References to the procedures of ISO_C_BINDING in, operations on addresses out. */
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/sema/stmt.h"
 
 bool c_binding_exists(const char *name)
 {
-    static const char *const names[] = {"c_loc",       "c_funloc",        "c_associated",
-                                        "c_f_pointer", "c_f_procpointer", NULL};
+    static const char *const names[] = {"c_loc", "c_funloc", "c_associated", "c_f_pointer", NULL};
 
     return g_strv_contains(names, name);
 }
@@ -47,20 +47,63 @@ static const struct expr *is_associated(struct scope *scope, const GPtrArray *ac
                : expr_binary(arena, OP_AND, is_set, expr_binary(arena, OP_EQ, first, last));
 }
 
-const struct expr *c_binding_call(struct scope *scope, const char *name, const GPtrArray *actuals,
-                                  struct span span)
+/* C_F_POINTER(cptr, fptr [, shape]) emits a pointer assignment. */
+static void point_at(struct scope *scope, const GPtrArray *actuals, struct span span)
 {
-    bool is_test = g_str_equal(name, "c_associated");
+    struct arena *arena = scope->arena;
+    const struct expr *address = address_in(scope, actuals->pdata[0]);
+    const struct expr *pointer = ((struct actual *)actuals->pdata[1])->value;
+    const struct expr *shape =
+        actuals->len > 2 ? ((struct actual *)actuals->pdata[2])->value : NULL;
 
-    if (g_str_has_prefix(name, "c_f_"))
-        return scope_unsupported(scope, span,
-                                 arena_printf(scope->arena, "the subroutine '%s'", name));
+    if (!designator_has(pointer, ATTR_POINTER) ||
+        (pointer->rank > 0) != (shape && shape->rank == 1 && shape->type.base == TYPE_INTEGER)) {
+        scope_error(scope, span,
+                    "'c_f_pointer' takes a pointer, and an integer shape if that is an array");
+        return;
+    }
+    struct stmt *stmt = stmt_new(arena, STMT_POINTER_ASSIGN, span, 2 + 2 * pointer->rank);
+    stmt->is_address = true;
+    stmt->exprs[0] = pointer;
+    stmt->exprs[1] = address;
+    if (pointer->rank > 0) {
+        struct symbol *extents = stmt_temporary(scope, "shape", TYPE_INT8)->symbol;
+
+        extents->rank = 1;
+        extents->lower[0] = expr_int4(arena, 1);
+        extents->upper[0] = expr_int4(arena, pointer->rank);
+        const struct expr *vector = expr_variable(arena, extents);
+        stmt_emit(scope, stmt_assign(arena, span, vector, expr_convert(arena, TYPE_INT8, shape)));
+        for (int axis = 0; axis < pointer->rank; axis++) {
+            const struct expr *position = expr_int4(arena, axis + 1);
+
+            stmt->exprs[2 + 2 * axis] = extents->lower[0];
+            stmt->exprs[3 + 2 * axis] = expr_index(arena, vector, &position);
+        }
+    }
+    stmt_emit(scope, stmt);
+}
+
+const struct expr *c_binding_call(struct scope *scope, const char *name, const GPtrArray *actuals,
+                                  struct span span, bool is_function)
+{
+    bool is_test = g_str_equal(name, "c_associated"),
+         is_subroutine = g_str_equal(name, "c_f_pointer");
+    guint n_needed = is_subroutine ? 2 : 1;
+
     if (!g_hash_table_contains(scope->sema->modules, "iso_c_binding"))
         return scope_error(scope, span, "'%s' comes from the module ISO_C_BINDING", name);
-    if (actuals->len < 1 || actuals->len > 1U + is_test)
+    if (is_subroutine == is_function)
+        return scope_error(scope, span, "'%s' is not a %s", name,
+                           is_function ? "function" : "subroutine");
+    if (actuals->len < n_needed || actuals->len > n_needed + (is_test || is_subroutine))
         return scope_error(scope, span, "the number of arguments of '%s' is wrong", name);
     if (is_test)
         return is_associated(scope, actuals);
+    if (is_subroutine) {
+        point_at(scope, actuals, span);
+        return NULL;
+    }
     return location(scope, g_str_equal(name, "c_loc") ? "c_ptr" : "c_funptr",
                     ((struct actual *)actuals->pdata[0])->value);
 }

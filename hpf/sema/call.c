@@ -13,7 +13,7 @@ const struct expr *call_procedure_value(struct scope *scope, const struct syn *s
 
     if (entity && entity->kind == ENTITY_GENERIC)
         entity = entity->hidden;
-    if (entity && entity->kind == ENTITY_INTRINSIC)
+    if (entity && entity->kind == ENTITY_INTRINSIC && !intrinsic_call_is_missing(entity->name))
         return intrinsic_call_wrapper(scope, entity->name, syn->span);
     if (!entity || entity->kind != ENTITY_PROCEDURE)
         return NULL;
@@ -428,7 +428,7 @@ const struct expr *call_reference(struct scope *scope, const struct syn *name,
     if (entity->kind == ENTITY_TYPE && is_function)
         return constructor_structure(scope, entity, actuals, span);
     if (entity->kind == ENTITY_INTRINSIC && c_binding_exists(entity->name))
-        return c_binding_call(scope, entity->name, actuals, span);
+        return c_binding_call(scope, entity->name, actuals, span, is_function);
     if (entity->kind == ENTITY_INTRINSIC && intrinsic_call_exists(entity->name, is_function))
         return (is_function ? intrinsic_call : intrinsic_call_subroutine)(scope, entity->name,
                                                                           actuals, span);

@@ -22,6 +22,9 @@ static const struct expr *name_expr(struct scope *scope, const struct syn *name)
     if (entity->kind == ENTITY_AMBIGUOUS)
         return scope_error(scope, name->span, "'%s' is ambiguous: several modules define it",
                            name->text);
+    if (entity->kind == ENTITY_INTRINSIC && intrinsic_call_is_missing(entity->name))
+        return scope_unsupported(scope, name->span,
+                                 arena_printf(scope->arena, "the intrinsic '%s'", entity->name));
     if (entity->kind != ENTITY_OBJECT)
         return scope_error(scope, name->span, "'%s' is %s, not a variable", name->text,
                            words[entity->kind]);

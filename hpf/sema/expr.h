@@ -104,8 +104,9 @@ const struct expr *intrinsic_call_wrapper(struct scope *scope, const char *name,
 
 /* Whether "name" is a procedure of ISO_C_BINDING that the intrinsic table lacks. */
 bool c_binding_exists(const char *name);
+/* A subroutine emits its statements, and gives NULL. */
 const struct expr *c_binding_call(struct scope *scope, const char *name, const GPtrArray *actuals,
-                                  struct span span);
+                                  struct span span, bool is_function);
 
 /* ---- statement_function.c ---- */
 

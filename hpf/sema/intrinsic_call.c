@@ -24,7 +24,7 @@ static const char *const subroutine_forms[] = {"chdir",  "dtime",  "etime",  "ge
 // clang-format off
 static const char *const missing[] = {
     "access", "acosd", "active_num_procs", "active_procs_shape", "alarm", "asind", "atan2d", "atand",
-    "backtrace", "chmod", "co_broadcast", "co_max", "co_min", "co_reduce", "co_sum", "cosd", "cotan",
+    "backtrace", "c_f_procpointer", "chmod", "co_broadcast", "co_max", "co_min", "co_reduce", "co_sum", "cosd", "cotan",
     "cotand", "ctime", "extends_type_of", "fdate", "fget", "fgetc", "fnum", "fput", "fputc", "free",
     "fseek", "fstat", "ftell", "gerror", "getgid", "getlog", "getuid", "gmtime", "idate", "ierrno",
     "ilen", "image_index", "isatty", "itime", "kill", "lcobound", "link", "lstat", "ltime", "malloc",
@@ -46,7 +46,8 @@ bool intrinsic_call_is_missing(const char *name)
 {
     enum intrinsic_id id = 0;
 
-    return g_strv_contains(missing, name) && !intrinsic_find(name, &id);
+    return (g_strv_contains(missing, name) || g_str_has_prefix(name, "ieee_")) &&
+           !intrinsic_find(name, &id);
 }
 
 static const struct intrinsic_arg *dummy_at(const struct reference *call, int position)

@@ -101,14 +101,18 @@ static bool add_dummy(struct scope *inner, struct procedure *procedure, const st
     return dummy != NULL;
 }
 
+/* A serial procedure gives the results of a global one. A local one sees only a part of an array.
+ */
 static bool check_extrinsic(const struct scope *scope, const struct syn *prefix)
 {
+    static const char *const accepted[] = {"hpf", "global", "hpf_serial", "serial", NULL};
     FOR_EACH (const struct syn, item, prefix ? prefix->items : NULL) {
         const char *word = (item->kind == SYN_KEYWORD ? item->left : item)->text;
 
-        if (!word ||
-            (g_ascii_strcasecmp(word, "hpf") != 0 && g_ascii_strcasecmp(word, "global") != 0))
-            return scope_unsupported(scope, prefix->span, "an EXTRINSIC procedure");
+        g_autofree char *lower = g_ascii_strdown(word ? word : "", -1);
+
+        if (!g_strv_contains(accepted, lower))
+            return scope_unsupported(scope, prefix->span, "an EXTRINSIC procedure of this kind");
     }
     return true;
 }

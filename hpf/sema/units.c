@@ -150,6 +150,7 @@ static void add_unit(struct sema *sema, struct front_source *source, const struc
 
     if (unit->kind == S_MODULE && !unit->name) {
         scope_error(scope, unit->span, "a module needs a name");
+        scope->is_broken = true;
     } else if (unit->kind == S_MODULE) {
         const struct scope *earlier = g_hash_table_lookup(sema->modules, unit->name->text);
 
