@@ -53,9 +53,18 @@ bool rt_is_contiguous(const void *descriptor);
 /* Whether both describe the same elements, at least one, in the same order. */
 bool rt_same_elements(const void *pointer, const void *target);
 
-/* The elements in Fortran order: "data" itself if they are contiguous or absent, else a copy. */
-void *rt_pack(const void *descriptor);
-/* Release what rt_pack gave, after storing a copy back if "is_changed". */
-void rt_unpack(const void *descriptor, void *packed, bool is_changed);
+/* The elements in Fortran order: "data" itself if they are contiguous or absent. Otherwise a copy,
+ * which is also stored in "*copy" for the caller to free.
+ */
+void *rt_pack(const void *descriptor, void **copy);
+/* Store a copy back. "copy" may be NULL. */
+void rt_unpack(const void *descriptor, const void *copy);
+/* Set "result" to describe the same elements with the size of one as its span, and to be contiguous
+ * if that is asked for. Where it takes a copy, that is as for rt_pack.
+ */
+void rt_redescribe(void *result, const void *descriptor, bool contiguous, void **copy);
+
+/* Collective. rt_share (rt/storage.h) for the elements. "descriptor" may be NULL. */
+void rt_share_described(const void *descriptor);
 
 #endif

@@ -46,6 +46,14 @@ const struct c_expr *c_int(struct arena *arena, int64_t value)
     return expr;
 }
 
+const struct c_expr *c_long(struct arena *arena, int64_t value)
+{
+    struct c_expr *expr = node(arena, C_INTEGER, "L", 0, NULL);
+
+    expr->integer = value;
+    return expr;
+}
+
 static long double read_real(const char *text, int kind)
 {
     if (kind == 4)
@@ -147,7 +155,9 @@ const struct c_expr *c_offset(const struct c_expr *value, int64_t constant)
                      : __builtin_sub_overflow(constant, inner, &total)))
             return c_offset(value->args[0], total);
     }
-    if (constant < 0 && constant != INT64_MIN)
+    if (constant > INT32_MAX / 2 || constant < INT32_MIN / 2)
+        return c_binary(C_ADD, value, c_long(arena, constant));
+    if (constant < 0)
         return c_binary(C_SUBTRACT, value, c_int(arena, -constant));
     return c_binary(C_ADD, value, c_int(arena, constant));
 }

@@ -281,7 +281,8 @@ static void print_bare(struct printer *printer, const struct c_expr *expr)
         if (expr->integer == INT64_MIN)
             put(printer, "INT64_MIN");
         else
-            g_string_append_printf(printer->out, "%" G_GINT64_FORMAT, expr->integer);
+            g_string_append_printf(printer->out, "%" G_GINT64_FORMAT "%s", expr->integer,
+                                   expr->text ? expr->text : "");
         break;
     case C_STRING:
         put_quoted(printer, expr->text, (size_t)expr->integer);

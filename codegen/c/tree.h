@@ -48,7 +48,7 @@ enum c_op {
 
 enum c_expr_kind {
     C_NAME,        /* text: an identifier, or a type as an argument of sizeof or a macro */
-    C_INTEGER,     /* integer */
+    C_INTEGER,     /* integer; text: a suffix or NULL */
     C_NUMBER,      /* text: an unsigned floating literal */
     C_STRING,      /* text, of "integer" bytes */
     C_OPERATOR,    /* op; args: one or two */
@@ -74,6 +74,7 @@ struct c_expr {
 /* Texts are not copied: they are literals or live in the arena. */
 const struct c_expr *c_name(struct arena *arena, const char *name);
 const struct c_expr *c_int(struct arena *arena, int64_t value);
+const struct c_expr *c_long(struct arena *arena, int64_t value); /* with the suffix L */
 /* A float, double or long double for "kind" 4, 8 or 10, with the fewest digits that are exact. */
 const struct c_expr *c_real(struct arena *arena, long double value, int kind);
 const struct c_expr *c_string(struct arena *arena, const char *bytes, size_t length);

@@ -1,0 +1,144 @@
+/* ALLOCATE, DEALLOCATE and MOVE_ALLOC. */
+#include "codegen/host/host.h"
+
+/* Set the variable "stat" to "code", or without one end the program with "message". */
+static void fail(struct emitter *emitter, struct c_block *block, const struct expr *stat,
+                 const char *code, const char *message, const struct symbol *symbol)
+{
+    struct arena *arena = emitter->arena;
+    struct span span = emitter->stmt->span;
+
+    if (stat)
+        emit_store(emitter, block, stat, c_name(arena, code));
+    else
+        c_evaluate(block, c_call(arena, "rt_runtime_error",
+                                 span.file ? c_text(arena, span.file->name) : names_null(emitter),
+                                 c_int(arena, span.line), c_text(arena, message),
+                                 c_text(arena, symbol->name)));
+}
+
+static void allocate_replicated(struct emitter *emitter, struct c_block *block,
+                                struct holder holder, const struct reference *shape,
+                                const struct expr *stat)
+{
+    struct arena *arena = emitter->arena;
+    struct reference storage = *shape;
+    const struct c_expr *count = shape->rank > 0 ? shape->axes[0].extent : c_int(arena, 1);
+
+    for (int axis = 1; axis < shape->rank; axis++)
+        count = c_call(arena, "rt_times", count, shape->axes[axis].extent);
+    storage.address = c_call(arena, "rt_try_new", count, reference_element_size(emitter, shape));
+    reference_make_dense(emitter, &storage);
+    c_assign(block, holder.object,
+             shape->rank > 0 ? array_descriptor(emitter, &storage) : storage.address);
+    if (has_deferred_length(holder.symbol))
+        c_assign(block, holder.length, shape->length);
+
+    struct c_stmt *test = c_if(block, c_unary(C_NOT, holder_data(holder)));
+
+    fail(emitter, test->body, stat, "RT_CANNOT_ALLOCATE", "Not enough memory to allocate '%s'",
+         holder.symbol);
+    storage = reference_held(emitter, holder);
+    lifetime_initialise(emitter, test->orelse, &storage);
+}
+
+static void allocate(struct emitter *emitter, struct c_block *block, struct holder holder,
+                     const struct reference *shape, const struct expr *stat)
+{
+    if (!holder.symbol->mapping) {
+        allocate_replicated(emitter, block, holder, shape, stat);
+        return;
+    }
+    c_assign(block, holder.object, mapped_create(emitter, block, holder.symbol, shape));
+    mapped_initialise(emitter, block, holder.symbol);
+}
+
+void allocate_like(struct emitter *emitter, struct c_block *block, struct holder holder,
+                   const struct reference *shape)
+{
+    allocate(emitter, block, holder, shape, NULL);
+}
+
+/* A bound is used several times, so only a plain one is left in place. */
+static const struct c_expr *bound(struct emitter *emitter, struct c_block *block,
+                                  const struct expr *expr, const char *stem)
+{
+    return expr->kind == EXPR_VARIABLE ? emit_expr(emitter, block, expr)
+                                       : expr_saved(emitter, block, expr, stem);
+}
+
+void allocate_emit(struct emitter *emitter, struct c_block *block, const struct stmt *stmt)
+{
+    const struct expr *stat = stmt->exprs[1];
+    struct holder holder = holder_of(emitter, block, stmt->exprs[0]);
+    struct reference shape = reference_held(emitter, holder);
+
+    for (int axis = 0; axis < shape.rank; axis++) {
+        const struct c_expr *lower = bound(emitter, block, stmt->exprs[2 + 2 * axis], "lower");
+
+        reference_set_bounds(&shape.axes[axis], lower,
+                             bound(emitter, block, stmt->exprs[3 + 2 * axis], "upper"));
+    }
+    if (has_deferred_length(holder.symbol) && stmt->n_exprs > 2 + 2 * shape.rank)
+        shape.length =
+            emit_temporary(emitter, block, "int64_t", "length",
+                           string_declared_length(emitter, block, stmt->exprs[2 + 2 * shape.rank]));
+    if (stat)
+        emit_store(emitter, block, stat, c_int(emitter->arena, 0));
+    if (has_attribute(holder.symbol, ATTR_ALLOCATABLE)) {
+        struct c_stmt *test = c_if(block, holder_data(holder));
+
+        fail(emitter, test->body, stat, "RT_CANNOT_ALLOCATE",
+             "Attempting to allocate already allocated variable '%s'", holder.symbol);
+        block = stat ? test->orelse : block;
+    }
+    allocate(emitter, block, holder, &shape, stat);
+}
+
+void allocate_emit_deallocate(struct emitter *emitter, struct c_block *block,
+                              const struct stmt *stmt)
+{
+    const struct expr *stat = stmt->exprs[1];
+    struct holder holder = holder_of(emitter, block, stmt->exprs[0]);
+
+    if (stat)
+        emit_store(emitter, block, stat, c_int(emitter->arena, 0));
+
+    struct c_stmt *test = c_if(block, c_unary(C_NOT, holder_data(holder)));
+
+    fail(emitter, test->body, stat, "RT_NOT_ALLOCATED", "Attempt to DEALLOCATE unallocated '%s'",
+         holder.symbol);
+    lifetime_deallocate(emitter, stat ? test->orelse : block, holder);
+}
+
+/* Whether the array that one symbol holds is also right for the other. */
+static bool are_stored_alike(const struct symbol *a, const struct symbol *b)
+{
+    if (!a->mapping || !b->mapping)
+        return a->mapping == b->mapping;
+    return a->mapping->component_axes == b->mapping->component_axes;
+}
+
+void allocate_move(struct emitter *emitter, struct c_block *block, const struct expr *from,
+                   const struct expr *to)
+{
+    struct holder source = holder_of(emitter, block, from);
+    struct holder target = holder_of(emitter, block, to);
+
+    if (!are_stored_alike(source.symbol, target.symbol))
+        host_refuse(emitter, "MOVE_ALLOC between arrays that are stored differently");
+
+    /* The source may be a part of the target. */
+    const struct c_expr *moved = emit_temporary(
+        emitter, block, types_holder(emitter, source.symbol), "moved", source.object);
+    const struct c_expr *length =
+        has_deferred_length(target.symbol)
+            ? emit_temporary(emitter, block, "int64_t", "length", emit_length(emitter, block, from))
+            : NULL;
+
+    c_assign(block, holder_data(source), names_null(emitter));
+    lifetime_release(emitter, block, target);
+    c_assign(block, target.object, moved);
+    if (length)
+        c_assign(block, target.length, length);
+}

@@ -1,0 +1,16 @@
+/* The one header that generated programs include. It names nothing of MPI. */
+#ifndef RT_HPF_H
+#define RT_HPF_H
+
+#include "rt/array.h"
+#include "rt/core.h"
+#include "rt/descriptor.h"
+#include "rt/fortran/fortran.h"
+#include "rt/group.h"
+#include "rt/reduce.h"
+#include "rt/storage.h"
+
+#include <complex.h>
+#include <math.h>
+
+#endif
