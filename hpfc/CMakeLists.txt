@@ -1,0 +1,27 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(hpfc ${sources})
+target_compile_definitions(hpfc PRIVATE _GNU_SOURCE HPFC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hpfc PRIVATE codegen)
+
+# hpfc finds the runtime beside its own folder: the headers, the library, and the sources for
+# another MPI compiler.
+file(GLOB_RECURSE runtime_files RELATIVE ${CMAKE_SOURCE_DIR} CONFIGURE_DEPENDS ../rt/*.[ch])
+foreach(file ${runtime_files})
+  if(file MATCHES "[.]h$")
+    set(copy ${CMAKE_BINARY_DIR}/include/hpfc/${file})
+  else()
+    set(copy ${CMAKE_BINARY_DIR}/share/hpfc/${file})
+  endif()
+  add_custom_command(OUTPUT ${copy}
+    COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_SOURCE_DIR}/${file} ${copy}
+    DEPENDS ${CMAKE_SOURCE_DIR}/${file}
+    COMMENT "Copying ${file}"
+    VERBATIM)
+  list(APPEND copies ${copy})
+endforeach()
+add_custom_target(runtime_files DEPENDS ${copies})
+add_dependencies(hpfc runtime_files hpfrt)
+
+install(TARGETS hpfc RUNTIME DESTINATION bin)
+install(FILES $<TARGET_FILE:hpfrt> DESTINATION lib)
+install(DIRECTORY ${CMAKE_BINARY_DIR}/include ${CMAKE_BINARY_DIR}/share DESTINATION .)

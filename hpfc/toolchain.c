@@ -1,0 +1,281 @@
+/* Running the MPI C compiler in a temporary folder. */
+#include "hpfc/toolchain.h"
+
+#include "hpf/ir/walk.h"
+#include "hpfc/passes.h"
+#include "hpfc/source.h"
+#include "hpfc/system.h"
+
+/* Arithmetic is as gfortran's. The user's flags follow these, and so override them. */
+static const char *const generated_c_flags[] = {
+    "-std=c11",           "-O3", "-march=native",       "-ffp-contract=fast", "-fno-math-errno",
+    "-fcx-fortran-rules", "-w",  "-ffunction-sections",
+#ifdef __x86_64__
+    "-mcmodel=medium", /* for statics of more than 2 GiB */
+#endif
+};
+
+struct build {
+    const struct command *command;
+    struct workspace workspace;
+    struct job job;
+};
+
+/* The folder "name" beside the one that holds this executable. */
+static const char *own_folder(struct arena *arena, const char *name)
+{
+    g_autofree char *executable = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *bin = g_path_get_dirname(executable ? executable : ".");
+    g_autofree char *root = g_path_get_dirname(bin);
+
+    return system_join(arena, root, name);
+}
+
+static const char *temporary(const struct build *build, const char *name)
+{
+    return system_join(build->command->arena, build->workspace.path, name);
+}
+
+/* Start a job that writes the temporary file "product". */
+static bool begin_job(struct build *build, const char *product)
+{
+    const struct command *command = build->command;
+    char **words = NULL;
+
+    if (!g_shell_parse_argv(command->mpicc ? command->mpicc : "mpicc", NULL, &words, NULL)) {
+        diag_error(command->diags, (struct span){0}, "'%s' is no command", command->mpicc);
+        return false;
+    }
+    arena_own(command->arena, words, (GDestroyNotify)g_strfreev);
+    build->job = (struct job){.words = arena_list(command->arena)};
+    while (*words)
+        job_add(&build->job, *words++);
+    job_add(&build->job, "-o");
+    job_add(&build->job, temporary(build, product));
+    return true;
+}
+
+static bool deliver(const struct build *build, const char *product, const char *output,
+                    bool is_executable)
+{
+    struct source_file file;
+
+    return system_read(build->command, temporary(build, product), &file) &&
+           system_write(build->command, output, file.text, file.size, is_executable);
+}
+
+static void add_prefixed(struct build *build, const char *option, const GPtrArray *values)
+{
+    FOR_EACH (const char, value, values) {
+        job_add(&build->job, option);
+        job_add(&build->job, value);
+    }
+}
+
+static void add_user_flags(struct build *build)
+{
+    job_add(&build->job, "-O3");
+    job_add_all(&build->job, build->command->c_flags);
+    job_add_all(&build->job, build->command->macros);
+    add_prefixed(build, "-I", build->command->include_folders);
+}
+
+/* ---- Object files ---- */
+
+static bool assemble(struct build *build, GBytes *stored)
+{
+    g_autoptr(GString) text = g_string_new(".section .note.GNU-stack,\"\"\n"
+                                           ".section .hpfc.source,\"e\"");
+    size_t size;
+    const unsigned char *bytes = g_bytes_get_data(stored, &size);
+
+    for (size_t i = 0; i < size; i++)
+        g_string_append_printf(text, "%s%u", i % 32 == 0 ? "\n.byte " : ",", bytes[i]);
+    g_string_append_c(text, '\n');
+    if (!system_write(build->command, temporary(build, "source.s"), text->str, text->len, false) ||
+        !begin_job(build, "source.o"))
+        return false;
+    job_add(&build->job, "-c");
+    job_add(&build->job, temporary(build, "source.s"));
+    return system_run(build->command, &build->job);
+}
+
+bool toolchain_store(const struct command *command, GBytes *stored, const char *output)
+{
+    struct build build = {.command = command};
+
+    if (!workspace_open(command, &build.workspace))
+        return false;
+
+    bool is_done = assemble(&build, stored) && deliver(&build, "source.o", output, false);
+
+    workspace_close(&build.workspace);
+    return is_done;
+}
+
+bool toolchain_compile_c(const struct command *command, const char *path, const char *output)
+{
+    struct build build = {.command = command};
+
+    if (!workspace_open(command, &build.workspace))
+        return false;
+
+    bool is_done = begin_job(&build, "user.o");
+
+    if (is_done) {
+        add_user_flags(&build);
+        job_add(&build.job, "-c");
+        job_add(&build.job, path);
+        is_done = system_run(command, &build.job) && deliver(&build, "user.o", output, false);
+    }
+    workspace_close(&build.workspace);
+    return is_done;
+}
+
+/* ---- Programs ---- */
+
+static void add_runtime_headers(struct build *build)
+{
+    job_add(&build->job, "-iquote");
+    job_add(&build->job, own_folder(build->command->arena, "include/hpfc"));
+}
+
+static bool compile_generated(struct build *build, const GString *text)
+{
+    const struct command *command = build->command;
+    gint64 start = g_get_monotonic_time();
+
+    if (!system_write(command, temporary(build, "program.c"), text->str, text->len, false) ||
+        !begin_job(build, "program.o"))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(generated_c_flags); i++)
+        job_add(&build->job, generated_c_flags[i]);
+    job_add_all(&build->job, command->c_flags);
+    add_runtime_headers(build);
+    job_add(&build->job, "-c");
+    job_add(&build->job, temporary(build, "program.c"));
+
+    bool is_done = system_run(command, &build->job);
+
+    if (!is_done && build->job.errors)
+        fputs("hpfc: error: the C compiler failed on the generated code; -S keeps it\n", stderr);
+    passes_report_time(command, "C compiler", start);
+    return is_done;
+}
+
+static void add_sources_in(struct build *build, const char *path)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+
+    if (!folder && g_str_has_suffix(path, ".c"))
+        job_add(&build->job, path);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        add_sources_in(build, system_join(build->command->arena, path, name));
+}
+
+/* The library is built for the default MPI. Any other gets the sources. */
+static void add_runtime(struct build *build)
+{
+    struct arena *arena = build->command->arena;
+
+    if (!build->command->mpicc) {
+        job_add(&build->job, own_folder(arena, "lib/libhpfrt.a"));
+        return;
+    }
+    job_add(&build->job, "-D_GNU_SOURCE");
+    add_runtime_headers(build);
+    add_sources_in(build, own_folder(arena, "share/hpfc/rt"));
+}
+
+struct first_use {
+    const struct procedure *procedure;
+    const struct stmt *stmt;
+    struct span span;
+};
+
+static bool find_use_in_expr(const struct expr *expr, void *user)
+{
+    struct first_use *use = user;
+
+    if (expr->kind == EXPR_PROCEDURE && expr->procedure == use->procedure && !use->span.file)
+        use->span = expr->span.file ? expr->span : use->stmt->span;
+    return !use->span.file;
+}
+
+static bool find_use(struct stmt *stmt, void *user)
+{
+    struct first_use *use = user;
+
+    use->stmt = stmt;
+    for (int i = 0; i < stmt->n_exprs; i++)
+        if (stmt->exprs[i])
+            expr_walk(stmt->exprs[i], find_use_in_expr, use);
+    return !use->span.file;
+}
+
+/* Turn the linker's complaints about procedures into errors at the Fortran that uses them. */
+static void explain_link_failure(const struct program *program, const char *errors)
+{
+    int n_errors = program->diags->n_errors;
+
+    FOR_EACH (const struct procedure, procedure, program->procedures) {
+        struct first_use use = {.procedure = procedure};
+
+        if (procedure->body || !procedure->link_name ||
+            !strstr(errors, arena_printf(program->arena, "undefined reference to `%s'",
+                                         procedure->link_name)))
+            continue;
+        FOR_EACH (const struct procedure, caller, program->procedures)
+            if (caller->body && !use.span.file)
+                stmts_walk(caller->body, find_use, &use);
+        diag_error(program->diags, use.span, "no source, object file or library defines '%s'",
+                   procedure->name);
+    }
+    if (!program->main && strstr(errors, "undefined reference to `main'"))
+        diag_error(program->diags, (struct span){0},
+                   "there is no main program; use -c to compile a part of one");
+    if (program->diags->n_errors == n_errors)
+        fputs(errors, stderr);
+}
+
+static bool link_program(struct build *build, const struct program *program)
+{
+    const struct command *command = build->command;
+    gint64 start = g_get_monotonic_time();
+
+    if (!begin_job(build, "program"))
+        return false;
+    add_user_flags(build);
+    add_prefixed(build, "-L", command->library_folders);
+    job_add(&build->job, temporary(build, "program.o"));
+    FOR_EACH (const char, input, command->inputs)
+        if (*input == '-' || !source_is_fortran(input))
+            job_add(&build->job, input);
+    add_runtime(build);
+    job_add(&build->job, "-Wl,--gc-sections");
+    job_add(&build->job, "-lgfortran");
+    job_add(&build->job, "-lm");
+    build->job.keeps_errors = true;
+
+    bool is_done = system_run(command, &build->job);
+
+    if (!is_done && build->job.errors)
+        explain_link_failure(program, build->job.errors);
+    passes_report_time(command, "linker", start);
+    return is_done;
+}
+
+bool toolchain_link(const struct command *command, const struct program *program,
+                    const GString *text, const char *output)
+{
+    struct build build = {.command = command};
+
+    if (!workspace_open(command, &build.workspace))
+        return false;
+
+    bool is_done = compile_generated(&build, text) && link_program(&build, program) &&
+                   deliver(&build, "program", output, true);
+
+    workspace_close(&build.workspace);
+    return is_done;
+}

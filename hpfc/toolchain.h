@@ -1,0 +1,17 @@
+/* The MPI C compiler, which makes object files and programs. Each function reports its failure, and
+ * leaves "output" alone unless it succeeds.
+ */
+#ifndef HPFC_TOOLCHAIN_H
+#define HPFC_TOOLCHAIN_H
+
+#include "hpfc/command.h"
+
+/* An object file that holds "stored" in a section which the linker drops. */
+bool toolchain_store(const struct command *command, GBytes *stored, const char *output);
+/* An object file from the user's C. */
+bool toolchain_compile_c(const struct command *command, const char *path, const char *output);
+/* A program from "text", which is the C for "program", and from the inputs that are not Fortran. */
+bool toolchain_link(const struct command *command, const struct program *program,
+                    const GString *text, const char *output);
+
+#endif
