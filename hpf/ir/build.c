@@ -259,8 +259,6 @@ static struct expr *node_new(struct arena *arena, enum expr_kind kind, struct ty
     return node;
 }
 
-#define ARGS(...) ((const struct expr *const[]){__VA_ARGS__})
-
 const struct expr *expr_complex(struct arena *arena, struct type type, const struct expr *real,
                                 const struct expr *imaginary)
 {
@@ -268,7 +266,7 @@ const struct expr *expr_complex(struct arena *arena, struct type type, const str
 
     real = expr_convert(arena, part, real);
     imaginary = expr_convert(arena, part, imaginary);
-    return finish(arena, node_new(arena, EXPR_COMPLEX, type, 2, ARGS(real, imaginary)));
+    return finish(arena, node_new(arena, EXPR_COMPLEX, type, 2, EXPRS(real, imaginary)));
 }
 
 const struct expr *expr_index(struct arena *arena, const struct expr *array,
@@ -286,7 +284,7 @@ const struct expr *expr_range(struct arena *arena, const struct expr *first,
                               const struct expr *last, const struct expr *step)
 {
     step = step ? step : expr_integer(arena, first->type, 1);
-    return finish(arena, node_new(arena, EXPR_RANGE, first->type, 3, ARGS(first, last, step)));
+    return finish(arena, node_new(arena, EXPR_RANGE, first->type, 3, EXPRS(first, last, step)));
 }
 
 const struct expr *expr_component(struct arena *arena, const struct expr *structure,
@@ -302,7 +300,7 @@ const struct expr *expr_substring(struct arena *arena, const struct expr *string
                                   const struct expr *first, const struct expr *last)
 {
     return finish(arena,
-                  node_new(arena, EXPR_SUBSTRING, string->type, 3, ARGS(string, first, last)));
+                  node_new(arena, EXPR_SUBSTRING, string->type, 3, EXPRS(string, first, last)));
 }
 
 const struct expr *expr_array(struct arena *arena, struct type type, int n_items,
@@ -350,7 +348,7 @@ const struct expr *expr_binary(struct arena *arena, enum op op, const struct exp
 
     const bool compares = op >= OP_EQ && op <= OP_GE;
     struct expr *node =
-        node_new(arena, EXPR_OPERATOR, compares ? TYPE_BOOL : type, 2, ARGS(left, right));
+        node_new(arena, EXPR_OPERATOR, compares ? TYPE_BOOL : type, 2, EXPRS(left, right));
 
     node->op = op;
     return finish(arena, node);
@@ -380,7 +378,7 @@ static const struct expr *extremum(struct arena *arena, enum intrinsic_id id, co
     const struct type type = common_type(a->type, b->type);
 
     return expr_intrinsic(arena, id, type, 2,
-                          ARGS(expr_convert(arena, type, a), expr_convert(arena, type, b)));
+                          EXPRS(expr_convert(arena, type, a), expr_convert(arena, type, b)));
 }
 
 const struct expr *expr_max(struct arena *arena, const struct expr *a, const struct expr *b)
@@ -401,14 +399,14 @@ const struct expr *expr_merge(struct arena *arena, const struct expr *if_true,
         if_false = expr_convert(arena, if_true->type, if_false);
     }
     return expr_intrinsic(arena, INTRINSIC_MERGE, if_true->type, 3,
-                          ARGS(if_true, if_false, condition));
+                          EXPRS(if_true, if_false, condition));
 }
 
 static const struct expr *stored_bound(struct arena *arena, enum intrinsic_id id,
                                        const struct expr *array, int axis)
 {
     struct expr *node =
-        node_new(arena, EXPR_INTRINSIC, TYPE_INT4, 2, ARGS(array, expr_int4(arena, axis + 1)));
+        node_new(arena, EXPR_INTRINSIC, TYPE_INT4, 2, EXPRS(array, expr_int4(arena, axis + 1)));
     const struct symbol *whole = expr_whole_array(array);
     const struct expr *declared = !whole                   ? NULL
                                   : id == INTRINSIC_LBOUND ? whole->lower[axis]

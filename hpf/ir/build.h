@@ -7,6 +7,8 @@
 #define TYPE_INT4 ((struct type){.base = TYPE_INTEGER, .kind = 4})
 #define TYPE_INT8 ((struct type){.base = TYPE_INTEGER, .kind = 8})
 #define TYPE_BOOL ((struct type){.base = TYPE_LOGICAL, .kind = 4})
+/* A list of expressions, written in place. */
+#define EXPRS(...) ((const struct expr *const[]){__VA_ARGS__})
 
 /* A scalar local temporary. The caller lists it in a block. */
 struct symbol *symbol_new(struct program *program, const char *name, struct type type);

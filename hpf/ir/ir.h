@@ -8,7 +8,8 @@
  *  - there is no WHERE, FORALL, array assignment, array constructor or transformational intrinsic;
  *  - an expression of rank > 0 is a variable, or a section of one without vector subscripts, and
  *    stands only as an actual argument, I/O item, pointer target or operand of an inquiry;
- *  - a user function is called only as the whole right side of an assignment to a variable.
+ *  - a user function is called only as the whole right side of an assignment to a variable. That is
+ *    an array only if the function is not one that has become a subroutine with a last dummy more.
  */
 #ifndef HPF_IR_IR_H
 #define HPF_IR_IR_H
@@ -317,6 +318,10 @@ struct procedure {
     GPtrArray *dummies;    /* struct symbol */
     struct symbol *result; /* of a function */
     GPtrArray *body;       /* struct stmt; NULL if the procedure is foreign */
+    /* ARRAY FORM: the assignments to the variables that hold the bounds and lengths of the dummies
+     * and the result, also of a foreign procedure. Callers work out the result's shape from them.
+     */
+    GPtrArray *specifications;
     /* An internal procedure names its host's symbols directly. */
     struct procedure *host;
     bool is_main, is_pure, is_elemental, is_recursive, is_bind_c, has_explicit_interface;

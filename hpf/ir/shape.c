@@ -294,7 +294,7 @@ const struct expr *expr_length(struct arena *arena, const struct expr *string)
         return expr_length(arena, args[0]);
     if (string->kind == EXPR_INTRINSIC && args[0])
         return intrinsic_length(arena, string);
-    if (string->type.length && string->kind != EXPR_CALL)
+    if (string->type.length)
         return string->type.length;
 
     struct expr *inquiry = expr_new(arena, EXPR_INTRINSIC, TYPE_INT4, 1);
