@@ -36,6 +36,42 @@ static bool check_mask(struct scope *scope, struct span span, const struct expr 
     return !mask || sema_conform(scope, span, mask, array);
 }
 
+static void assign(struct scope *scope, const struct syn_stmt *stmt, const struct expr *target,
+                   const struct expr *value)
+{
+    if (value->rank > 0 && target->rank == 0)
+        value = scope_error(scope, stmt->expr->span,
+                            "an array of rank %d cannot be assigned to a scalar", value->rank);
+    value = value ? sema_convert(scope, stmt->expr->span, target->type, value) : NULL;
+    if (value && sema_conform(scope, stmt->expr->span, target, value))
+        stmt_emit(scope, stmt_assign(scope->arena, stmt->span, target, value));
+}
+
+/* "z%re = x" assigns all of z. Return whether the statement is of that kind. */
+static bool assign_complex_part(struct scope *scope, const struct syn_stmt *stmt)
+{
+    const struct syn *part = stmt->name;
+    struct arena *arena = scope->arena;
+
+    if (part->kind != SYN_MEMBER ||
+        (!g_str_equal(part->text, "re") && !g_str_equal(part->text, "im")))
+        return false;
+    const struct expr *whole = sema_expr(scope, part->left);
+    if (!whole || whole->type.base != TYPE_COMPLEX)
+        return !whole;
+    struct type real = {.base = TYPE_REAL, .kind = whole->type.kind};
+    const struct expr *value = sema_expr(scope, stmt->expr);
+    value = value ? sema_convert(scope, stmt->expr->span, real, value) : NULL;
+    if (!value || !designator_check_definable(scope, part->span, whole))
+        return true;
+    bool is_real = part->text[0] == 'r';
+    const struct expr *kept =
+        expr_intrinsic(arena, is_real ? INTRINSIC_AIMAG : INTRINSIC_REAL, real, 1, &whole);
+    assign(scope, stmt, whole,
+           expr_complex(arena, whole->type, is_real ? value : kept, is_real ? kept : value));
+    return true;
+}
+
 void assignment_translate(struct scope *scope, const struct syn_stmt *stmt)
 {
     const struct syn *head = stmt->name->kind == SYN_APPLY ? stmt->name->left : NULL;
@@ -47,20 +83,14 @@ void assignment_translate(struct scope *scope, const struct syn_stmt *stmt)
         scope_error(scope, head->span, "'%s' is not declared as an array", head->text);
         return;
     }
+    if (assign_complex_part(scope, stmt))
+        return;
     const struct expr *target = designator_variable(scope, stmt->name);
     const struct expr *value =
         sema_value_for(scope, stmt->expr, target ? target->type : (struct type){0});
-    if (!target || !value || !check_mask(scope, stmt->name->span, target) ||
-        defined_assignment(scope, stmt, target, value))
-        return;
-    if (value->rank > 0 && target->rank == 0) {
-        scope_error(scope, stmt->expr->span, "an array of rank %d cannot be assigned to a scalar",
-                    value->rank);
-        return;
-    }
-    value = sema_convert(scope, stmt->expr->span, target->type, value);
-    if (value && sema_conform(scope, stmt->expr->span, target, value))
-        stmt_emit(scope, stmt_assign(scope->arena, stmt->span, target, value));
+    if (target && value && check_mask(scope, stmt->name->span, target) &&
+        !defined_assignment(scope, stmt, target, value))
+        assign(scope, stmt, target, value);
 }
 
 void assignment_emit_pointer(struct scope *scope, struct span span, const struct expr *pointer,
@@ -184,9 +214,13 @@ static const struct expr *pin(struct scope *scope, struct span span, const struc
 
     if (designator->kind == EXPR_VARIABLE)
         return designator;
-    args[0] = pin(scope, span, designator->args[0]);
-    for (int i = 1; i < designator->n_args; i++)
-        args[i] = stmt_evaluate_once(scope, span, "subscript", designator->args[i]);
+    for (int i = 0; i < designator->n_args; i++) {
+        const struct expr *arg = designator->args[i];
+        bool is_part = arg->kind == EXPR_RANGE || (i == 0 && designator->kind != EXPR_RANGE);
+
+        args[i] =
+            is_part ? pin(scope, span, arg) : stmt_evaluate_once(scope, span, "subscript", arg);
+    }
     return expr_rebuild(scope->arena, designator, args);
 }
 
@@ -199,37 +233,28 @@ static bool has_vector_subscript(const struct expr *designator)
     return false;
 }
 
-/* What the associate name stands for: the selector itself, a pointer to a section, or a copy. */
+/* What the associate name stands for: the selector itself if that is a variable, or else a copy. */
 static const struct expr *associate(struct scope *scope, struct stmt *block, const struct syn *item,
                                     const struct expr *selector)
 {
-    struct symbol *base = item->left->kind == SYN_OPERATOR ? NULL : expr_base(selector);
-    bool is_variable =
-        base && !(base->attributes & ATTR_CONSTANT) && !has_vector_subscript(selector);
-    const struct symbol *whole = designator_symbol(selector);
-
-    if (is_variable && (selector->rank == 0 || (whole && whole->rank > 0)))
-        return pin(scope, item->span, selector);
-    struct symbol *symbol = symbol_new(scope->sema->program, item->text, selector->type);
     const struct expr *length = selector->type.length;
+
+    if (item->left->kind != SYN_OPERATOR && expr_base(selector) && !has_vector_subscript(selector))
+        return pin(scope, item->span, selector);
+    struct symbol *copy = symbol_new(scope->sema->program, item->text, selector->type);
     bool is_deferred =
         selector->type.base == TYPE_CHARACTER && (!length || length->kind != EXPR_INTEGER);
     if (is_deferred)
-        symbol->type.length = NULL;
+        copy->type.length = NULL;
     if (selector->rank > 0 || is_deferred)
-        symbol->attributes |= is_variable ? ATTR_POINTER : ATTR_ALLOCATABLE;
-    symbol->rank = selector->rank;
-    symbol->shape = selector->rank > 0 ? SHAPE_DEFERRED : SHAPE_EXPLICIT;
-    symbol->span = item->span;
-    g_ptr_array_add(block->locals, symbol);
+        copy->attributes |= ATTR_ALLOCATABLE;
+    copy->rank = selector->rank;
+    copy->shape = selector->rank > 0 ? SHAPE_DEFERRED : SHAPE_EXPLICIT;
+    copy->span = item->span;
+    g_ptr_array_add(block->locals, copy);
 
-    const struct expr *name = expr_variable(scope->arena, symbol);
-    if (is_variable) {
-        mapping_make_target(scope, item->span, base);
-        assignment_emit_pointer(scope, item->span, name, selector);
-    } else {
-        stmt_emit(scope, stmt_assign(scope->arena, item->span, name, selector));
-    }
+    const struct expr *name = expr_variable(scope->arena, copy);
+    stmt_emit(scope, stmt_assign(scope->arena, item->span, name, selector));
     return name;
 }
 

@@ -229,6 +229,37 @@ static const struct expr *associate(struct scope *scope, const struct procedure 
     return value;
 }
 
+/* Without an interface, gfortran only warns of a wrong count. Surplus actuals are dropped, and
+ * undefined temporaries stand in for missing ones.
+ */
+static const GPtrArray *fit_count(struct scope *scope, struct span span,
+                                  const struct procedure *callee, const GPtrArray *actuals)
+{
+    const GPtrArray *dummies = callee->dummies;
+
+    if (actuals->len == dummies->len || !scope->unit->flow)
+        return actuals;
+    GPtrArray *fitted = arena_list(scope->arena);
+    struct syn *place = ARENA_NEW(scope->arena, struct syn, 1);
+    place->span = span;
+    FOR_EACH (const struct symbol, dummy, dummies) {
+        struct type type =
+            dummy->type.base == TYPE_CHARACTER ? types_character(scope->arena, 1) : dummy->type;
+
+        if (dummy_index < actuals->len)
+            g_ptr_array_add(fitted, actuals->pdata[dummy_index]);
+        else if (dummy->attributes & (ATTR_PROCEDURE | ATTR_OPTIONAL) || type.base == TYPE_NONE)
+            return actuals;
+        else
+            add_actual(
+                scope->arena, fitted,
+                (struct actual){.syn = place, .value = stmt_temporary(scope, dummy->name, type)});
+    }
+    diag_warning(scope->diags, WARN_GENERAL, span, "'%s' takes %u argument%s, not %u", callee->name,
+                 dummies->len, dummies->len == 1 ? "" : "s", actuals->len);
+    return fitted;
+}
+
 static bool set_arguments(struct scope *scope, struct expr *call, const struct procedure *callee,
                           bool is_explicit, const GPtrArray *actuals)
 {
@@ -338,6 +369,9 @@ static const struct expr *make_call(struct scope *scope, struct entity *entity,
         callee = target->procedure;
     if (callee && !check_role(scope, span, callee, is_function, interface ? NULL : declared))
         return NULL;
+
+    if (callee && !interface)
+        actuals = fit_count(scope, span, callee, actuals);
 
     struct type type = declared && !interface ? *declared
                        : callee               ? result_type(callee)

@@ -148,40 +148,16 @@ static bool fill_slot(struct filling *filling, const struct expr *object, int64_
 
 /* ---- Objects ---- */
 
-/* The element of the array "object" that has these positions along its axes. */
+/* The element of the array "object" that has these positions, from 0, along its axes. */
 static const struct expr *element_of(struct arena *arena, const struct expr *object,
                                      const int64_t *positions)
 {
-    const struct symbol *whole = designator_symbol(object);
-    const struct expr *args[1 + MAX_RANK];
+    const struct expr *subscripts[MAX_RANK];
 
-    if (whole && whole->rank > 0) {
-        for (int axis = 0; axis < whole->rank; axis++)
-            args[axis] =
-                expr_integer(arena, TYPE_INT8, whole->lower[axis]->integer + positions[axis]);
-        return expr_index(arena, object, args);
-    }
-    memcpy((void *)args, (const void *)object->args, (size_t)object->n_args * sizeof *args);
-    if (object->kind == EXPR_COMPONENT)
-        return expr_component(arena, element_of(arena, args[0], positions), object->symbol);
-    if (object->kind == EXPR_SUBSTRING)
-        return expr_substring(arena, element_of(arena, args[0], positions), args[1], args[2]);
-    if (args[0]->kind == EXPR_COMPONENT && args[0]->args[0]->rank > 0)
-        args[0] =
-            expr_component(arena, element_of(arena, args[0]->args[0], positions), args[0]->symbol);
-    for (int i = 1; i < object->n_args; i++) {
-        const struct expr *vector = args[i]->kind != EXPR_RANGE && args[i]->rank > 0
-                                        ? constant_evaluate(arena, args[i])
-                                        : NULL;
-
-        if (vector)
-            args[i] = vector->args[*positions++];
-        else if (args[i]->kind == EXPR_RANGE)
-            args[i] = expr_binary(arena, OP_ADD, args[i]->args[0],
-                                  expr_binary(arena, OP_MULTIPLY, args[i]->args[2],
-                                              expr_integer(arena, TYPE_INT8, *positions++)));
-    }
-    return expr_index(arena, args[0], args + 1);
+    for (int axis = 0; axis < object->rank; axis++)
+        subscripts[axis] =
+            expr_offset(arena, designator_bound(arena, object, axis, false), positions[axis]);
+    return designator_select(arena, object, subscripts);
 }
 
 static bool fill_scalar(struct filling *filling, const struct expr *object)

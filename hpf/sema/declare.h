@@ -103,8 +103,6 @@ void mapping_declare_spaces(struct scope *scope, const struct syn_stmt *stmt);
 /* Record what the directives say of each entity. All scopes do so before any resolves them. */
 void mapping_declare(struct scope *scope);
 void mapping_resolve(struct scope *scope);
-/* Let pointers point into "symbol", which must then be replicated. */
-void mapping_make_target(const struct scope *scope, struct span span, struct symbol *symbol);
 GHashTable *mapping_new_template_set(struct arena *arena);
 
 #endif

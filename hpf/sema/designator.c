@@ -76,56 +76,104 @@ static const struct expr *part_or(struct scope *scope, const struct syn *part,
     return part ? sema_scalar(scope, part, TYPE_INTEGER) : absent;
 }
 
-/* The array component "expr" of a single element, for its bounds. */
-static const struct expr *array_itself(struct arena *arena, const struct expr *expr)
+/* The array whose declared bounds "expr" takes subscripts in, or NULL if it is a section. */
+static struct symbol *declared_array(const struct expr *expr)
 {
-    return expr->kind == EXPR_COMPONENT && expr->args[0]->rank > 0
-               ? expr_variable(arena, expr->symbol)
-               : expr;
+    struct symbol *symbol = designator_symbol(expr);
+
+    return symbol && symbol->rank > 0 ? symbol : NULL;
+}
+
+const struct expr *designator_bound(struct arena *arena, const struct expr *array, int axis,
+                                    bool is_upper)
+{
+    if (!declared_array(array))
+        return is_upper ? expr_extent(arena, array, axis) : expr_int4(arena, 1);
+    if (array->kind == EXPR_COMPONENT && array->args[0]->rank > 0)
+        array = expr_variable(arena, array->symbol);
+    return (is_upper ? expr_upper_bound : expr_lower_bound)(arena, array, axis);
+}
+
+/* The subscripts that "positions", counted from 1, pick from those of a range. */
+static const struct expr *pick(struct arena *arena, const struct expr *range,
+                               const struct expr *positions)
+{
+    const struct expr *step = range->args[2];
+
+    if (positions->kind == EXPR_RANGE)
+        return expr_range(arena, pick(arena, range, positions->args[0]),
+                          pick(arena, range, positions->args[1]),
+                          expr_binary(arena, OP_MULTIPLY, step, positions->args[2]));
+    return expr_binary(arena, OP_ADD, range->args[0],
+                       expr_binary(arena, OP_MULTIPLY, step, expr_offset(arena, positions, -1)));
+}
+
+const struct expr *designator_select(struct arena *arena, const struct expr *array,
+                                     const struct expr *const *subscripts)
+{
+    const struct expr *args[MAX_RANK];
+
+    if (declared_array(array))
+        return expr_index(arena, array, subscripts);
+    const struct expr *parent = array->args[0];
+    if (array->kind == EXPR_COMPONENT)
+        return expr_component(arena, designator_select(arena, parent, subscripts), array->symbol);
+    if (array->kind == EXPR_SUBSTRING)
+        return expr_substring(arena, designator_select(arena, parent, subscripts), array->args[1],
+                              array->args[2]);
+    if (parent->kind == EXPR_COMPONENT && parent->args[0]->rank > 0)
+        parent = expr_component(arena, designator_select(arena, parent->args[0], subscripts),
+                                parent->symbol);
+    for (int axis = 0; axis + 1 < array->n_args; axis++) {
+        args[axis] = array->args[1 + axis];
+        if (args[axis]->kind == EXPR_RANGE)
+            args[axis] = pick(arena, args[axis], *subscripts++);
+        else if (args[axis]->rank > 0)
+            args[axis] = expr_index(arena, args[axis], subscripts++);
+    }
+    return expr_index(arena, parent, args);
 }
 
 static const struct expr *subscript(struct scope *scope, const struct expr *array, int axis,
                                     const struct syn *syn)
 {
     struct arena *arena = scope->arena;
-    const struct symbol *symbol = designator_symbol(array);
 
     if (syn->kind != SYN_RANGE)
         return subscript_value(scope, syn);
-    if (!syn->right && symbol->shape == SHAPE_ASSUMED_SIZE && axis == symbol->rank - 1)
-        return scope_error(scope, syn->span,
-                           "the assumed-size array '%s' needs an upper bound here", symbol->name);
-    array = array_itself(arena, array);
+    if (!syn->right && axis == array->rank - 1 && !designator_check_sized(scope, syn->span, array))
+        return NULL;
     const struct expr *first =
-        part_or(scope, syn->left, syn->left ? NULL : expr_lower_bound(arena, array, axis));
+        part_or(scope, syn->left, syn->left ? NULL : designator_bound(arena, array, axis, false));
     const struct expr *last =
-        part_or(scope, syn->right, syn->right ? NULL : expr_upper_bound(arena, array, axis));
+        part_or(scope, syn->right, syn->right ? NULL : designator_bound(arena, array, axis, true));
     const struct expr *step = part_or(scope, syn->step, expr_int4(arena, 1));
     if (step && expr_is_integer(step, 0))
         return scope_error(scope, syn->step->span, "a stride cannot be zero");
     return first && last && step ? expr_range(arena, first, last, step) : NULL;
 }
 
+/* "array" is a declared array, or the section that an associate name stands for. */
 static const struct expr *index_array(struct scope *scope, const struct expr *array,
                                       const struct syn *syn)
 {
-    const struct symbol *symbol = designator_symbol(array);
-    const struct expr *subscripts[MAX_RANK];
+    const struct symbol *declared = declared_array(array);
+    int rank = declared ? declared->rank : array->rank, count = syn_count(syn->items);
+    const struct expr *subscripts[MAX_RANK] = {0};
     bool is_valid = true, is_section = false;
 
-    if (syn_count(syn->items) != symbol->rank)
+    if (count != rank)
         return scope_error(scope, syn->span, "'%s' has rank %d, but %d subscript%s given",
-                           symbol->name, symbol->rank, syn_count(syn->items),
-                           syn_count(syn->items) == 1 ? " is" : "s are");
-    for (int axis = 0; axis < symbol->rank; axis++) {
+                           syn->left->text, rank, count, count == 1 ? " is" : "s are");
+    for (int axis = 0; axis < rank; axis++) {
         subscripts[axis] = subscript(scope, array, axis, syn_at(syn->items, axis));
         is_valid &= subscripts[axis] != NULL;
         is_section |= subscripts[axis] &&
                       (subscripts[axis]->kind == EXPR_RANGE || subscripts[axis]->rank > 0);
     }
-    if (is_section && array->kind == EXPR_COMPONENT && array->args[0]->rank > 0)
+    if (is_section && declared && array->kind == EXPR_COMPONENT && array->args[0]->rank > 0)
         return scope_error(scope, syn->span, "only one part of a designator can be an array");
-    return is_valid ? expr_index(scope->arena, array, subscripts) : NULL;
+    return is_valid ? designator_select(scope->arena, array, subscripts) : NULL;
 }
 
 static bool is_substring_range(const GPtrArray *items)
@@ -169,8 +217,7 @@ static const struct expr *apply(struct scope *scope, const struct syn *syn)
         head->kind == SYN_STRING ? sema_expr(scope, head) : part_expr(scope, head);
     if (!base)
         return NULL;
-    const struct symbol *symbol = designator_symbol(base);
-    if (symbol && symbol->rank > 0)
+    if (declared_array(base) || (head->kind == SYN_NAME && base->rank > 0))
         return index_array(scope, base, syn);
     if (base->type.base == TYPE_CHARACTER && is_substring_range(syn->items))
         return substring(scope, base, syn_at(syn->items, 0));
@@ -287,6 +334,7 @@ const struct expr *designator_variable(struct scope *scope, const struct syn *sy
 
     if (value && !expr_base(value) && syn->kind == SYN_MEMBER && value->type.base == TYPE_REAL &&
         value->kind != EXPR_REAL)
-        return scope_unsupported(scope, syn->span, "defining one part of a complex variable");
+        return scope_unsupported(scope, syn->span,
+                                 "defining one part of a complex variable, except by assignment");
     return value && designator_check_definable(scope, syn->span, value) ? value : NULL;
 }

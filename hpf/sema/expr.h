@@ -49,6 +49,12 @@ bool designator_check_definable(struct scope *scope, struct span span, const str
 /* The variable or component that "expr" is the whole of, or NULL. */
 struct symbol *designator_symbol(const struct expr *expr);
 bool designator_has(const struct expr *expr, unsigned attributes);
+/* The part of an array designator, which may be a section, that subscripts select. */
+const struct expr *designator_select(struct arena *arena, const struct expr *array,
+                                     const struct expr *const *subscripts);
+/* A bound of those subscripts. */
+const struct expr *designator_bound(struct arena *arena, const struct expr *array, int axis,
+                                    bool is_upper);
 /* An assumed-size array has no shape, so few places can take the whole of one. */
 bool designator_check_sized(struct scope *scope, struct span span, const struct expr *expr);
 

@@ -336,10 +336,3 @@ void mapping_resolve(struct scope *scope)
     FOR_EACH (struct entity, entity, scope->entities)
         resolve_entity(entity);
 }
-
-void mapping_make_target(const struct scope *scope, struct span span, struct symbol *symbol)
-{
-    if (symbol->mapping)
-        scope_unsupported(scope, span, "associating a name with a section of a distributed array");
-    symbol->attributes |= symbol->attributes & ATTR_POINTER ? 0 : ATTR_TARGET;
-}

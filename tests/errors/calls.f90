@@ -37,7 +37,9 @@ program calls
   x = set(x)
   ! ERROR: no specific procedure of 'twice' takes these arguments
   i = twice(x)
-  ! ERROR: too many arguments for 'old', which takes 1
+  ! ERROR: too many arguments for 'set', which takes 2
+  call set(x, [x], x)
+  ! WARNING: 'old' takes 1 argument, not 2
   call old(x, x)
   ! WARNING: the argument 'y' of 'old' is REAL(4), but the actual is INTEGER(4)
   call old(i)
