@@ -60,8 +60,10 @@ static bool admits_array(const struct expr *parent, int position)
 
 static void check_scalar_node(struct verifier *v, const struct expr *expr)
 {
-    require(v, expr->rank == 0 || expr->kind == EXPR_RANGE || expr->kind == EXPR_CALL || is_plain_array(expr), expr,
-            "an array is neither a variable nor a plain section");
+    require(v,
+            expr->rank == 0 || expr->kind == EXPR_RANGE || expr->kind == EXPR_CALL ||
+                is_plain_array(expr),
+            expr, "an array is neither a variable nor a plain section");
     require(v,
             !is_class(expr, CLASS_REDUCTION) &&
                 (!is_class(expr, CLASS_TRANSFORMATIONAL) || expr->intrinsic == INTRINSIC_TRANSFER),
@@ -106,7 +108,9 @@ static void check_scalar_stmt(struct verifier *v, const struct stmt *stmt)
             continue;
         require(v, expr->kind != EXPR_CALL || is_value || stmt->kind == STMT_CALL, expr,
                 "a function call is not assigned to a variable");
-        require(v, expr->rank == 0 || stmt->kind != STMT_ASSIGN || stmt->exprs[1]->kind == EXPR_CALL, expr, "an array is assigned");
+        require(v,
+                expr->rank == 0 || stmt->kind != STMT_ASSIGN || stmt->exprs[1]->kind == EXPR_CALL,
+                expr, "an array is assigned");
     }
 }
 

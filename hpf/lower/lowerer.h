@@ -1,0 +1,263 @@
+/* What the files of hpf/lower/ share.
+ *
+ * An expression is lowered in two steps. "Preparing" it emits whatever must run once, such as
+ * function calls and whole reductions, and leaves an expression whose extents are known. A prepared
+ * scalar is in scalar form. Of a prepared array, single elements can then be taken inside loops.
+ */
+#ifndef HPF_LOWER_LOWERER_H
+#define HPF_LOWER_LOWERER_H
+
+#include "hpf/ir/build.h"
+#include "hpf/ir/shape.h"
+#include "hpf/ir/walk.h"
+
+/* Where statements go. To leave the loops, branches and blocks entered since, restore a copy. */
+struct cursor {
+    GPtrArray *stmts;
+    struct stmt *block; /* whose body that is, if temporaries may join its locals; else NULL */
+};
+
+struct lowerer {
+    struct program *program;
+    struct arena *arena;
+    struct span span; /* of the source statement */
+    struct cursor at;
+    GHashTable *subroutines; /* the set of the functions that get their result as a last dummy */
+    GHashTable *constants;   /* a flat EXPR_ARRAY -> the static symbol that holds it */
+};
+
+struct range {
+    const struct expr *first, *last, *step;
+};
+
+/* A place along one axis: "offset" / "step" elements from its start. Leaving the quotient undone
+ * keeps a subscript affine when its section has the same step.
+ */
+struct position {
+    const struct expr *offset, *step;
+};
+
+/* The loops and conditions around a statement, innermost first. */
+struct level {
+    const struct level *outer;
+    struct symbol *index; /* NULL for a condition */
+    struct range range;
+    const struct expr *condition;
+    bool is_trusted; /* a directive says that its iterations are independent */
+};
+
+enum loop_order { IN_ORDER, ANY_ORDER };
+
+/* ---- cursor.c: emitting statements ---- */
+
+void lower_emit(struct lowerer *l, struct stmt *stmt);
+void lower_set(struct lowerer *l, const struct expr *target, const struct expr *value);
+void lower_point(struct lowerer *l, const struct expr *pointer, const struct expr *target);
+void lower_allocate(struct lowerer *l, const struct expr *array, const struct range *bounds);
+void lower_enter(struct lowerer *l, GPtrArray *stmts);
+/* Emit an IF and go into its body. */
+struct stmt *lower_enter_if(struct lowerer *l, const struct expr *condition);
+void lower_enter_do(struct lowerer *l, struct symbol *index, struct range range,
+                    enum loop_order order);
+/* Enter a nest with the first axis innermost, and set "at" to the position of its iteration. */
+void lower_enter_loops(struct lowerer *l, int rank, const struct range *ranges,
+                       enum loop_order order, struct position *at);
+/* Go into a new block that is not emitted yet. */
+struct stmt *lower_enter_draft(struct lowerer *l);
+
+/* Temporaries last until the cursor is restored. A character type needs its length. */
+void lower_declare(struct lowerer *l, struct symbol *symbol);
+const struct expr *lower_scalar(struct lowerer *l, const char *name, struct type type);
+const struct expr *lower_array(struct lowerer *l, const char *name, struct type type, int rank,
+                               const struct range *bounds);
+/* "attribute" is ATTR_ALLOCATABLE or ATTR_POINTER. */
+const struct expr *lower_deferred(struct lowerer *l, const char *name, struct type type, int rank,
+                                  enum attribute attribute);
+/* A new variable that holds a prepared scalar. */
+const struct expr *lower_variable(struct lowerer *l, const char *name, const struct expr *value);
+/* The same, but a constant stays as it is. */
+const struct expr *lower_capture(struct lowerer *l, const char *name, const struct expr *value);
+/* The type of a prepared expression, with its length. */
+struct type lower_type(struct lowerer *l, const struct expr *value);
+
+/* ---- prepare.c ---- */
+
+typedef const struct expr *lower_step(struct lowerer *l, const struct expr *expr, const void *user);
+
+/* NULL gives NULL. */
+const struct expr *lower_prepare(struct lowerer *l, const struct expr *expr);
+const struct expr *lower_prepare_operands(struct lowerer *l, const struct expr *expr);
+bool lower_is_prepared(struct lowerer *l, const struct expr *expr);
+/* In scalar form as an actual argument: an array becomes a variable or a plain section. */
+const struct expr *lower_actual(struct lowerer *l, const struct expr *expr);
+/* A temporary that holds a prepared array. */
+const struct expr *lower_materialise(struct lowerer *l, const struct expr *array);
+/* A prepared array whose elements are cheap and safe to take more than once. */
+const struct expr *lower_reusable(struct lowerer *l, const struct expr *array);
+/* Apply "step" to each subscript, section bound and substring bound of a designator. */
+const struct expr *lower_map_subscripts(struct lowerer *l, const struct expr *designator,
+                                        lower_step *step, const void *user);
+/* "arg" of an intrinsic, or "otherwise" where it is left out or an absent dummy argument. */
+const struct expr *lower_or_default(struct lowerer *l, const struct expr *arg,
+                                    const struct expr *otherwise);
+
+/* ---- element.c: loops over prepared arrays, and their elements ---- */
+
+/* The loops that visit "model", by its own subscripts where those of "partner", which may be NULL,
+ * stay affine too.
+ */
+void lower_ranges(struct lowerer *l, const struct expr *model, const struct expr *partner,
+                  struct range *ranges);
+/* From 1 to "extent". */
+struct range lower_counting(struct lowerer *l, const struct expr *extent);
+/* Enter those loops. */
+void lower_enter_array(struct lowerer *l, const struct expr *model, const struct expr *partner,
+                       enum loop_order order, struct position *at);
+/* A scalar, or NULL, gives itself. */
+const struct expr *lower_element(struct lowerer *l, const struct expr *array,
+                                 const struct position *at);
+/* "target" = "value", element by element, for two that do not overlap. */
+void lower_fill(struct lowerer *l, const struct expr *target, const struct expr *value);
+struct position lower_position(struct lowerer *l, const struct expr *count);
+const struct expr *lower_count(struct lowerer *l, struct position position);
+bool lower_is_elemental(const struct expr *expr);
+/* Whether it is a variable or a section without vector subscripts. */
+bool lower_is_plain(const struct expr *expr);
+
+/* ---- rearrange.c: the intrinsics that only move elements ---- */
+
+const struct expr *lower_prepare_rearrangement(struct lowerer *l, const struct expr *call);
+const struct expr *lower_rearranged_element(struct lowerer *l, const struct expr *call,
+                                            const struct position *at);
+/* "at", of rank - 1 axes, with "inserted" on axis "dim", which counts from 1. */
+void lower_insert_axis(struct lowerer *l, int rank, const struct position *at,
+                       const struct expr *dim, struct position inserted, struct position *result);
+/* The one of "choices" that "number" selects, counting from 1. */
+const struct expr *lower_select(struct lowerer *l, const struct expr *number, int n_choices,
+                                const struct expr *const *choices);
+
+/* ---- reduce.c. Here and in gather.c, "call" has prepared operands ---- */
+
+const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr *call);
+const struct expr *lower_reduced_element(struct lowerer *l, const struct expr *call,
+                                         const struct position *at);
+void lower_matmul(struct lowerer *l, const struct expr *target, const struct expr *call);
+
+/* ---- gather.c: values that are built one element after another ---- */
+
+const struct expr *lower_prepare_constructor(struct lowerer *l, const struct expr *constructor);
+const struct expr *lower_constructed_element(struct lowerer *l, const struct expr *constructor,
+                                             struct position at);
+const struct expr *lower_prepare_structure(struct lowerer *l, const struct expr *structure);
+const struct expr *lower_pack(struct lowerer *l, const struct expr *call);
+const struct expr *lower_unpack(struct lowerer *l, const struct expr *call);
+
+/* ---- call.c ---- */
+
+void lower_choose_subroutines(struct lowerer *l);
+void lower_convert_subroutines(struct lowerer *l);
+/* The call with its arguments in scalar form, or prepared if it is elemental. */
+const struct expr *lower_arguments(struct lowerer *l, const struct expr *call);
+/* These take such a call. The first returns false if the function chooses its result's bounds. */
+bool lower_result_bounds(struct lowerer *l, const struct expr *call, struct range *bounds);
+void lower_call_into(struct lowerer *l, const struct expr *target, const struct expr *call);
+const struct expr *lower_call_result(struct lowerer *l, const struct expr *call);
+/* One element of an elemental call. NULL for a subroutine. */
+const struct expr *lower_call_element(struct lowerer *l, const struct expr *call,
+                                      const struct position *at);
+void lower_subroutine_call(struct lowerer *l, const struct expr *call);
+/* Whether a subroutine may change the argument "args[position]". */
+bool lower_call_writes(const struct expr *call, int position);
+
+/* ---- overlap.c ---- */
+
+/* Whether evaluating "expr", which may be NULL, may read a part of the designator "target"... */
+bool lower_may_read(struct lowerer *l, const struct expr *expr, const struct expr *target);
+/* ...or would for some other values of their subscripts. */
+bool lower_may_ever_read(struct lowerer *l, const struct expr *expr, const struct expr *target);
+/* The least or greatest value of an affine expression within "levels". NULL if it is not affine. */
+const struct expr *lower_extreme(struct lowerer *l, const struct level *levels,
+                                 const struct expr *expr, bool greatest);
+/* Whether no iteration of the loops in "nest" touches what another one writes. */
+bool lower_is_pointwise(struct lowerer *l, const struct stmt *nest);
+/* Whether every read in "nest" sees the old value, once this has reversed loops as needed. */
+bool lower_orient(struct lowerer *l, const struct stmt *nest);
+
+/* ---- space.c: nests over the index space of a FORALL, which may be NULL ---- */
+
+struct draft {
+    struct cursor outside;
+    struct stmt *block;
+};
+
+/* Enter the loops and conditions of "space" in a block that is not emitted yet. */
+struct draft lower_begin_nest(struct lowerer *l, const struct level *space, enum loop_order order);
+/* Leave it, and return it with indices of its own. */
+struct stmt *lower_end_nest(struct lowerer *l, const struct level *space, struct draft draft);
+/* Evaluate "value" throughout "space", where "mask" holds if it is not NULL, and return what stands
+ * for it there from now on. An array conforms with "model", and gets its subscripts.
+ */
+const struct expr *lower_save(struct lowerer *l, const struct level *space,
+                              const struct expr *value, const struct expr *model,
+                              const struct expr *mask);
+/* A temporary with an element, or an array like "model", for each point of "space". */
+const struct expr *lower_expanded(struct lowerer *l, const struct level *space, struct type type,
+                                  const struct expr *model);
+
+/* ---- assign.c, masked.c, io.c ---- */
+
+struct assignment {
+    const struct expr *target, *value;
+    const struct expr *mask;    /* of a WHERE, or NULL */
+    const struct expr *defined; /* the call of a defined assignment, or NULL */
+    bool is_pointer, may_reallocate;
+};
+
+/* "stmt" is an assignment of any kind, or the call that stands for a defined one. */
+struct assignment lower_assignment_of(const struct stmt *stmt);
+void lower_assign(struct lowerer *l, const struct level *space, struct assignment assignment);
+/* Assign the element at "at" of a prepared assignment. */
+void lower_assign_element(struct lowerer *l, const struct assignment *assignment,
+                          const struct position *at);
+/* A WHERE, a FORALL, or an assignment in one. */
+void lower_masked(struct lowerer *l, const struct level *space, const struct stmt *stmt);
+void lower_io(struct lowerer *l, struct stmt *stmt);
+void lower_io_item(struct lowerer *l, struct stmt *item);
+
+/* ---- lower.c ---- */
+
+/* A new list in scalar form. */
+GPtrArray *lower_stmts(struct lowerer *l, const GPtrArray *stmts);
+
+/* ---- Short forms ---- */
+
+static inline const struct expr *number(struct lowerer *l, int64_t value)
+{
+    return expr_int4(l->arena, value);
+}
+
+static inline const struct expr *apply(struct lowerer *l, const struct expr *a, enum op op,
+                                       const struct expr *b)
+{
+    return expr_binary(l->arena, op, a, b);
+}
+
+static inline const struct expr *negation(struct lowerer *l, const struct expr *condition)
+{
+    return expr_unary(l->arena, OP_NOT, condition);
+}
+
+/* ALLOCATED, PRESENT or another question about one object. */
+static inline const struct expr *ask(struct lowerer *l, enum intrinsic_id id,
+                                     const struct expr *object)
+{
+    return expr_intrinsic(l->arena, id, TYPE_BOOL, 1, &object);
+}
+
+static inline bool has_attribute(const struct expr *named, unsigned attributes)
+{
+    return named && (named->kind == EXPR_VARIABLE || named->kind == EXPR_COMPONENT) &&
+           named->symbol->attributes & attributes;
+}
+
+#endif

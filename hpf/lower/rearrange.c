@@ -1,0 +1,306 @@
+/* CSHIFT, EOSHIFT, SPREAD, TRANSPOSE, RESHAPE and TRANSFER as changes of position, without a copy.
+ */
+#include "hpf/lower/lowerer.h"
+
+const struct expr *lower_select(struct lowerer *l, const struct expr *number_chosen, int n_choices,
+                                const struct expr *const *choices)
+{
+    const struct expr *chosen = choices[n_choices - 1];
+
+    for (int i = n_choices - 2; i >= 0; i--)
+        chosen = expr_merge(l->arena, choices[i], chosen,
+                            apply(l, number_chosen, OP_EQ, number(l, i + 1)));
+    return chosen;
+}
+
+static struct position choose(struct lowerer *l, const struct expr *condition,
+                              struct position if_true, struct position if_false)
+{
+    if (condition->kind == EXPR_LOGICAL)
+        return condition->integer ? if_true : if_false;
+    return lower_position(
+        l, expr_merge(l->arena, lower_count(l, if_true), lower_count(l, if_false), condition));
+}
+
+void lower_insert_axis(struct lowerer *l, int rank, const struct position *at,
+                       const struct expr *dim, struct position inserted, struct position *result)
+{
+    for (int axis = 0; axis < rank; axis++) {
+        const struct expr *own = number(l, axis + 1);
+
+        result[axis] = inserted;
+        if (axis > 0)
+            result[axis] = choose(l, apply(l, dim, OP_LT, own), at[axis - 1], result[axis]);
+        if (axis < rank - 1)
+            result[axis] = choose(l, apply(l, dim, OP_GT, own), at[axis], result[axis]);
+    }
+}
+
+/* The element of "array", which lacks the axis "dim" of "at". */
+static const struct expr *element_across(struct lowerer *l, const struct expr *array,
+                                         const struct expr *dim, const struct position *at)
+{
+    struct position rest[MAX_RANK];
+
+    for (int axis = 0; axis < array->rank; axis++)
+        rest[axis] = choose(l, apply(l, dim, OP_GT, number(l, axis + 1)), at[axis], at[axis + 1]);
+    return lower_element(l, array, rest);
+}
+
+/* ---- Shifts ---- */
+
+static const struct expr *modulo(struct lowerer *l, const struct expr *a, const struct expr *p)
+{
+    return expr_intrinsic(l->arena, INTRINSIC_MODULO, a->type, 2,
+                          EXPRS(a, expr_convert(l->arena, a->type, p)));
+}
+
+static const struct expr *widened(struct lowerer *l, const struct expr *integer)
+{
+    return integer->type.kind < 4 ? expr_convert(l->arena, TYPE_INT4, integer) : integer;
+}
+
+static const struct expr *extent_of(struct lowerer *l, const struct expr *array, int axis)
+{
+    return lower_counting(l, expr_extent(l->arena, array, axis)).last;
+}
+
+/* (count + shift) modulo extent, in affine pieces that need no division where that is possible. */
+static const struct expr *wrapped(struct lowerer *l, const struct expr *count,
+                                  const struct expr *shift, const struct expr *extent)
+{
+    const struct expr *moved = apply(l, count, OP_ADD, shift);
+
+    if (shift->kind != EXPR_INTEGER) {
+        moved = apply(l, count, OP_ADD, modulo(l, shift, extent));
+        return expr_merge(l->arena, moved, apply(l, moved, OP_SUBTRACT, extent),
+                          apply(l, moved, OP_LT, extent));
+    }
+
+    const bool is_forward = shift->integer > 0;
+    const bool wraps_once =
+        ABS(shift->integer) <= (extent->kind == EXPR_INTEGER ? extent->integer : 1);
+
+    return expr_merge(l->arena, moved,
+                      wraps_once ? apply(l, moved, is_forward ? OP_SUBTRACT : OP_ADD, extent)
+                                 : modulo(l, moved, extent),
+                      is_forward ? apply(l, moved, OP_LT, extent)
+                                 : apply(l, moved, OP_GE, number(l, 0)));
+}
+
+/* The shift along "axis": 0 if DIM is another one. */
+static const struct expr *shift_along(struct lowerer *l, const struct expr *shift,
+                                      const struct expr *dim, int axis)
+{
+    return expr_merge(l->arena, widened(l, shift), number(l, 0),
+                      apply(l, dim, OP_EQ, number(l, axis + 1)));
+}
+
+static const struct expr *cshift_element(struct lowerer *l, const struct expr *call,
+                                         const struct position *at)
+{
+    const struct expr *array = call->args[0];
+    const struct expr *dim = lower_or_default(l, call->args[2], number(l, 1));
+    const struct expr *shift = element_across(l, call->args[1], dim, at);
+    struct position moved[MAX_RANK];
+
+    for (int axis = 0; axis < array->rank; axis++) {
+        const struct expr *along = shift_along(l, shift, dim, axis);
+
+        moved[axis] = at[axis];
+        if (!expr_is_integer(along, 0))
+            moved[axis] = lower_position(
+                l, wrapped(l, lower_count(l, at[axis]), along, extent_of(l, array, axis)));
+    }
+    return lower_element(l, array, moved);
+}
+
+static const struct expr *eoshift_element(struct lowerer *l, const struct expr *call,
+                                          const struct position *at)
+{
+    const struct expr *array = call->args[0];
+    const struct expr *dim = lower_or_default(l, call->args[3], number(l, 1));
+    const struct expr *shift = element_across(l, call->args[1], dim, at);
+    const struct expr *is_inside = expr_logical(l->arena, true);
+    struct position moved[MAX_RANK];
+
+    for (int axis = 0; axis < array->rank; axis++) {
+        const struct expr *along = shift_along(l, shift, dim, axis);
+        const struct expr *count = apply(l, lower_count(l, at[axis]), OP_ADD, along);
+
+        moved[axis] = lower_position(l, count);
+        if (along->kind != EXPR_INTEGER || along->integer < 0)
+            is_inside = apply(l, is_inside, OP_AND, apply(l, count, OP_GE, number(l, 0)));
+        if (along->kind != EXPR_INTEGER || along->integer > 0)
+            is_inside =
+                apply(l, is_inside, OP_AND, apply(l, count, OP_LT, extent_of(l, array, axis)));
+    }
+
+    const struct expr *result = lower_scalar(l, "shifted", lower_type(l, array));
+    const struct expr *boundary = call->args[2];
+    const struct cursor outside = l->at;
+    const struct stmt *test = lower_enter_if(l, is_inside);
+
+    lower_set(l, result, lower_element(l, array, moved));
+    lower_enter(l, test->orelse);
+    if (!boundary || (has_attribute(boundary, ATTR_OPTIONAL) && array->type.base != TYPE_DERIVED))
+        lower_set(l, result, expr_zero(l->arena, array->type));
+    if (has_attribute(boundary, ATTR_OPTIONAL))
+        lower_enter_if(l, ask(l, INTRINSIC_PRESENT, boundary));
+    if (boundary)
+        lower_set(l, result, element_across(l, boundary, dim, at));
+    l->at = outside;
+    return result;
+}
+
+/* ---- RESHAPE ---- */
+
+/* The element that comes after "count" others in array element order. */
+static const struct expr *element_in_order(struct lowerer *l, const struct expr *array,
+                                           const struct expr *count)
+{
+    struct position at[MAX_RANK];
+
+    for (int axis = 0; axis < array->rank - 1; axis++) {
+        const struct expr *extent = expr_convert(l->arena, count->type, extent_of(l, array, axis));
+
+        at[axis] = lower_position(
+            l, expr_intrinsic(l->arena, INTRINSIC_MOD, count->type, 2, EXPRS(count, extent)));
+        count = apply(l, count, OP_DIVIDE, extent);
+    }
+    at[array->rank - 1] = lower_position(l, count);
+    return lower_element(l, array, at);
+}
+
+/* How many elements of the result are filled before the one at "at". */
+static const struct expr *reshape_count(struct lowerer *l, const struct expr *call,
+                                        const struct position *at)
+{
+    const struct expr *counts[MAX_RANK] = {0};
+    const struct expr *extents[MAX_RANK] = {0};
+    const struct expr *count = expr_integer(l->arena, TYPE_INT8, 0);
+
+    for (int axis = 0; axis < call->rank; axis++) {
+        counts[axis] = lower_count(l, at[axis]);
+        extents[axis] = extent_of(l, call, axis);
+    }
+    for (int i = call->rank - 1; i >= 0; i--) {
+        const struct position turn = lower_position(l, number(l, i));
+        const struct expr *axis =
+            lower_element(l, lower_or_default(l, call->args[3], number(l, i + 1)), &turn);
+
+        count = apply(l, count, OP_MULTIPLY, lower_select(l, axis, call->rank, extents));
+        count = apply(l, count, OP_ADD, lower_select(l, axis, call->rank, counts));
+    }
+    return count;
+}
+
+static const struct expr *reshape_element(struct lowerer *l, const struct expr *call,
+                                          const struct position *at)
+{
+    const struct expr *source = call->args[0];
+    const struct expr *pad = call->args[2];
+    const struct expr *count = reshape_count(l, call, at);
+
+    if (!pad)
+        return element_in_order(l, source, count);
+
+    const struct expr *result = lower_scalar(l, "reshaped", lower_type(l, source));
+    const struct expr *size = expr_size(l->arena, source);
+    const struct cursor outside = l->at;
+    const struct stmt *test = lower_enter_if(l, apply(l, count, OP_LT, size));
+
+    lower_set(l, result, element_in_order(l, source, count));
+    lower_enter(l, test->orelse);
+    count = modulo(l, apply(l, count, OP_SUBTRACT, size),
+                   expr_max(l->arena, expr_size(l->arena, pad), number(l, 1)));
+    lower_set(l, result, element_in_order(l, pad, count));
+    l->at = outside;
+    return result;
+}
+
+/* ---- TRANSFER ---- */
+
+/* A scalar of the type and length of "mold", which is never read. */
+static const struct expr *scalar_mold(struct lowerer *l, const struct expr *mold)
+{
+    return mold->rank == 0 ? mold : lower_scalar(l, "mold", lower_type(l, mold));
+}
+
+/* An array result is cut from a string that holds the bytes of the source. */
+static const struct expr *prepare_transfer(struct lowerer *l, const struct expr *call)
+{
+    const struct expr *source = lower_actual(l, call->args[0]);
+
+    if (call->rank == 0)
+        return expr_rebuild(l->arena, call, EXPRS(source, call->args[1], NULL));
+
+    const struct expr *each = expr_element_bytes(l->arena, call->args[1]);
+    const struct expr *count = expr_extent(l->arena, call, 0);
+
+    if (!each || !count) {
+        diag_unsupported(l->program->diags, l->span,
+                         "TRANSFER to an array, of a type with pointer or allocatable components");
+        return lower_array(l, "temp", call->type, 1,
+                           (struct range[]){lower_counting(l, number(l, 0))});
+    }
+
+    const struct expr *length =
+        expr_convert(l->arena, TYPE_INT4, apply(l, each, OP_MULTIPLY, count));
+    const struct expr *bytes =
+        lower_scalar(l, "bytes", (struct type){TYPE_CHARACTER, 1, length, NULL});
+    const struct expr *mold = scalar_mold(l, call->args[1]);
+    const struct range bounds = lower_counting(l, count);
+    const struct expr *result =
+        lower_array(l, "temp", mold->type.length ? mold->type : lower_type(l, mold), 1, &bounds);
+    const struct cursor outside = l->at;
+    struct position at;
+
+    lower_set(l, bytes,
+              expr_intrinsic(l->arena, INTRINSIC_TRANSFER, bytes->type, 2, EXPRS(source, bytes)));
+    lower_enter_array(l, result, NULL, ANY_ORDER, &at);
+
+    const struct expr *start = apply(l, lower_count(l, at), OP_MULTIPLY, each);
+    const struct expr *part = expr_substring(l->arena, bytes, expr_offset(l->arena, start, 1),
+                                             apply(l, start, OP_ADD, each));
+
+    lower_set(l, lower_element(l, result, &at),
+              expr_intrinsic(l->arena, INTRINSIC_TRANSFER, result->type, 2, EXPRS(part, mold)));
+    l->at = outside;
+    return result;
+}
+
+/* ---- Dispatch ---- */
+
+const struct expr *lower_prepare_rearrangement(struct lowerer *l, const struct expr *call)
+{
+    const struct expr *const *args = call->args;
+
+    if (call->intrinsic == INTRINSIC_TRANSFER)
+        return prepare_transfer(l, call);
+    if (call->intrinsic == INTRINSIC_SPREAD)
+        return expr_rebuild(l->arena, call, EXPRS(lower_reusable(l, args[0]), args[1], args[2]));
+    if (call->intrinsic == INTRINSIC_RESHAPE && !expr_whole_array(args[1]))
+        return expr_rebuild(l->arena, call,
+                            EXPRS(args[0], lower_materialise(l, args[1]), args[2], args[3]));
+    if (call->intrinsic == INTRINSIC_CSHIFT)
+        return expr_rebuild(l->arena, call, EXPRS(args[0], lower_reusable(l, args[1]), args[2]));
+    return call;
+}
+
+const struct expr *lower_rearranged_element(struct lowerer *l, const struct expr *call,
+                                            const struct position *at)
+{
+    switch (call->intrinsic) {
+    case INTRINSIC_CSHIFT:
+        return cshift_element(l, call, at);
+    case INTRINSIC_EOSHIFT:
+        return eoshift_element(l, call, at);
+    case INTRINSIC_SPREAD:
+        return element_across(l, call->args[0], call->args[1], at);
+    case INTRINSIC_TRANSPOSE:
+        return lower_element(l, call->args[0], (struct position[]){at[1], at[0]});
+    default:
+        return reshape_element(l, call, at);
+    }
+}

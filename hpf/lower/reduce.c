@@ -1,0 +1,312 @@
+/* Reductions and MATMUL as loops of the form "t = t op x", which later passes can partition. */
+#include "hpf/ir/reduction.h"
+#include "hpf/lower/lowerer.h"
+
+#include <math.h>
+
+/* The elements that give one result: all of "array", or its line along DIM through "at". */
+struct line {
+    const struct expr *call, *array;
+    const struct expr *dim, *mask; /* may be NULL */
+    const struct position *at;
+};
+
+static const struct expr *argument(const struct expr *call, const char *keyword)
+{
+    const int position = intrinsic_arg_position(call->intrinsic, keyword);
+
+    return position > 0 ? call->args[position] : NULL;
+}
+
+static struct line line_of(struct lowerer *l, const struct expr *call, const struct position *at)
+{
+    const struct expr *mask = argument(call, "mask");
+
+    return (struct line){call, call->args[0],
+                         call->args[0]->rank > 1 ? argument(call, "dim") : NULL,
+                         mask ? lower_or_default(l, mask, expr_logical(l->arena, true)) : NULL, at};
+}
+
+static struct range range_along(struct lowerer *l, const struct line *line)
+{
+    const struct expr *extents[MAX_RANK];
+    struct range ranges[MAX_RANK];
+
+    if (line->dim->kind == EXPR_INTEGER) {
+        lower_ranges(l, line->array, line->mask, ranges);
+        return ranges[line->dim->integer - 1];
+    }
+    for (int axis = 0; axis < line->array->rank; axis++)
+        extents[axis] = expr_extent(l->arena, line->array, axis);
+    return lower_counting(l, lower_select(l, line->dim, line->array->rank, extents));
+}
+
+/* Enter the loops over the line and the test of its mask, and return the element. If "count" is not
+ * NULL it gets the number of elements before this one.
+ */
+static const struct expr *enter_line(struct lowerer *l, const struct line *line,
+                                     const struct expr **count)
+{
+    const struct expr *before = expr_integer(l->arena, TYPE_INT8, 0);
+    struct position at[MAX_RANK];
+
+    if (line->dim) {
+        const struct range range = range_along(l, line);
+        struct position along;
+
+        lower_enter_loops(l, 1, &range, IN_ORDER, &along);
+        lower_insert_axis(l, line->array->rank, line->at, line->dim, along, at);
+        before = lower_count(l, along);
+    } else {
+        lower_enter_array(l, line->array, line->mask, IN_ORDER, at);
+        for (int axis = line->array->rank - 1; count && axis >= 0; axis--)
+            before =
+                apply(l, apply(l, before, OP_MULTIPLY, expr_extent(l->arena, line->array, axis)),
+                      OP_ADD, lower_count(l, at[axis]));
+    }
+    if (count)
+        *count = before;
+    if (line->mask)
+        lower_enter_if(l, lower_element(l, line->mask, at));
+    return lower_element(l, line->array, at);
+}
+
+static void accumulate(struct lowerer *l, enum intrinsic_id id, const struct expr *total,
+                       const struct expr *element)
+{
+    if (id == INTRINSIC_COUNT) {
+        lower_enter_if(l, element);
+        lower_set(l, total, expr_offset(l->arena, total, 1));
+    } else {
+        lower_set(l, total, reduction_step(l->arena, id, total, element));
+    }
+}
+
+static const struct expr *reduce(struct lowerer *l, const struct line *line, enum intrinsic_id id,
+                                 struct type type)
+{
+    const struct expr *total = lower_scalar(l, intrinsic_get(id)->name, type);
+    const struct cursor outside = l->at;
+
+    lower_set(l, total, reduction_identity(l->arena, id, total->type));
+    accumulate(l, id, total, enter_line(l, line, NULL));
+    l->at = outside;
+    return total;
+}
+
+/* ---- Extremes ---- */
+
+static const struct expr *is_filled(struct lowerer *l, const struct line *line)
+{
+    const struct expr *filled = expr_logical(l->arena, true);
+    struct range ranges[MAX_RANK];
+
+    if (line->dim)
+        ranges[0] = range_along(l, line);
+    else
+        lower_ranges(l, line->array, NULL, ranges);
+    for (int axis = 0; axis < (line->dim ? 1 : line->array->rank); axis++) {
+        const struct range *range = &ranges[axis];
+
+        filled =
+            apply(l, filled, OP_AND,
+                  apply(l, range->first, range->step->integer > 0 ? OP_LE : OP_GE, range->last));
+    }
+    return filled;
+}
+
+/* As gfortran's: NaNs are passed over unless there is nothing else, and no elements give +-HUGE. */
+static const struct expr *real_extreme(struct lowerer *l, const struct line *line,
+                                       enum intrinsic_id id)
+{
+    const struct type type = line->array->type;
+    const struct expr *no = expr_logical(l->arena, false);
+    const struct expr *start =
+        expr_real(l->arena, type, id == INTRINSIC_MAXVAL ? -INFINITY : INFINITY);
+    const struct expr *best = lower_variable(l, intrinsic_get(id)->name, start);
+    /* The largest magnitude shows by itself whether there was a number. */
+    const bool is_telling = id == INTRINSIC_MAXVAL && expr_is_intrinsic(line->array, INTRINSIC_ABS);
+    const struct expr *has_number =
+        is_telling ? apply(l, best, OP_GT, start) : lower_variable(l, "has_number", no);
+    /* It matters only if there is no number, when any element is one. */
+    const struct expr *has_nan = line->mask ? lower_variable(l, "has_nan", no) : is_filled(l, line);
+    const struct cursor outside = l->at;
+    const struct expr *element = enter_line(l, line, NULL);
+
+    if (!is_telling) {
+        element = expr_base(element) ? element : lower_variable(l, "element", element);
+        accumulate(l, INTRINSIC_ANY, has_number, apply(l, element, OP_EQ, element));
+    }
+    if (line->mask)
+        accumulate(l, INTRINSIC_ANY, has_nan, apply(l, element, OP_NE, element));
+    accumulate(l, id, best, element);
+    l->at = outside;
+    return lower_variable(l, intrinsic_get(id)->name,
+                          expr_merge(l->arena, best,
+                                     expr_merge(l->arena, expr_real(l->arena, type, NAN),
+                                                reduction_identity(l->arena, id, type), has_nan),
+                                     has_number));
+}
+
+static const struct expr *extreme(struct lowerer *l, const struct line *line, enum intrinsic_id id)
+{
+    if (line->array->type.base == TYPE_REAL)
+        return real_extreme(l, line, id);
+    return reduce(l, line, id, lower_type(l, line->array));
+}
+
+/* Large elements are scaled, so that their squares do not overflow. */
+static const struct expr *norm2(struct lowerer *l, const struct line *line)
+{
+    const struct type type = line->array->type;
+    const struct expr *scale = lower_variable(l, "scale", expr_real(l->arena, type, 1));
+    const struct cursor outside = l->at;
+    struct line scaled = *line;
+
+    accumulate(l, INTRINSIC_MAXVAL, scale,
+               expr_intrinsic(l->arena, INTRINSIC_ABS, type, 1, EXPRS(enter_line(l, line, NULL))));
+    l->at = outside;
+    scaled.array = apply(l, line->array, OP_DIVIDE, scale);
+    return apply(l, scale, OP_MULTIPLY,
+                 expr_intrinsic(l->arena, INTRINSIC_SQRT, type, 1,
+                                EXPRS(reduce(l, &scaled, INTRINSIC_NORM2, type))));
+}
+
+/* ---- Locations ---- */
+
+/* The number of elements before the one sought, or -1. Finding the extreme value first, and then
+ * the first place that holds it, makes two plain reductions.
+ */
+static const struct expr *locate(struct lowerer *l, const struct line *line)
+{
+    const enum intrinsic_id id = line->call->intrinsic;
+    const struct expr *back =
+        lower_or_default(l, argument(line->call, "back"), expr_logical(l->arena, false));
+    const struct expr *sought =
+        id == INTRINSIC_FINDLOC
+            ? line->call->args[1]
+            : extreme(l, line, id == INTRINSIC_MAXLOC ? INTRINSIC_MAXVAL : INTRINSIC_MINVAL);
+    const struct expr *none = expr_integer(l->arena, TYPE_INT8, INT64_MAX);
+    const struct expr *least = lower_variable(l, "place", none);
+    const struct expr *sign = expr_merge(l->arena, number(l, -1), number(l, 1), back);
+    const struct cursor outside = l->at;
+    const struct expr *count = NULL;
+    const struct expr *element = enter_line(l, line, &count);
+    const struct expr *matches =
+        apply(l, element, element->type.base == TYPE_LOGICAL ? OP_EQV : OP_EQ, sought);
+
+    if (id != INTRINSIC_FINDLOC && sought->type.base == TYPE_REAL)
+        matches = apply(l, matches, OP_OR, apply(l, sought, OP_NE, sought));
+    lower_enter_if(l, matches);
+    accumulate(l, INTRINSIC_MINVAL, least, apply(l, sign, OP_MULTIPLY, count));
+    l->at = outside;
+    return expr_merge(l->arena, number(l, -1), apply(l, sign, OP_MULTIPLY, least),
+                      apply(l, least, OP_EQ, none));
+}
+
+/* The subscripts, from 1, of the element that has "count" others before it; zeros for -1. */
+static const struct expr *subscripts_of(struct lowerer *l, const struct expr *call,
+                                        const struct expr *count)
+{
+    const struct expr *array = call->args[0];
+    const struct expr *subscripts[MAX_RANK];
+
+    count = lower_variable(l, "place", count);
+
+    const struct expr *is_found = apply(l, count, OP_GE, number(l, 0));
+
+    for (int axis = 0; axis < array->rank; axis++) {
+        const struct expr *extent =
+            expr_convert(l->arena, TYPE_INT8,
+                         expr_max(l->arena, expr_extent(l->arena, array, axis), number(l, 1)));
+        const struct expr *rest =
+            expr_intrinsic(l->arena, INTRINSIC_MOD, TYPE_INT8, 2, EXPRS(count, extent));
+
+        subscripts[axis] = expr_convert(
+            l->arena, call->type,
+            expr_merge(l->arena, expr_offset(l->arena, rest, 1), number(l, 0), is_found));
+        count = apply(l, count, OP_DIVIDE, extent);
+    }
+    return lower_prepare(l, expr_array(l->arena, call->type, array->rank, subscripts));
+}
+
+/* ---- Dispatch ---- */
+
+const struct expr *lower_reduced_element(struct lowerer *l, const struct expr *call,
+                                         const struct position *at)
+{
+    const struct line line = line_of(l, call, at);
+
+    if (intrinsic_get(call->intrinsic)->rank == RANK_LOCATION)
+        return expr_convert(l->arena, call->type, expr_offset(l->arena, locate(l, &line), 1));
+    if (call->intrinsic == INTRINSIC_MAXVAL || call->intrinsic == INTRINSIC_MINVAL)
+        return extreme(l, &line, call->intrinsic);
+    if (call->intrinsic == INTRINSIC_NORM2)
+        return norm2(l, &line);
+    return reduce(l, &line, call->intrinsic, call->type);
+}
+
+/* The call with operands that call no function, for a reduction that reads them twice. */
+static const struct expr *rereadable(struct lowerer *l, const struct expr *call)
+{
+    const struct expr *args[MAX_INTRINSIC_ARGS];
+
+    for (int i = 0; i < call->n_args; i++)
+        args[i] =
+            expr_has_call(call->args[i]) ? lower_materialise(l, call->args[i]) : call->args[i];
+    return expr_rebuild(l->arena, call, args);
+}
+
+const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr *call)
+{
+    const enum intrinsic_id id = call->intrinsic;
+    const bool locates = intrinsic_get(id)->rank == RANK_LOCATION;
+
+    if (id == INTRINSIC_DOT_PRODUCT) {
+        const struct line terms = {
+            .array = reduction_product_term(l->arena, id, call->args[0], call->args[1])};
+
+        return reduce(l, &terms, reduction_of_products(call->type), call->type);
+    }
+    if (locates || id == INTRINSIC_NORM2)
+        call = rereadable(l, call);
+    if (call->rank == 0)
+        return lower_reduced_element(l, call, NULL);
+    if (argument(call, "dim"))
+        return call;
+
+    const struct line line = line_of(l, call, NULL);
+
+    return subscripts_of(l, call, locate(l, &line));
+}
+
+/* The innermost loop runs down a column of the result and of the left factor. */
+void lower_matmul(struct lowerer *l, const struct expr *target, const struct expr *call)
+{
+    const struct expr *left = lower_reusable(l, call->args[0]);
+    const struct expr *right = lower_reusable(l, call->args[1]);
+    const struct cursor outside = l->at;
+    const bool has_rows = left->rank == 2;
+    struct range own[MAX_RANK];
+    struct range inner[MAX_RANK];
+    struct position row = {0};
+    struct position term = {0};
+    struct position column = {0};
+
+    lower_fill(l, target, expr_zero(l->arena, call->type));
+    lower_ranges(l, target, call, own);
+    lower_ranges(l, right, call, inner);
+    if (right->rank == 2)
+        lower_enter_loops(l, 1, &own[has_rows], ANY_ORDER, &column);
+    lower_enter_loops(l, 1, inner, IN_ORDER, &term);
+    if (has_rows)
+        lower_enter_loops(l, 1, own, ANY_ORDER, &row);
+
+    const struct expr *a = lower_element(l, left, (struct position[]){has_rows ? row : term, term});
+    const struct expr *b = lower_element(l, right, (struct position[]){term, column});
+
+    accumulate(l, reduction_of_products(call->type),
+               lower_element(l, target, (struct position[]){has_rows ? row : column, column}),
+               reduction_product_term(l->arena, INTRINSIC_MATMUL, a, b));
+    l->at = outside;
+}
