@@ -45,12 +45,10 @@ static void allocate_replicated(struct emitter *emitter, struct c_block *block,
 static void allocate(struct emitter *emitter, struct c_block *block, struct holder holder,
                      const struct reference *shape, const struct expr *stat)
 {
-    if (!holder.symbol->mapping) {
+    if (holder.symbol->mapping)
+        c_assign(block, holder.object, mapped_create(emitter, block, holder.symbol, shape));
+    else
         allocate_replicated(emitter, block, holder, shape, stat);
-        return;
-    }
-    c_assign(block, holder.object, mapped_create(emitter, block, holder.symbol, shape));
-    mapped_initialise(emitter, block, holder.symbol);
 }
 
 void allocate_like(struct emitter *emitter, struct c_block *block, struct holder holder,

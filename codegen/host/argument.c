@@ -152,7 +152,7 @@ static void pass_procedure(struct emitter *emitter, struct argument *argument)
     const struct expr *length = result ? result->type.length : NULL;
 
     argument->type = "rt_procedure";
-    argument->value = call_procedure_value(emitter, actual);
+    argument->value = call_procedure_pointer(emitter, actual);
     if (length && length->kind == EXPR_INTEGER)
         argument->hidden = c_int(emitter->arena, length->integer);
     else if (actual->kind == EXPR_VARIABLE)

@@ -145,6 +145,30 @@ void assign_value(struct emitter *emitter, struct c_block *block, const struct e
     }
 }
 
+static void point_at(struct emitter *emitter, struct c_block *block, struct holder pointer,
+                     struct reference target)
+{
+    const struct c_expr *length =
+        has_deferred_length(pointer.symbol)
+            ? emit_temporary(emitter, block, "int64_t", "length", target.length)
+            : NULL;
+
+    if (pointer.symbol->type.derived != target.type.derived)
+        target.address = c_cast("void *", target.address);
+    c_assign(block, pointer.object,
+             target.rank > 0 ? array_descriptor(emitter, &target) : target.address);
+    if (length)
+        c_assign(block, pointer.length, length);
+}
+
+static struct reference pointed_to(struct emitter *emitter, struct c_block *block,
+                                   const struct expr *pointer, const struct expr *target)
+{
+    if (expr_base(pointer)->mapping || (expr_base(target) && expr_base(target)->mapping))
+        host_refuse(emitter, "a pointer to distributed data");
+    return reference_of(emitter, block, target, NULL);
+}
+
 void assign_pointer(struct emitter *emitter, struct c_block *block, const struct expr *pointer,
                     const struct expr *target)
 {
@@ -155,25 +179,54 @@ void assign_pointer(struct emitter *emitter, struct c_block *block, const struct
 
     struct holder holder = holder_of(emitter, block, pointer);
 
-    if (expr_is_intrinsic(target, INTRINSIC_NULL)) {
+    if (expr_is_intrinsic(target, INTRINSIC_NULL))
         c_assign(block, holder_data(holder), names_null(emitter));
-        return;
+    else
+        point_at(emitter, block, holder, pointed_to(emitter, block, pointer, target));
+}
+
+/* "bounds" has a lower and an upper one for each axis. Without upper ones the extents stay. */
+static void rebound(struct emitter *emitter, struct c_block *block, struct reference *target,
+                    int rank, const struct expr *const *bounds)
+{
+    const struct c_expr *stride = target->axes[0].stride;
+
+    target->rank = rank;
+    target->offset = NULL;
+    for (int axis = 0; axis < rank; axis++, bounds += 2) {
+        struct reference_axis *own = &target->axes[axis];
+        const struct c_expr *lower = expr_saved(emitter, block, bounds[0], "lower");
+
+        if (!bounds[1]) {
+            reference_set_bounds(own, lower, c_add(own->extent, c_offset(lower, -1)));
+            continue;
+        }
+        reference_set_bounds(own, lower, expr_saved(emitter, block, bounds[1], "upper"));
+        own->stride = stride;
+        stride = c_multiply(stride, own->extent);
     }
-    if (holder.symbol->mapping || (expr_base(target) && expr_base(target)->mapping)) {
-        host_refuse(emitter, "a pointer to distributed data");
+}
+
+void assign_pointer_stmt(struct emitter *emitter, struct c_block *block, const struct stmt *stmt)
+{
+    const struct expr *pointer = stmt->exprs[0];
+
+    if (stmt->n_exprs == 2 && !stmt->is_address) {
+        assign_pointer(emitter, block, pointer, stmt->exprs[1]);
         return;
     }
 
-    struct reference storage = reference_of(emitter, block, target, NULL);
-    const struct c_expr *length =
-        has_deferred_length(holder.symbol)
-            ? emit_temporary(emitter, block, "int64_t", "length", storage.length)
-            : NULL;
+    struct holder holder = holder_of(emitter, block, pointer);
+    struct reference target;
 
-    if (pointer->type.derived != target->type.derived)
-        storage.address = c_cast("void *", storage.address);
-    c_assign(block, holder.object,
-             pointer->rank > 0 ? array_descriptor(emitter, &storage) : storage.address);
-    if (length)
-        c_assign(block, holder.length, length);
+    if (stmt->is_address)
+        target = (struct reference){.type = pointer->type,
+                                    .address =
+                                        c_cast("void *", emit_expr(emitter, block, stmt->exprs[1])),
+                                    .length = reference_held(emitter, holder).length,
+                                    .axes[0].stride = c_int(emitter->arena, 1)};
+    else
+        target = pointed_to(emitter, block, pointer, stmt->exprs[1]);
+    rebound(emitter, block, &target, pointer->rank, stmt->exprs + 2);
+    point_at(emitter, block, holder, target);
 }

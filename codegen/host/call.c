@@ -68,7 +68,7 @@ static void add_actuals(struct call *call)
         add_hidden(call, call->arguments->pdata[i]);
 }
 
-const struct c_expr *call_procedure_value(struct emitter *emitter, const struct expr *procedure)
+const struct c_expr *call_procedure_pointer(struct emitter *emitter, const struct expr *procedure)
 {
     if (procedure->kind == EXPR_VARIABLE)
         return names_expr(emitter, procedure->symbol);
@@ -133,9 +133,9 @@ static const struct c_expr *invocation(const struct call *call)
         function = c_name(emitter->arena, procedure_name(emitter, callee->procedure));
     else if (callee->kind == EXPR_PROCEDURE)
         function = c_cast(pointer_type(call), c_call(emitter->arena, "rt_opaque",
-                                                     call_procedure_value(emitter, callee)));
+                                                     call_procedure_pointer(emitter, callee)));
     else
-        function = c_cast(pointer_type(call), call_procedure_value(emitter, callee));
+        function = c_cast(pointer_type(call), call_procedure_pointer(emitter, callee));
     return c_apply(function, (int)call->arguments->len, values);
 }
 

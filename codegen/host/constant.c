@@ -7,16 +7,6 @@
 /* Equal neighbours share one range from this many on. */
 enum { SHORTEST_RUN = 8 };
 
-bool constant_has_default(struct type type)
-{
-    if (type.base != TYPE_DERIVED)
-        return false;
-    FOR_EACH (const struct symbol, component, type.derived->components)
-        if (component->initial || is_dynamic(component) || constant_has_default(component->type))
-            return true;
-    return false;
-}
-
 bool constant_is_zero(const struct expr *value)
 {
     switch (value->kind) {

@@ -1,5 +1,5 @@
 /* What happens to a dummy argument on entry: a mapped one gets its own lower bounds, and one of
- * INTENT(OUT) loses its allocations and takes its default values. Each waits until the body has
+ * INTENT(OUT) loses its allocations. Each waits until the body has
  * assigned the variables in its bounds.
  */
 #include "codegen/host/host.h"
@@ -21,7 +21,7 @@ static bool starts_afresh(const struct emitter *emitter, const struct symbol *du
     if (has_attribute(dummy, ATTR_ALLOCATABLE))
         return is_intent_out(dummy) && dummy != emitter->procedure->result;
     return (is_intent_out(dummy) || dummy == emitter->procedure->result) && !is_dynamic(dummy) &&
-           constant_has_default(dummy->type) &&
+           types_contain(dummy->type, ATTR_ALLOCATABLE) &&
            (dummy->rank == 0 || dummy->shape != SHAPE_ASSUMED_SIZE);
 }
 
@@ -44,14 +44,11 @@ static void start_afresh(struct emitter *emitter, struct c_block *block, const s
 {
     if (is_dynamic(dummy)) {
         lifetime_release(emitter, block, holder_of_symbol(emitter, dummy));
-    } else if (dummy->mapping) {
-        mapped_initialise(emitter, block, dummy);
     } else {
         struct reference storage = reference_of(
             emitter, block, expr_variable(emitter->arena, (struct symbol *)dummy), NULL);
 
         lifetime_release_parts(emitter, block, &storage);
-        lifetime_initialise(emitter, block, &storage);
     }
 }
 

@@ -83,7 +83,6 @@ void types_define_all(struct emitter *emitter);
 
 /* ---- constant.c ---- */
 
-bool constant_has_default(struct type type);
 /* The initialiser of a symbol that is stored in place, or NULL if all its bytes are zero. */
 const struct c_expr *constant_initialiser(struct emitter *emitter, const struct symbol *symbol,
                                           const struct expr *value);
@@ -159,7 +158,7 @@ const struct c_expr *array_pack(struct emitter *emitter, struct c_block *block,
 /* A call that makes the array of "symbol" with the length and bounds of "shape". */
 const struct c_expr *mapped_create(struct emitter *emitter, struct c_block *block,
                                    const struct symbol *symbol, const struct reference *shape);
-/* Give the new array of "symbol" its initial or default values. */
+/* Give the new array of "symbol" its initial values. */
 void mapped_initialise(struct emitter *emitter, struct c_block *block, const struct symbol *symbol);
 bool mapped_is_element(const struct expr *expr);
 const struct c_expr *mapped_get(struct emitter *emitter, struct c_block *block,
@@ -225,7 +224,7 @@ const struct c_expr *variables_on_heap(struct emitter *emitter, struct c_block *
 
 /* ---- lifetime.c ---- */
 
-/* Give new storage its default initialisation. */
+/* Empty the pointer and allocatable components of new storage. */
 void lifetime_initialise(struct emitter *emitter, struct c_block *block,
                          const struct reference *storage);
 /* Free the allocatable components of the elements. */
@@ -256,6 +255,8 @@ void assign_owned(struct emitter *emitter, struct c_block *block, const struct e
                   const struct c_expr *value);
 void assign_pointer(struct emitter *emitter, struct c_block *block, const struct expr *pointer,
                     const struct expr *target);
+/* The same, perhaps with new bounds or from an address. */
+void assign_pointer_stmt(struct emitter *emitter, struct c_block *block, const struct stmt *stmt);
 
 /* ---- signature.c ---- */
 
@@ -313,7 +314,7 @@ struct symbol *argument_new_like(struct emitter *emitter, struct c_block *block,
 void call_emit(struct emitter *emitter, struct c_block *block, const struct expr *call,
                const struct expr *target, bool is_pointer);
 /* An EXPR_PROCEDURE or dummy procedure as an rt_procedure. */
-const struct c_expr *call_procedure_value(struct emitter *emitter, const struct expr *procedure);
+const struct c_expr *call_procedure_pointer(struct emitter *emitter, const struct expr *procedure);
 
 /* The prototype of a foreign procedure. The first call declares it with the types given. */
 const struct c_stmt *foreign_prototype(struct emitter *emitter, const struct procedure *procedure,

@@ -88,7 +88,7 @@ static const struct c_expr *measure(struct emitter *emitter, struct c_block *blo
                           c_int(emitter->arena, CHAR_BIT));
     case INTRINSIC_LOC:
         if (object->kind == EXPR_PROCEDURE)
-            return call_procedure_value(emitter, object);
+            return call_procedure_pointer(emitter, object);
         if (expr_base(object) && expr_base(object)->mapping)
             return host_refuse(emitter, "the address of distributed data");
         return reference_of(emitter, block, object, NULL).address;

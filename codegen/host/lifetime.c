@@ -1,26 +1,17 @@
-/* The life of derived types: default values, and the copying and freeing of allocatable parts.
- * Each type that needs them gets a constant and two functions at file level.
+/* The allocatable parts of derived types: emptying, copying and freeing them. Each type that needs
+ * them gets two functions at file level.
  */
 #include "codegen/host/host.h"
 
-enum helper { HELPER_DEFAULT, HELPER_RELEASE, HELPER_DEEPEN, N_HELPERS };
+enum helper { HELPER_RELEASE, HELPER_DEEPEN, N_HELPERS };
 
-static const char *const helper_roles[N_HELPERS] = {"default", "release", "deepen"};
+static const char *const helper_roles[N_HELPERS] = {"release", "deepen"};
 
 struct type_helpers {
     const char *names[N_HELPERS];
 };
 
 static void deepen_component(struct emitter *emitter, struct c_block *block, struct holder holder);
-
-static void define_default(struct emitter *emitter, struct type type, const char *name)
-{
-    const struct symbol model = {.type = type};
-
-    c_declare(emitter->host->declarations,
-              arena_printf(emitter->arena, "static const %s", emit_type(emitter, type)), name,
-              constant_initialiser(emitter, &model, NULL));
-}
 
 static void define_function(struct emitter *emitter, struct type type, enum helper helper,
                             const char *name)
@@ -52,10 +43,7 @@ static const char *helper_name(struct emitter *emitter, struct type type, enum h
         emitter, arena_printf(emitter->arena, "%s_%s", type.derived->name, helper_roles[helper]));
 
     helpers->names[helper] = name;
-    if (helper == HELPER_DEFAULT)
-        define_default(emitter, type, name);
-    else
-        define_function(emitter, type, helper, name);
+    define_function(emitter, type, helper, name);
     return name;
 }
 
@@ -75,11 +63,10 @@ void lifetime_initialise(struct emitter *emitter, struct c_block *block,
 {
     const struct c_expr *address;
 
-    if (!constant_has_default(storage->type))
+    if (!types_contain(storage->type, ATTR_POINTER | ATTR_ALLOCATABLE))
         return;
     block = reference_loop(emitter, block, storage, &address);
-    c_assign(block, c_deref(address),
-             c_name(emitter->arena, helper_name(emitter, storage->type, HELPER_DEFAULT)));
+    c_assign(block, c_deref(address), c_braces(emitter->arena, emit_type(emitter, storage->type)));
 }
 
 void lifetime_release_parts(struct emitter *emitter, struct c_block *block,

@@ -150,7 +150,7 @@ void mapped_initialise(struct emitter *emitter, struct c_block *block, const str
                    c_call(arena, "rt_array_scatter", array, c_call(arena, "rt_array_bounds", array),
                           steps,
                           constant_table(emitter, symbol->type, value->args, value->n_args)));
-    } else if (value ? !constant_is_zero(value) : constant_has_default(symbol->type)) {
+    } else if (value && !constant_is_zero(value)) {
         c_evaluate(block, c_call(arena, "rt_array_fill", array, c_int(arena, symbol->rank),
                                  constant_table(emitter, symbol->type, &value, 1)));
     }

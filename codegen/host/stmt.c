@@ -128,7 +128,7 @@ static void emit_content(struct emitter *emitter, struct c_block *block, const s
             entry_note_assignment(emitter, block, stmt->exprs[0]->symbol);
         break;
     case STMT_POINTER_ASSIGN:
-        assign_pointer(emitter, block, stmt->exprs[0], stmt->exprs[1]);
+        assign_pointer_stmt(emitter, block, stmt);
         break;
     case STMT_CALL:
         emit_call(emitter, block, stmt->exprs[0]);
