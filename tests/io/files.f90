@@ -22,7 +22,7 @@ program files
   print *, a, exist, short, length, lun < 0
 
   open (10, file='text.dat', form='formatted', status='new', action='readwrite', blank='zero', &
-       position='rewind', delim='quote', pad='no', decimal='comma', encoding='utf-8', &
+       position='rewind', delim='quote', pad='no', decimal='comma', encoding='default', &
        round='nearest', sign='plus', recl=200, asynchronous='no')
   write (10, *) 'quoted', 1.5
   write (10, '(a)') '1 2', 'third'
@@ -32,7 +32,7 @@ program files
   backspace 10
   endfile 10
   rewind 10
-  read (10, '(a9)') name
+  read (10, '(a5)') name
   read (10, '(i3)') i
   print *, name, i
   read (10, *, iostat=i) name
@@ -50,7 +50,8 @@ program files
   read (11, pos=7) short
   print *, iachar(byte), pos, short
   call describe(11)
-  call describe(12)
+  inquire (12, exist=exist, opened=opened, number=number, access=t(1))
+  print *, exist, opened, number, t(1)
 
 contains
 
