@@ -63,6 +63,24 @@ struct symbol *call_dummy(const struct expr *call, int position)
     return callee->dummies->pdata[position - 1];
 }
 
+struct expr *call_with_callee(struct arena *arena, const struct expr *call,
+                              struct procedure *callee, int n_more)
+{
+    struct expr *copy = expr_new(arena, EXPR_CALL, call->type, call->n_args + n_more);
+
+    copy->rank = call->rank;
+    copy->span = call->span;
+    for (int i = 0; i < call->n_args; i++)
+        copy->args[i] = call->args[i];
+    if (callee) {
+        struct expr *name = expr_new(arena, EXPR_PROCEDURE, call->args[0]->type, 0);
+
+        name->procedure = callee;
+        copy->args[0] = name;
+    }
+    return copy;
+}
+
 /* ---- Questions ---- */
 
 bool stmt_is_loop(const struct stmt *stmt)
@@ -176,12 +194,15 @@ void template_visit(struct template *template, slot_visitor *visit, void *user)
     }
 }
 
-void mapping_visit(struct mapping *mapping, int rank, slot_visitor *visit, void *user)
+void symbol_visit_mapping(struct symbol *symbol, slot_visitor *visit, void *user)
 {
-    for (int axis = 0; axis < rank; axis++) {
-        visit_slot(&mapping->axes[axis].stride, visit, user);
-        visit_slot(&mapping->axes[axis].offset, visit, user);
+    if (!symbol->mapping)
+        return;
+    for (int axis = 0; axis < symbol->rank; axis++) {
+        visit_slot(&symbol->mapping->axes[axis].stride, visit, user);
+        visit_slot(&symbol->mapping->axes[axis].offset, visit, user);
     }
+    template_visit((struct template *)symbol->mapping->template, visit, user);
 }
 
 static void visit_locals(const GPtrArray *stmts, symbol_visitor *visit, void *user)
@@ -278,12 +299,28 @@ const struct expr *block_capture(struct program *program, struct stmt *block, co
     return local;
 }
 
+const struct expr *designator_stable(struct program *program, struct stmt *block,
+                                     const struct expr *expr)
+{
+    const struct expr *args[MAX_RANK + 1];
+
+    if (!block || expr->n_args == 0)
+        return expr;
+    for (int i = 0; i < expr->n_args; i++) {
+        bool is_part = expr->args[i]->kind == EXPR_RANGE || (i == 0 && expr->kind != EXPR_RANGE);
+
+        args[i] = is_part ? designator_stable(program, block, expr->args[i])
+                          : block_capture(program, block, "subscript", expr->args[i]);
+    }
+    return expr_rebuild(program->arena, expr, args);
+}
+
 struct stmt *procedure_outer_block(struct program *program, struct procedure *procedure)
 {
     GPtrArray *body = procedure->body;
     struct stmt *block = body->len == 1 ? body->pdata[0] : NULL;
 
-    if (block && block->kind == STMT_BLOCK && !block->is_fallback)
+    if (block && block->kind == STMT_BLOCK)
         return block;
     block = stmt_new(program->arena, STMT_BLOCK, procedure->span, 0);
     list_move(block->body, body, 0);

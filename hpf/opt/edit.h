@@ -15,6 +15,9 @@ struct procedure *call_callee(const struct expr *call);
 int call_first_actual(const struct expr *call);
 /* The dummy that receives call->args[position], or NULL if no interface tells. */
 struct symbol *call_dummy(const struct expr *call, int position);
+/* A copy of "call" with room for more actuals, and with another callee unless that is NULL. */
+struct expr *call_with_callee(struct arena *arena, const struct expr *call,
+                              struct procedure *callee, int n_more);
 
 bool stmt_is_loop(const struct stmt *stmt);
 int stmts_count(const GPtrArray *stmts);
@@ -33,8 +36,8 @@ int64_t symbol_constant_size(const struct symbol *symbol, int64_t limit);
 /* Visit the address of each expression in a declaration or a mapping. */
 typedef void slot_visitor(const struct expr **slot, void *user);
 void symbol_visit_bounds(struct symbol *symbol, slot_visitor *visit, void *user);
+void symbol_visit_mapping(struct symbol *symbol, slot_visitor *visit, void *user);
 void template_visit(struct template *template, slot_visitor *visit, void *user);
-void mapping_visit(struct mapping *mapping, int rank, slot_visitor *visit, void *user);
 
 /* Visit the dummies, result and locals of a procedure, or every symbol of a program. */
 typedef void symbol_visitor(struct symbol *symbol, void *user);
@@ -58,6 +61,9 @@ const struct expr *block_add_local(struct program *program, struct stmt *block, 
 /* "value" if it is constant, else a new local that the end of "block" assigns it to. */
 const struct expr *block_capture(struct program *program, struct stmt *block, const char *name,
                                  const struct expr *value);
+/* "expr" with its subscripts captured so, unless "block" is NULL: it goes on meaning one object. */
+const struct expr *designator_stable(struct program *program, struct stmt *block,
+                                     const struct expr *expr);
 /* The block that holds all of the body, which is made if there is none. */
 struct stmt *procedure_outer_block(struct program *program, struct procedure *procedure);
 

@@ -230,6 +230,9 @@ unsigned effects_of_procedure(const struct effects *effects, const struct proced
 
 bool effects_is_local_call(const struct effects *effects, const struct expr *call)
 {
+    for (int i = 0; i < call->n_args; i++)
+        if (expr_is_mapped(call->args[i]) && call->args[i]->rank > 0)
+            return false;
     return effects_of_call(effects, call) == 0;
 }
 

@@ -201,10 +201,7 @@ static void pin_slot(const struct expr **slot, void *pinned)
 static void pin_declaration(struct symbol *symbol, void *pinned)
 {
     symbol_visit_bounds(symbol, pin_slot, pinned);
-    if (symbol->mapping) {
-        mapping_visit(symbol->mapping, symbol->rank, pin_slot, pinned);
-        template_visit((struct template *)symbol->mapping->template, pin_slot, pinned);
-    }
+    symbol_visit_mapping(symbol, pin_slot, pinned);
 }
 
 static bool pin_length(const struct expr *expr, void *pinned)

@@ -295,11 +295,7 @@ static void simplify_declarations(struct pass *pass, const struct stmt *block)
     bool has_changes = false;
 
     FOR_EACH (struct symbol, local, block->locals) {
-        if (local->mapping) {
-            mapping_visit(local->mapping, local->rank, simplify_mapping_part, pass);
-            template_visit((struct template *)local->mapping->template, simplify_mapping_part,
-                           pass);
-        }
+        symbol_visit_mapping(local, simplify_mapping_part, pass);
         if (local->shape != SHAPE_EXPLICIT || local->type.length ||
             symbol_constant_size(local, INT64_MAX) >= 0)
             continue;

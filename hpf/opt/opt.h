@@ -1,8 +1,9 @@
 /* Whole-program passes from SCALAR FORM to SCALAR FORM that prepare loops for partitioning.
  *
  * They run in the order below, under the names in quotes. Afterwards a mapped array appears only
- * as a scalar element, an operand of an inquiry, the object of ALLOCATE or DEALLOCATE, or a whole
- * actual for a mapped dummy, and none of its elements is an actual that the callee may write.
+ * as a scalar element, an operand of an inquiry, the object of ALLOCATE or DEALLOCATE, a whole
+ * actual for a mapped dummy, or else in an I/O list, a call of an intrinsic subroutine or a
+ * fallback block. None of its elements is an actual argument of a user's procedure.
  */
 #ifndef HPF_OPT_OPT_H
 #define HPF_OPT_OPT_H

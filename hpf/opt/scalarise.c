@@ -98,11 +98,7 @@ static void rule_out_variables(const struct expr **slot, void *scalariser)
 
 static void rule_out_mapping(struct symbol *symbol, void *scalariser)
 {
-    if (symbol->mapping) {
-        mapping_visit(symbol->mapping, symbol->rank, rule_out_variables, scalariser);
-        template_visit((struct template *)symbol->mapping->template, rule_out_variables,
-                       scalariser);
-    }
+    symbol_visit_mapping(symbol, rule_out_variables, scalariser);
 }
 
 static bool is_replaced(const struct scalariser *scalariser, const struct symbol *array)

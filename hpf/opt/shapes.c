@@ -192,10 +192,7 @@ static bool refold_stmt(struct stmt *stmt, void *arena)
 
 static void refold_mapping(struct symbol *symbol, void *arena)
 {
-    if (symbol->mapping) {
-        mapping_visit(symbol->mapping, symbol->rank, refold_slot, arena);
-        template_visit((struct template *)symbol->mapping->template, refold_slot, arena);
-    }
+    symbol_visit_mapping(symbol, refold_slot, arena);
 }
 
 /* ---- Component axes ---- */

@@ -1,0 +1,169 @@
+/* From a call with mapped actuals and unmapped dummies to one that passes replicated copies.
+ *
+ * An element for a scalar goes through a temporary. A section is left for the code generator to
+ * gather and scatter. Where an element stands for the rest of its array, or where copies of two
+ * parts could overlap, the array has one replicated twin with the same subscripts.
+ */
+#include "hpf/opt/fallback.h"
+
+#include "hpf/ir/build.h"
+#include "hpf/ir/walk.h"
+#include "hpf/opt/edit.h"
+
+struct copier {
+    struct program *program;
+    const struct effects *effects;
+    const struct expr *original;
+    struct expr *call;
+    struct stmt *outer, *inner; /* the second holds the twins, whose bounds the first sets */
+    GPtrArray *after;
+};
+
+static bool needs_copy(const struct expr *call, int position)
+{
+    const struct symbol *dummy = call_dummy(call, position);
+
+    return expr_is_mapped(call->args[position]) &&
+           !(dummy && dummy->mapping && call_callee(call) && call_callee(call)->body);
+}
+
+static bool is_wide(const struct expr *call, int position)
+{
+    const struct symbol *dummy = call_dummy(call, position);
+    const struct expr *actual = call->args[position];
+
+    return actual->rank > 0 || (actual->kind == EXPR_INDEX &&
+                                actual->args[0]->kind == EXPR_VARIABLE && (!dummy || dummy->rank));
+}
+
+const struct expr *fallback_copied_array(const struct expr *call)
+{
+    for (int i = 1; i < call->n_args; i++)
+        if (needs_copy(call, i) && is_wide(call, i))
+            return call->args[i];
+    return NULL;
+}
+
+static void copy_scalar(struct copier *copier, int position)
+{
+    struct program *program = copier->program;
+    const struct expr *element =
+        designator_stable(program, copier->outer, copier->call->args[position]);
+    const struct expr *copy =
+        block_add_local(program, copier->outer, expr_base(element)->name, element->type);
+
+    stmts_add_assign(program->arena, copier->outer->body, copier->outer, copy, element);
+    if (effects_writes_argument(copier->effects, copier->original, position))
+        stmts_add_assign(program->arena, copier->after, copier->outer, element, copy);
+    copier->call->args[position] = copy;
+}
+
+/* Add to "out" the loops that copy every element of "twin" from or to "array". */
+static void copy_elements(struct copier *copier, GPtrArray *out, struct symbol *twin,
+                          struct symbol *array, bool is_back)
+{
+    struct arena *arena = copier->program->arena;
+    const struct expr *subscripts[MAX_RANK];
+
+    for (int axis = twin->rank - 1; axis >= 0; axis--) {
+        subscripts[axis] = block_add_local(copier->program, copier->outer, "i", TYPE_INT4);
+
+        struct stmt *loop = stmt_do(arena, copier->outer->span, subscripts[axis]->symbol,
+                                    twin->lower[axis], twin->upper[axis], NULL);
+
+        g_ptr_array_add(out, loop);
+        out = loop->body;
+    }
+
+    const struct expr *sides[] = {expr_index(arena, expr_variable(arena, twin), subscripts),
+                                  expr_index(arena, expr_variable(arena, array), subscripts)};
+
+    stmts_add_assign(arena, out, copier->outer, sides[is_back], sides[!is_back]);
+}
+
+/* "start", if not NULL, is the first subscript needed on the last axis. */
+static void copy_array(struct copier *copier, struct symbol *array, const struct expr *start,
+                       bool is_written)
+{
+    struct program *program = copier->program;
+    struct arena *arena = program->arena;
+    const struct expr *whole = expr_variable(arena, array);
+    struct symbol *twin = symbol_new(program, array->name, array->type);
+
+    twin->rank = array->rank;
+    for (int axis = 0; axis < array->rank; axis++) {
+        const struct expr *lower =
+            start && axis + 1 == array->rank ? start : expr_lower_bound(arena, whole, axis);
+
+        twin->lower[axis] = block_capture(program, copier->outer, "lower", lower);
+        twin->upper[axis] =
+            block_capture(program, copier->outer, "upper", expr_upper_bound(arena, whole, axis));
+    }
+    g_ptr_array_add(copier->inner->locals, twin);
+    copy_elements(copier, copier->inner->body, twin, array, false);
+    if (is_written)
+        copy_elements(copier, copier->after, twin, array, true);
+    for (int i = 1; i < copier->call->n_args; i++)
+        if (needs_copy(copier->call, i) && expr_base(copier->call->args[i]) == array)
+            copier->call->args[i] =
+                expr_substitute(arena, copier->call->args[i], array, expr_variable(arena, twin));
+}
+
+static void copy_actual(struct copier *copier, int position)
+{
+    const struct expr *call = copier->call;
+    const struct expr *actual = call->args[position];
+    int n_parts = 0;
+    bool is_written = false;
+    bool has_wide = false;
+
+    for (int i = 1; i < call->n_args; i++)
+        if (needs_copy(call, i) && expr_base(call->args[i]) == expr_base(actual)) {
+            n_parts++;
+            is_written |= effects_writes_argument(copier->effects, copier->original, i);
+            has_wide |= is_wide(call, i);
+        }
+    if (n_parts > 1 && has_wide && (is_written || actual->rank == 0))
+        copy_array(copier, expr_base(actual), NULL, is_written);
+    else if (!is_wide(call, position))
+        copy_scalar(copier, position);
+    else if (actual->rank == 0)
+        copy_array(copier, expr_base(actual), actual->args[actual->n_args - 1], is_written);
+}
+
+struct stmt *fallback_copy_actuals(struct program *program, const struct effects *effects,
+                                   struct stmt *stmt, const struct expr *original)
+{
+    struct arena *arena = program->arena;
+    const struct expr *call = stmt_call(stmt);
+    bool has_copy = false;
+
+    for (int i = 1; i < call->n_args; i++)
+        has_copy |= needs_copy(call, i);
+    if (!has_copy)
+        return stmt;
+
+    struct copier copier = {program,
+                            effects,
+                            original,
+                            call_with_callee(arena, call, NULL, 0),
+                            stmt_like(arena, stmt, STMT_BLOCK, 0),
+                            stmt_like(arena, stmt, STMT_BLOCK, 0),
+                            arena_list(arena)};
+    const struct expr *target = stmt->kind == STMT_ASSIGN ? stmt->exprs[0] : NULL;
+
+    copier.outer->is_fallback = fallback_copied_array(call) != NULL;
+    for (int i = 1; i < call->n_args; i++)
+        if (needs_copy(copier.call, i))
+            copy_actual(&copier, i);
+    /* The result is stored last, since a copy may hold its target. */
+    if (expr_is_mapped(target)) {
+        stmt->exprs[0] = block_add_local(program, copier.outer, "result", target->type);
+        stmts_add_assign(arena, copier.after, stmt, target, stmt->exprs[0]);
+    }
+    stmt->exprs[stmt->n_exprs - 1] = copier.call;
+    g_ptr_array_add(copier.inner->body, stmt);
+    list_move(copier.inner->body, copier.after, 0);
+    g_ptr_array_add(copier.outer->body, copier.inner);
+    return copier.outer;
+}

@@ -1,0 +1,411 @@
+/* Decides, call by call, how mapped data crosses it: by inlining, in a clone, or as a copy.
+ *
+ * The work goes from the main program down, because the actuals tell what is mapped in a callee.
+ * The original procedures stay untouched until the end, as the source of all copies.
+ */
+#include "hpf/ir/build.h"
+#include "hpf/ir/print.h"
+#include "hpf/ir/walk.h"
+#include "hpf/opt/access.h"
+#include "hpf/opt/clone.h"
+#include "hpf/opt/edit.h"
+#include "hpf/opt/expand.h"
+#include "hpf/opt/fallback.h"
+#include "hpf/opt/instance.h"
+#include "hpf/opt/nest.h"
+#include "hpf/opt/opt.h"
+
+/* In statements, with those of all that a procedure calls. */
+enum {
+    MAX_DUPLICATED = 400, /* for the sake of fusing loops across calls */
+    MAX_NEEDED = 3000,    /* of a callee that is in a nest or gets mapped data */
+    BASE_BUDGET = 10000,  /* for all inlining, besides a multiple of the program */
+    BUDGET_PER_STATEMENT = 4
+};
+
+struct profile {
+    int own_size, size;
+    int n_repeated_sites;
+    bool is_repeated; /* some call of it is in a loop, or in a procedure that is repeated */
+    bool is_copyable, is_inlinable;
+    struct procedure *plain, *serial; /* its instances with no mapped dummy, once called */
+};
+
+struct inliner {
+    struct program *program;
+    struct effects *effects;
+    GHashTable *profiles; /* original -> struct profile */
+    GHashTable *settled;  /* calls that have their final callee and actuals */
+    struct clones clones;
+    GPtrArray *queue; /* of instances */
+    long budget;
+};
+
+/* Where a call stands. */
+struct place {
+    bool is_repeated;
+    bool in_nest;
+    bool in_io;
+    bool is_serial; /* on a safe path, which is neither optimised nor warned of */
+    const struct stmt *loop;
+};
+
+static void visit_list(struct inliner *inliner, GPtrArray *stmts, struct place place);
+
+static struct profile *profile_of(const struct inliner *inliner, const struct procedure *procedure)
+{
+    return g_hash_table_lookup(inliner->profiles, procedure);
+}
+
+/* ---- Profiles ---- */
+
+static void count_repeated_sites(struct inliner *inliner, const GPtrArray *stmts, bool is_repeated)
+{
+    FOR_EACH (const struct stmt, stmt, stmts) {
+        struct profile *callee = profile_of(inliner, call_callee(stmt_call(stmt)));
+
+        if (callee && is_repeated) {
+            callee->n_repeated_sites++;
+            callee->is_repeated = true;
+        }
+        count_repeated_sites(inliner, stmt->body, is_repeated || stmt_is_loop(stmt));
+        count_repeated_sites(inliner, stmt->orelse, is_repeated);
+    }
+}
+
+static void add_profile(struct inliner *inliner, const struct call_node *node)
+{
+    struct profile *profile = ARENA_NEW(inliner->effects->arena, struct profile, 1);
+    const struct procedure *procedure = node->procedure;
+
+    profile->size = profile->own_size = stmts_count(procedure->body);
+    FOR_EACH (const struct call_site, site, node->calls) {
+        const struct profile *callee = profile_of(inliner, site->callee->procedure);
+
+        profile->size = MIN(profile->size + (callee ? callee->size : 0), G_MAXINT / 4);
+    }
+    profile->is_copyable = !procedure->host && !procedure->is_main;
+    profile->is_inlinable = !node->is_recursive && expand_is_possible(procedure);
+    inliner->budget += (long)BUDGET_PER_STATEMENT * profile->own_size;
+    g_hash_table_insert(inliner->profiles, node->procedure, profile);
+}
+
+static void add_profiles(struct inliner *inliner)
+{
+    const GPtrArray *order = inliner->effects->graph->order;
+
+    FOR_EACH (const struct call_node, node, order)
+        if (node->procedure)
+            add_profile(inliner, node);
+    for (guint i = order->len; i-- > 0;) {
+        const struct procedure *procedure = ((struct call_node *)order->pdata[i])->procedure;
+
+        if (!procedure)
+            continue;
+        count_repeated_sites(inliner, procedure->body, profile_of(inliner, procedure)->is_repeated);
+        if (procedure->host)
+            profile_of(inliner, procedure->host)->is_copyable = false;
+    }
+}
+
+/* ---- Instances ---- */
+
+static void unmap(struct symbol *symbol, void *user G_GNUC_UNUSED)
+{
+    symbol->mapping = NULL;
+}
+
+/* See that "procedure" is there for the calls that name it. */
+static void need_plain(struct inliner *inliner, struct procedure *procedure)
+{
+    struct profile *profile = profile_of(inliner, procedure);
+
+    if (!profile || profile->plain)
+        return;
+
+    bool is_changed = call_graph_node(inliner->effects->graph, procedure)->touches_mapped;
+
+    profile->plain = is_changed && profile->is_copyable
+                         ? instance_copy(inliner->program, procedure, NULL)
+                         : procedure;
+    if (is_changed)
+        FOR_EACH (struct symbol, dummy, profile->plain->dummies)
+            dummy->mapping = NULL;
+    g_ptr_array_add(inliner->queue, procedure);
+    need_plain(inliner, procedure->host);
+}
+
+/* The instance for safe paths, which has no mapped data of its own. NULL if the plain one serves.
+ */
+static struct procedure *need_serial(struct inliner *inliner, struct procedure *procedure)
+{
+    struct profile *profile = profile_of(inliner, procedure);
+
+    if (!profile || !profile->is_copyable ||
+        !call_graph_node(inliner->effects->graph, procedure)->touches_mapped)
+        return NULL;
+    if (!profile->serial) {
+        struct procedure *serial = profile->serial =
+            instance_copy(inliner->program, procedure, NULL);
+
+        serial->link_name = NULL;
+        serial->is_bind_c = false;
+        procedure_visit_symbols(serial, unmap, NULL);
+        procedure_outer_block(inliner->program, serial)->is_fallback = true;
+        g_ptr_array_add(inliner->program->procedures, serial);
+        visit_list(inliner, serial->body, (struct place){.is_serial = true});
+    }
+    return profile->serial;
+}
+
+/* ---- Calls ---- */
+
+static bool has_matching_actuals(const struct expr *call)
+{
+    return call_callee(call)->dummies->len + 1 == (guint)call->n_args;
+}
+
+static bool passes(const struct expr *call, bool (*is_wanted)(const struct expr *actual))
+{
+    for (int i = 1; i < call->n_args; i++)
+        if (call->args[i] && is_wanted(call->args[i]))
+            return true;
+    return false;
+}
+
+static bool is_worth_inlining(const struct inliner *inliner, const struct expr *call,
+                              struct place place)
+{
+    const struct profile *profile = profile_of(inliner, call_callee(call));
+
+    if (!profile || !profile->is_copyable || !profile->is_inlinable || place.in_io ||
+        place.is_serial || !has_matching_actuals(call) || profile->own_size > inliner->budget)
+        return false;
+
+    const struct call_node *node = call_graph_node(inliner->effects->graph, call_callee(call));
+    bool is_only_site = node->callers->len == 1;
+    bool gets_index =
+        place.loop && place.loop->kind == STMT_DO &&
+        (place.loop->independent || expr_mentions(call, expr_base(place.loop->exprs[0])));
+
+    if (place.in_nest || passes(call, expr_is_mapped) || (node->touches_mapped && gets_index))
+        return is_only_site || profile->size <= MAX_NEEDED;
+
+    /* The calls that run once share one copy. */
+    long copies = profile->n_repeated_sites + ((int)node->callers->len > profile->n_repeated_sites);
+
+    return node->touches_mapped &&
+           (is_only_site || (place.is_repeated && profile->size * (copies - 1) <= MAX_DUPLICATED));
+}
+
+static const char *copy_reason(const struct inliner *inliner, const struct expr *call,
+                               const struct expr *actual)
+{
+    const struct profile *profile = profile_of(inliner, call_callee(call));
+
+    if (!call_callee(call))
+        return "it is a dummy procedure";
+    if (!profile)
+        return "its source is not part of the program";
+    if (!profile->is_copyable)
+        return "it shares variables with an internal procedure or its host";
+    if (actual->kind != EXPR_VARIABLE && (!profile->is_inlinable || profile->size > MAX_NEEDED))
+        return "it gets part of the array and cannot be inlined";
+    return "its dummy argument has another shape or type";
+}
+
+static void report_copy(const struct inliner *inliner, const struct stmt *stmt,
+                        const struct expr *original, bool warns)
+{
+    const struct expr *call = stmt_call(stmt);
+    const struct expr *actual = fallback_copied_array(call);
+    const char *name = expr_text(inliner->program->arena, original->args[0]);
+
+    for (int i = 1; i < call->n_args; i++) {
+        const struct symbol *dummy = call_dummy(call, i);
+
+        if (expr_is_mapped(call->args[i]) && dummy && (dummy->attributes & ATTR_ALLOCATABLE)) {
+            diag_unsupported(inliner->program->diags, stmt->span,
+                             "a distributed array as an allocatable argument of '%s', which "
+                             "cannot be inlined",
+                             name);
+            return;
+        }
+    }
+    if (actual && warns)
+        diag_warning(inliner->program->diags, WARN_REPLICATED, stmt->span,
+                     "'%s' is copied to every rank for '%s', because %s", expr_base(actual)->name,
+                     name, copy_reason(inliner, original, actual));
+}
+
+/* "stmt" as it stays in the program, with "call" in place of its own and copies around it. */
+static struct stmt *settle(struct inliner *inliner, const struct stmt *stmt,
+                           const struct expr *call, bool warns)
+{
+    const struct expr *original = stmt_call(stmt);
+    struct stmt *own = stmt_copy(inliner->program, stmt, NULL, NULL);
+
+    own->exprs[own->n_exprs - 1] = call;
+    g_hash_table_add(inliner->settled, own);
+    report_copy(inliner, own, original, warns);
+    return fallback_copy_actuals(inliner->program, inliner->effects, own, original);
+}
+
+static struct stmt *safe_path(struct inliner *inliner, const struct stmt *stmt)
+{
+    const struct expr *call = stmt_call(stmt);
+    struct procedure *serial = need_serial(inliner, call_callee(call));
+
+    if (serial)
+        call = call_with_callee(inliner->program->arena, call, serial, 0);
+    else
+        need_plain(inliner, call_callee(call));
+    return settle(inliner, stmt, call, false);
+}
+
+/* "fast" if "test" holds, else the call "stmt" on its safe path. */
+static struct stmt *guarded(struct inliner *inliner, const struct expr *test, struct stmt *fast,
+                            const struct stmt *stmt)
+{
+    if (test->kind == EXPR_LOGICAL)
+        return fast;
+
+    struct stmt *guard = stmt_like(inliner->program->arena, stmt, STMT_IF, 1);
+    struct stmt *safe = stmt_like(inliner->program->arena, stmt, STMT_BLOCK, 0);
+
+    guard->exprs[0] = test;
+    safe->is_fallback = true;
+    g_ptr_array_add(safe->body, safe_path(inliner, stmt));
+    g_ptr_array_add(guard->body, fast);
+    g_ptr_array_add(guard->orelse, safe);
+    return guard;
+}
+
+static struct stmt *inlined(struct inliner *inliner, const struct stmt *stmt, struct place place)
+{
+    struct expansion expansion = expand_call(inliner->program, inliner->effects, stmt);
+
+    if (!expansion.body)
+        return NULL;
+    inliner->budget -= profile_of(inliner, call_callee(stmt_call(stmt)))->own_size;
+    visit_list(inliner, expansion.body->body, place);
+    g_ptr_array_add(expansion.setup->body, guarded(inliner, expansion.test, expansion.body, stmt));
+    return expansion.setup;
+}
+
+static struct stmt *visit_call(struct inliner *inliner, struct stmt *stmt, struct place place)
+{
+    const struct expr *call = stmt_call(stmt);
+    const struct profile *profile = profile_of(inliner, call_callee(call));
+    struct stmt *replacement =
+        is_worth_inlining(inliner, call, place) ? inlined(inliner, stmt, place) : NULL;
+
+    if (replacement)
+        return replacement;
+    if (place.is_serial)
+        return safe_path(inliner, stmt);
+    if (profile && profile->is_copyable && has_matching_actuals(call) &&
+        passes(call, expr_is_mapped)) {
+        struct clone_call clone = clone_redirect(&inliner->clones, call);
+
+        if (clone.call)
+            return guarded(inliner, clone.test, settle(inliner, stmt, clone.call, true), stmt);
+    }
+    need_plain(inliner, call_callee(call));
+    return passes(call, expr_is_mapped) ? settle(inliner, stmt, call, true) : stmt;
+}
+
+/* Only once its calls with mapped actuals are inlined does a loop show that it is a nest. */
+static void visit_loop(struct inliner *inliner, struct stmt *loop, struct place place)
+{
+    place.is_repeated = true;
+    place.loop = loop;
+    visit_list(inliner, loop->body, place);
+    if (!place.in_nest && loop->kind == STMT_DO && (nest_steered_axes(loop) & STEERS_NEST)) {
+        place.in_nest = true;
+        visit_list(inliner, loop->body, place);
+    }
+}
+
+static void visit_list(struct inliner *inliner, GPtrArray *stmts, struct place place)
+{
+    FOR_EACH (struct stmt, stmt, stmts) {
+        struct place inner = place;
+
+        inner.in_io |= stmt->kind == STMT_IO;
+        if (stmt_call(stmt) && stmt_call(stmt)->kind == EXPR_CALL) {
+            if (!g_hash_table_contains(inliner->settled, stmt))
+                stmts->pdata[stmt_index] = visit_call(inliner, stmt, place);
+        } else if (stmt_is_loop(stmt)) {
+            visit_loop(inliner, stmt, place);
+        } else {
+            visit_list(inliner, stmt->body, inner);
+            visit_list(inliner, stmt->orelse, inner);
+        }
+    }
+}
+
+/* ---- The program ---- */
+
+static void visit_instances(struct inliner *inliner)
+{
+    const GPtrArray *clones = inliner->clones.made;
+
+    for (guint plain = 0, clone = 0; plain < inliner->queue->len || clone < clones->len;) {
+        if (plain < inliner->queue->len) {
+            const struct profile *profile = profile_of(inliner, inliner->queue->pdata[plain++]);
+
+            visit_list(inliner, profile->plain->body,
+                       (struct place){.is_repeated = profile->is_repeated});
+        } else {
+            struct procedure *procedure = clones->pdata[clone++];
+
+            g_ptr_array_add(inliner->program->procedures, procedure);
+            visit_list(inliner, procedure->body, (struct place){.is_repeated = true});
+        }
+    }
+}
+
+/* The plain instances take the places of their originals, and the other originals go. */
+static void replace_originals(struct inliner *inliner)
+{
+    GPtrArray *all = arena_list(inliner->effects->arena);
+
+    list_move(all, inliner->program->procedures, 0);
+    FOR_EACH (struct procedure, procedure, all) {
+        const struct profile *profile = profile_of(inliner, procedure);
+
+        if (profile && profile->plain)
+            *procedure = *profile->plain;
+        if (!profile || profile->plain)
+            g_ptr_array_add(inliner->program->procedures, procedure);
+    }
+}
+
+void opt_inline(struct program *program)
+{
+    if (!program_has_mappings(program))
+        return;
+    call_graph_prune(program);
+    instance_lift_internals(program);
+
+    struct effects *effects = effects_new(program);
+    struct arena *scratch = effects->arena;
+    struct inliner inliner = {program,
+                              effects,
+                              edit_table(scratch),
+                              edit_table(scratch),
+                              {program, arena_table(scratch, g_str_hash, g_str_equal),
+                               edit_table(scratch), arena_list(scratch)},
+                              arena_list(scratch),
+                              BASE_BUDGET};
+
+    add_profiles(&inliner);
+    need_plain(&inliner, program->main);
+    FOR_EACH (const struct call_node, exposed, effects->graph->unknown->callees)
+        need_plain(&inliner, exposed->procedure);
+    visit_instances(&inliner);
+    replace_originals(&inliner);
+    effects_free(effects);
+    call_graph_prune(program);
+}
