@@ -18,22 +18,11 @@ const char *procedure_name(struct emitter *emitter, const struct procedure *proc
 /* ---- Parameters ---- */
 
 /* Whether no other name that the procedure has can reach the storage of "dummy". */
-static bool is_exclusive(struct emitter *emitter, const struct procedure *procedure,
-                         const struct symbol *dummy)
+static bool is_exclusive(const struct emitter *emitter, const struct symbol *dummy)
 {
-    const struct usage *usage = emitter->host->usage;
-    const struct effects *effects = emitter->host->effects;
-
-    if (!emitter->program->options->use_restrict || dummy->storage != STORAGE_DUMMY ||
-        has_attribute(dummy, ATTR_TARGET | ATTR_POINTER | ATTR_VOLATILE))
-        return false;
-    FOR_EACH (const struct symbol, other, procedure->dummies)
-        if (other != dummy && symbols_may_alias(effects, dummy, other))
-            return false;
-    FOR_EACH (const struct symbol, other, g_hash_table_lookup(usage->outer_variables, procedure))
-        if (symbols_may_alias(effects, dummy, other))
-            return false;
-    return true;
+    return emitter->program->options->use_restrict && dummy->storage == STORAGE_DUMMY &&
+           !has_attribute(dummy, ATTR_TARGET | ATTR_POINTER | ATTR_VOLATILE) &&
+           !effects_has_alias(emitter->host->effects, dummy);
 }
 
 static void declare_parameter(struct emitter *emitter, struct c_stmt *function,
@@ -55,7 +44,7 @@ static void declare_parameter(struct emitter *emitter, struct c_stmt *function,
                             (void *)(has_deferred_length(dummy) ? c_deref(hidden) : hidden));
         return;
     }
-    if (passing == PASS_ADDRESS && is_exclusive(emitter, emitter->procedure, dummy))
+    if (passing == PASS_ADDRESS && is_exclusive(emitter, dummy))
         type = arena_printf(emitter->arena, "%srestrict", type);
     c_declare(function->parameters, type,
               passing == PASS_DESCRIPTOR ? names_companion(emitter, dummy, "descriptor")

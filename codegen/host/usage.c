@@ -112,21 +112,16 @@ static void note_capture(struct search *search, struct symbol *symbol)
         g_hash_table_add(captured, symbol);
 }
 
-static void note_outer_variables(struct search *search)
+static void note_captures(struct search *search)
 {
-    GPtrArray *outer = arena_list(search->program->arena);
     g_autoptr(GList) seen = g_hash_table_get_keys(search->seen);
 
     for (const GList *item = seen; item; item = item->next) {
         struct symbol *symbol = item->data;
 
-        if (g_hash_table_contains(search->declared, symbol))
-            continue;
-        g_ptr_array_add(outer, symbol);
-        if (symbol->storage != STORAGE_STATIC && search->procedure->host)
+        if (symbol->storage != STORAGE_STATIC && !g_hash_table_contains(search->declared, symbol))
             note_capture(search, symbol);
     }
-    g_hash_table_insert(search->usage->outer_variables, (void *)search->procedure, outer);
 }
 
 static void search_procedure(struct search *search, const struct procedure *procedure)
@@ -139,7 +134,8 @@ static void search_procedure(struct search *search, const struct procedure *proc
     if (procedure->result)
         declare(search, procedure->result);
     stmts_walk(procedure->body, visit_stmt, search);
-    note_outer_variables(search);
+    if (procedure->host)
+        note_captures(search);
     g_hash_table_unref(search->seen);
     g_hash_table_unref(search->declared);
 }
@@ -237,7 +233,6 @@ struct usage *usage_find(struct program *program)
         .commons = arena_list(arena),
         .has_foreign_code = !program->main,
         .internal = arena_table(arena, NULL, NULL),
-        .outer_variables = arena_table(arena, NULL, NULL),
         .captured = arena_table(arena, NULL, NULL),
     };
     search_all(&search);

@@ -11,8 +11,7 @@ struct usage {
     GPtrArray *commons;    /* the overlays that foreign code can name */
     bool has_foreign_code;
     GHashTable *internal; /* host -> GPtrArray of its internal procedures, if they are nested */
-    GHashTable *outer_variables; /* procedure -> GPtrArray of what it uses but does not declare */
-    GHashTable *captured;        /* host -> the set of its locals that they use */
+    GHashTable *captured; /* host -> the set of its locals that they use */
 };
 
 struct usage *usage_find(struct program *program);

@@ -58,6 +58,11 @@ bool symbols_may_alias(const struct effects *effects, const struct symbol *a,
     return set && g_hash_table_contains(set, b);
 }
 
+bool effects_has_alias(const struct effects *effects, const struct symbol *dummy)
+{
+    return g_hash_table_contains(effects->aliases, dummy);
+}
+
 void alias_visit(const struct effects *effects, const struct symbol *symbol,
                  void (*visit)(struct symbol *alias, void *user), void *user)
 {

@@ -48,5 +48,7 @@ bool effects_reads_argument(const struct effects *effects, const struct expr *ca
  */
 bool symbols_may_alias(const struct effects *effects, const struct symbol *a,
                        const struct symbol *b);
+/* Whether some call lets the procedure reach a dummy's storage under another name too. */
+bool effects_has_alias(const struct effects *effects, const struct symbol *dummy);
 
 #endif
