@@ -155,7 +155,7 @@ void rt_redescribe(void *result, const void *descriptor, bool contiguous, void *
     memcpy(result, &array, descriptor_size(array.dtype.rank));
 }
 
-void rt_share_described(const void *descriptor)
+void rt_adopt_described(const void *descriptor)
 {
     if (!descriptor || rt_size() == 1)
         return;
@@ -163,7 +163,7 @@ void rt_share_described(const void *descriptor)
     struct rt_descriptor7 array = load(descriptor);
     void *copy = NULL;
 
-    if (rt_share(rt_pack(descriptor, &copy), count(&array) * (int64_t)array.dtype.element_size))
+    if (rt_adopt(rt_pack(descriptor, &copy), count(&array) * (int64_t)array.dtype.element_size))
         rt_unpack(descriptor, copy);
     free(copy);
 }

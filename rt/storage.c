@@ -3,7 +3,7 @@
 
 enum { SHARED_AT_ONCE = 1 << 20 };
 
-bool rt_share(void *data, int64_t size)
+bool rt_adopt(void *data, int64_t size)
 {
     if (!data || size <= 0 || rt_size() == 1)
         return false;

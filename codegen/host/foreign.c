@@ -116,7 +116,7 @@ void foreign_locate(struct emitter *emitter, struct c_block *block, struct c_blo
             argument->value =
                 emit_temporary(emitter, block, argument->type, "actual", argument->value);
         if (argument->passing == PASS_DESCRIPTOR) {
-            c_evaluate(after, c_call(arena, "rt_share_described", argument->value));
+            c_evaluate(after, c_call(arena, "rt_adopt_described", argument->value));
             continue;
         }
 
@@ -124,10 +124,10 @@ void foreign_locate(struct emitter *emitter, struct c_block *block, struct c_blo
 
         if (argument->actual->rank > 0 || argument->actual->kind != EXPR_VARIABLE)
             size = emit_temporary(emitter, block, "int64_t", "size", size);
-        c_evaluate(after, c_call(arena, "rt_share", argument->value, size));
+        c_evaluate(after, c_call(arena, "rt_adopt", argument->value, size));
     }
     FOR_EACH (const struct overlay, common, emitter->host->usage->commons)
         c_evaluate(after,
-                   c_call(arena, "rt_share", c_name(arena, names_global(emitter, common, "")),
+                   c_call(arena, "rt_adopt", c_name(arena, names_global(emitter, common, "")),
                           c_int(arena, common->size)));
 }
