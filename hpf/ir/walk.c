@@ -57,7 +57,13 @@ const struct expr *expr_rewrite(struct arena *arena, const struct expr *expr,
         args[i] = expr_rewrite(arena, expr->args[i], rewrite, user);
         changed |= args[i] != expr->args[i];
     }
-    return changed ? expr_rebuild(arena, expr, args) : expr;
+
+    struct expr model = *expr;
+
+    if (expr->kind == EXPR_CONVERT || expr->kind == EXPR_CALL)
+        model.type.length = expr_rewrite(arena, expr->type.length, rewrite, user);
+    changed |= model.type.length != expr->type.length;
+    return changed ? expr_rebuild(arena, &model, args) : expr;
 }
 
 struct substitution {
