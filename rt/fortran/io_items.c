@@ -77,13 +77,13 @@ static void transfer_slab(const struct rt_slab *slab, void *user)
 
     /* Null values and failures leave elements as they were. */
     if (io->kind == RT_IO_WRITE || rt_io_has(io, RT_SPEC_LIST) || rt_io_catches(io))
-        (is_everywhere ? rt_array_gather : rt_array_gather)(slab->array, &slab->box, slab->step,
-                                                            slab->buffer);
+        (is_everywhere ? rt_array_gather : rt_array_gather_root)(slab->array, &slab->box,
+                                                                 slab->step, slab->buffer);
     if (io->is_started)
         transfer_run(slab->element, slab->buffer, slab->count, io);
     if (io->kind == RT_IO_READ)
-        (is_everywhere ? rt_array_scatter : rt_array_scatter)(slab->array, &slab->box, slab->step,
-                                                              slab->buffer);
+        (is_everywhere ? rt_array_scatter : rt_array_scatter_root)(slab->array, &slab->box,
+                                                                   slab->step, slab->buffer);
 }
 
 void rt_io_section(struct rt_io *io, const struct rt_section *section)
