@@ -15,14 +15,18 @@ void expr_walk(const struct expr *expr, expr_visitor *visit, void *user)
         expr_walk(expr->args[i], visit, user);
 }
 
+void stmt_walk(struct stmt *stmt, stmt_visitor *visit, void *user)
+{
+    if (visit(stmt, user)) {
+        stmts_walk(stmt->body, visit, user);
+        stmts_walk(stmt->orelse, visit, user);
+    }
+}
+
 void stmts_walk(const GPtrArray *stmts, stmt_visitor *visit, void *user)
 {
-    FOR_EACH (struct stmt, stmt, stmts) {
-        if (visit(stmt, user)) {
-            stmts_walk(stmt->body, visit, user);
-            stmts_walk(stmt->orelse, visit, user);
-        }
-    }
+    FOR_EACH (struct stmt, stmt, stmts)
+        stmt_walk(stmt, visit, user);
 }
 
 void stmt_walk_exprs(const struct stmt *stmt, expr_visitor *visit, void *user)

@@ -9,6 +9,7 @@ typedef bool expr_visitor(const struct expr *expr, void *user);
 typedef bool stmt_visitor(struct stmt *stmt, void *user);
 
 void expr_walk(const struct expr *expr, expr_visitor *visit, void *user);
+void stmt_walk(struct stmt *stmt, stmt_visitor *visit, void *user);
 void stmts_walk(const GPtrArray *stmts, stmt_visitor *visit, void *user);
 /* Every expression of "stmt" and of the statements inside it. */
 void stmt_walk_exprs(const struct stmt *stmt, expr_visitor *visit, void *user);
