@@ -320,6 +320,11 @@ begin               return T_BEGIN;
     KEEP(1);
     return ',';
 }
+"double precision"  {
+    yylval->syn = syn_word(yyextra, SYN_NAME, *yylloc);
+    yylval->syn->text = "doubleprecision";
+    return T_NAME;
+}
 {NAME}              NODE(T_NAME, syn_word(yyextra, SYN_NAME, *yylloc));
 {DIGITS}/{DOTTED}   |
 {DIGITS}{KIND}      NODE(T_INTEGER, syn_literal(yyextra, SYN_INTEGER, *yylloc));

@@ -231,9 +231,7 @@ void io_translate(struct scope *scope, const struct syn_stmt *stmt)
         read_control_list(scope, io, stmt->args, given) ? conflict(io, stmt) : NULL;
     if (problem)
         scope_error(scope, stmt->span, "%s", problem);
-    scope->unit->flow->n_array_contexts++;
     translate_items(scope, io, stmt->items, io->body);
-    scope->unit->flow->n_array_contexts--;
     stmt_emit(scope, io);
     for (size_t i = 0; i < G_N_ELEMENTS(conditions); i++) {
         const struct syn *label = given[conditions[i].specifier];

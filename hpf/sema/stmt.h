@@ -23,7 +23,7 @@ struct flow {
     struct construct *construct;     /* the innermost */
     struct independent *independent; /* waits for its loop */
     int n_open_advice;               /* ON ... BEGIN and the like */
-    /* Inside WHERE, FORALL and implied DO, no statement can be put before an expression. */
+    /* Inside WHERE, FORALL and array constructors, no statement can be put before an expression. */
     int n_array_contexts;
 };
 

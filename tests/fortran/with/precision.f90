@@ -1,0 +1,3 @@
+module precision
+  integer, parameter :: dp = selected_real_kind(12, 100)
+end module

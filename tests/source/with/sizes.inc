@@ -1,0 +1,1 @@
+      PARAMETER (NSIZE = 12)
