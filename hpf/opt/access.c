@@ -136,7 +136,9 @@ static unsigned operand_mode(const struct stmt *stmt, int position)
     case STMT_DO:
         return position == 0 ? assignment_mode(stmt->exprs[0]) : ACCESS_READ;
     case STMT_POINTER_ASSIGN:
-        return position == 0 ? ACCESS_WRITE | ACCESS_RESHAPE : ACCESS_READ | ACCESS_WRITE;
+        if (position == 0)
+            return ACCESS_WRITE | ACCESS_RESHAPE;
+        return position == 1 ? ACCESS_READ | ACCESS_WRITE : ACCESS_READ;
     case STMT_ALLOCATE:
     case STMT_DEALLOCATE:
         if (position == 0)

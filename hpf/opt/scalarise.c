@@ -69,9 +69,10 @@ static bool is_constant_element(const struct expr *expr)
 
 static void note_use(struct scalariser *scalariser, struct symbol *array, bool is_replaceable)
 {
-    void *node = (void *)scalariser->node;
+    void *node = NULL;
 
-    g_hash_table_lookup_extended(scalariser->uses, array, NULL, &node);
+    if (!g_hash_table_lookup_extended(scalariser->uses, array, NULL, &node))
+        node = (void *)scalariser->node;
     is_replaceable &= node == scalariser->node && scalariser->node->mentions_mapped;
     g_hash_table_insert(scalariser->uses, array, is_replaceable ? node : NULL);
 }

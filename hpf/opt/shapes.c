@@ -134,7 +134,7 @@ static void settle(struct inference *inference, bool waits)
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH (const struct stmt, site, inference->sites)
-            for (int i = 0; i < site->n_exprs - 2; i++)
+            for (int i = 0; i < 2 * site->exprs[0]->rank; i++)
                 changed |= meet_bound(inference, site, i % 2, i / 2, waits);
     }
 }
