@@ -1,7 +1,3 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(codegen STATIC ${sources})
-if(TARGET comm)
-  target_link_libraries(codegen PUBLIC comm)
-else()
-  target_link_libraries(codegen PUBLIC hpf)
-endif()
+target_link_libraries(codegen PUBLIC comm)

@@ -19,6 +19,14 @@ static const struct feature_switch {
      "make INTEGER and LOGICAL 8 bytes wide"},
     {"implicit-none", SOURCE(implicit_none), false, "allow no implicit typing"},
     {"restrict", OPTION(use_restrict), true, "tell the C compiler nothing about aliasing"},
+    {"partition", OPTION(partition), false, "run every loop on every rank"},
+    {"fuse", OPTION(fuse), true, "keep the loop nests apart"},
+    {"vectorise", OPTION(vectorise), true, "generate scalar kernels"},
+    {"replicate", OPTION(replicate), true, "send cheap values instead of recomputing them"},
+    {"comm-elimination", OPTION(eliminate), true, "send shadows again even if they are fresh"},
+    {"coalesce", OPTION(coalesce), true, "send a message for each reference"},
+    {"direct-buffers", OPTION(direct_buffers), true, "pack and unpack every message"},
+    {"overlap", OPTION(overlap), true, "wait for messages before computing"},
 };
 
 /* "word" is the whole option, with a separate value joined to it. */

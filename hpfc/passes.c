@@ -3,6 +3,8 @@
 
 #include "codegen/c/print.h"
 #include "codegen/host/emit.h"
+#include "comm/traffic.h"
+#include "cp/partition.h"
 #include "hpf/ir/print.h"
 #include "hpf/ir/verify.h"
 #include "hpf/lower/lower.h"
@@ -17,10 +19,15 @@ static const struct pass {
     void (*run)(struct program *program);
     void (*dump)(FILE *out, const struct program *program);
 } passes[] = {
-    {"lower", lower_program, program_print},     {"structure", opt_structure_jumps, program_print},
-    {"shapes", opt_infer_shapes, program_print}, {"inline", opt_inline, program_print},
-    {"unroll", opt_unroll, program_print},       {"propagate", opt_propagate, program_print},
+    {"lower", lower_program, program_print},
+    {"structure", opt_structure_jumps, program_print},
+    {"shapes", opt_infer_shapes, program_print},
+    {"inline", opt_inline, program_print},
+    {"unroll", opt_unroll, program_print},
+    {"propagate", opt_propagate, program_print},
     {"webs", opt_split_webs, program_print},
+    {"cp", cp_partition, cp_dump},
+    {"comm", comm_plan, comm_dump},
 };
 
 bool passes_include(const char *name)

@@ -8,6 +8,7 @@
 #include "rt/fortran/fortran.h"
 #include "rt/group.h"
 #include "rt/reduce.h"
+#include "rt/simd.h"
 #include "rt/storage.h"
 
 #include <complex.h>

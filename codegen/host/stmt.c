@@ -1,6 +1,7 @@
 /* Statements, and the control flow between them. */
 #include "codegen/host/host.h"
 #include "codegen/io/io.h"
+#include "codegen/kernel/region.h"
 #include "hpf/ir/walk.h"
 
 static bool declares_something(const struct c_block *block)
@@ -171,7 +172,7 @@ static void emit_content(struct emitter *emitter, struct c_block *block, const s
         break;
     case STMT_REGION:
         emitter->region_depth++;
-        emit_stmts(emitter, block, stmt->body);
+        kernel_emit_region(emitter, block, stmt);
         emitter->region_depth--;
         break;
     case STMT_WHERE:

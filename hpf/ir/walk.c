@@ -359,6 +359,13 @@ struct symbol *expr_base(const struct expr *expr)
     return expr->kind == EXPR_VARIABLE ? expr->symbol : NULL;
 }
 
+bool expr_collect_symbols(const struct expr *expr, void *symbols)
+{
+    if (expr->kind == EXPR_VARIABLE)
+        g_hash_table_add(symbols, expr->symbol);
+    return true;
+}
+
 bool expr_mentions(const struct expr *expr, const struct symbol *symbol)
 {
     if (!expr || expr->kind == EXPR_VARIABLE)

@@ -33,6 +33,8 @@ guint expr_hash(gconstpointer expr);
 
 /* The variable that a designator is part of, or NULL for any other expression. */
 struct symbol *expr_base(const struct expr *expr);
+/* An expr_visitor that adds each variable to the GHashTable "symbols". */
+bool expr_collect_symbols(const struct expr *expr, void *symbols);
 bool expr_mentions(const struct expr *expr, const struct symbol *symbol);
 bool expr_is_integer(const struct expr *expr, int64_t value);
 bool expr_is_intrinsic(const struct expr *expr, enum intrinsic_id id);

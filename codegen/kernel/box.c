@@ -1,0 +1,109 @@
+/* The bounding box of some domains, and the guards that pick a domain out of it. */
+#include "codegen/kernel/box.h"
+
+#include "hpf/ir/build.h"
+#include "sets/bounds.h"
+#include "sets/domain.h"
+
+/* The least or greatest bound of the domains. Those that differ by a constant are compared now. */
+static const struct expr *outermost(const struct plan *plan, const GPtrArray *domains, int g,
+                                    bool is_upper)
+{
+    g_autoptr(GArray) rivals = g_array_new(FALSE, FALSE, sizeof(struct linear));
+    const struct expr *result = NULL;
+
+    FOR_EACH (isl_set, domain, domains) {
+        const struct linear bound =
+            linear_of(plan->arena, domain_extreme(plan->sets, domain, g, is_upper));
+        int64_t difference = 0;
+        guint r = 0;
+
+        while (r < rivals->len &&
+               !linear_differ_by_constant(&bound, &g_array_index(rivals, struct linear, r),
+                                          &difference))
+            r++;
+        if (r == rivals->len)
+            g_array_append_val(rivals, bound);
+        else if ((difference > 0) == is_upper)
+            g_array_index(rivals, struct linear, r) = bound;
+    }
+    for (guint r = 0; r < rivals->len; r++) {
+        const struct expr *bound =
+            linear_expr(plan->arena, &g_array_index(rivals, struct linear, r));
+
+        result = result ? expr_intrinsic(plan->arena, is_upper ? INTRINSIC_MAX : INTRINSIC_MIN,
+                                         TYPE_INT8, 2, (const struct expr *[]){result, bound})
+                        : bound;
+    }
+    return result;
+}
+
+static struct box box_of_domains(const struct plan *plan, const GPtrArray *domains)
+{
+    struct box box = {0};
+
+    for (int g = 0; g < isl_set_dim(domains->pdata[0], isl_dim_set); g++) {
+        box.lower[g] = outermost(plan, domains, g, false);
+        box.upper[g] = outermost(plan, domains, g, true);
+    }
+    return box;
+}
+
+struct box box_of_domain(const struct plan *plan, __isl_keep isl_set *domain)
+{
+    g_autoptr(GPtrArray) domains = g_ptr_array_new();
+
+    g_ptr_array_add(domains, domain);
+    return box_of_domains(plan, domains);
+}
+
+struct box box_of_kernel(const struct plan *plan, const struct kernel *kernel)
+{
+    g_autoptr(GPtrArray) domains = g_ptr_array_new();
+
+    FOR_EACH (const struct unit, unit, kernel->units)
+        if (!g_ptr_array_find(domains, unit->domain, NULL))
+            g_ptr_array_add(domains, unit->domain);
+    return box_of_domains(plan, domains);
+}
+
+/* Return { x : lower <= x <= upper }. A bound that is a choice is one parameter, and tells little.
+ */
+static __isl_give isl_set *box_set(const struct plan *plan, const struct box *box, int rank)
+{
+    g_autoptr(GHashTable) varying = g_hash_table_new(NULL, NULL);
+    const struct affine_space space = {plan->sets, rank, plan->point, varying};
+    isl_set *set = isl_set_universe(isl_space_set_alloc(plan->sets->ctx, 0, (unsigned)rank));
+
+    for (int g = 0; g < rank; g++) {
+        const struct expr *x = expr_variable(plan->arena, plan->point[g]);
+
+        set = isl_set_intersect(
+            set, isl_pw_aff_ge_set(affine_value(&space, x), affine_value(&space, box->lower[g])));
+        set = isl_set_intersect(
+            set, isl_pw_aff_le_set(affine_value(&space, x), affine_value(&space, box->upper[g])));
+    }
+    return set;
+}
+
+/* With  rows = { x : exists a lane coordinate that puts x in the domain },  the guards are
+ *
+ *     gist(rows, box)   and   gist(domain, box and rows).
+ */
+struct guard box_guard(const struct plan *plan, const struct box *box, __isl_keep isl_set *domain,
+                       int lane_axis)
+{
+    isl_set *context = box_set(plan, box, isl_set_dim(domain, isl_dim_set));
+    isl_set *rows = isl_set_coalesce(
+        isl_set_eliminate(isl_set_remove_divs_involving_dims(isl_set_copy(domain), isl_dim_set,
+                                                             (unsigned)lane_axis, 1),
+                          isl_dim_set, (unsigned)lane_axis, 1));
+    isl_set *of_row = isl_set_gist(isl_set_copy(rows), isl_set_copy(context));
+    isl_set *of_lane = isl_set_gist(isl_set_copy(domain), isl_set_intersect(context, rows));
+    const struct guard guard = {bounds_membership(plan->sets, of_row, plan->point),
+                                bounds_membership(plan->sets, of_lane, plan->point)};
+
+    isl_set_free(of_row);
+    isl_set_free(of_lane);
+    return guard;
+}

@@ -1,0 +1,115 @@
+/* A region as C: its reductions, and for each group a loop over the pieces that rt/group.h deals.
+ */
+#include "codegen/kernel/region.h"
+
+#include "codegen/kernel/describe.h"
+#include "codegen/kernel/loops.h"
+#include "hpf/ir/build.h"
+#include "hpf/ir/walk.h"
+
+static void emit_group(struct emitter *emitter, struct c_block *block, const struct region *region,
+                       const struct group *group)
+{
+    struct arena *arena = emitter->arena;
+    const struct c_expr *description = describe_group(emitter, block, region, group);
+    const struct c_expr *run =
+        emit_temporary(emitter, block, "struct rt_run *", "run",
+                       c_call(arena, "rt_group_begin", c_address(description)));
+    const struct c_expr *piece = c_name(arena, emit_fresh(emitter, "piece"));
+    const struct c_expr *next = c_call(arena, "rt_group_next", run);
+    struct c_block *body = c_for(block, "const struct rt_piece *", piece->text, next, piece,
+                                 c_binary(C_ASSIGN, piece, next));
+    struct c_block *cases =
+        group->kernels->len > 1 ? c_switch(body, c_arrow(piece, "kernel")) : NULL;
+
+    for (guint k = 0; k < group->kernels->len; k++)
+        loops_emit(emitter, cases ? c_scope(c_case(cases, c_int(arena, k))) : body,
+                   body_lower(region, group, (int)k), piece);
+}
+
+static const struct c_expr *describe_reductions(struct emitter *emitter, struct c_block *block,
+                                                const struct region *region)
+{
+    static const char *const ops[] = {
+        [REDUCE_SUM] = "RT_SUM", [REDUCE_PRODUCT] = "RT_PRODUCT", [REDUCE_MAX] = "RT_MAX",
+        [REDUCE_MIN] = "RT_MIN", [REDUCE_AND] = "RT_AND",         [REDUCE_OR] = "RT_OR",
+        [REDUCE_EQV] = "RT_EQV", [REDUCE_NEQV] = "RT_NEQV",       [REDUCE_IAND] = "RT_IAND",
+        [REDUCE_IOR] = "RT_IOR", [REDUCE_IEOR] = "RT_IEOR"};
+    static const char *const numbers[] = {[TYPE_INTEGER] = "RT_INTEGER",
+                                          [TYPE_REAL] = "RT_REAL",
+                                          [TYPE_COMPLEX] = "RT_COMPLEX",
+                                          [TYPE_LOGICAL] = "RT_LOGICAL"};
+    struct arena *arena = emitter->arena;
+    struct c_expr *list = c_braces(arena, NULL);
+
+    FOR_EACH (const struct variable, variable, region->reductions) {
+        const struct expr *whole = expr_variable(arena, variable->symbol);
+
+        c_item(list,
+               c_list(arena, NULL,
+                      C_LIST(emit_data(emitter, block, whole, block),
+                             emit_element_count(emitter, block, whole),
+                             c_name(arena, numbers[whole->type.base]),
+                             c_int(arena, whole->type.kind), c_name(arena, ops[variable->op]))));
+    }
+    return c_declare_array(block, "const struct rt_reduction", emit_fresh(emitter, "reductions"),
+                           c_name(arena, ""), list);
+}
+
+/* Add to "stmts" the loops of "scope" whose indices are used later, with nothing inside them. */
+static void add_empty_loops(struct arena *arena, GPtrArray *stmts, const struct nest *nest,
+                            const struct scope *scope)
+{
+    FOR_EACH (const struct item, item, scope ? scope->items : NULL) {
+        if (!item->body)
+            continue;
+
+        struct stmt *header =
+            stmt_new(arena, item->stmt->kind, item->stmt->span, item->stmt->n_exprs);
+
+        header->exprs = item->stmt->exprs;
+        add_empty_loops(arena, header->body, nest, item->body);
+        add_empty_loops(arena, header->orelse, nest, item->orelse);
+        if (header->body->len > 0 || (header->orelse && header->orelse->len > 0) ||
+            g_ptr_array_find(nest->live_loops, item->body, NULL))
+            g_ptr_array_add(stmts, header);
+    }
+}
+
+/* Declare the locals of the nest's blocks that have not become fields. */
+static void declare_locals(struct emitter *emitter, struct c_block *block, const struct band *band,
+                           const GPtrArray *empty_loops)
+{
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+
+    FOR_EACH (const struct unit, unit, band->units)
+        stmt_walk_exprs(unit->stmt, expr_collect_symbols, used);
+    FOR_EACH (const struct stmt, loop, empty_loops)
+        stmt_walk_exprs(loop, expr_collect_symbols, used);
+    FOR_EACH (const struct symbol, local, band->nest->locals)
+        if (g_hash_table_contains(used, local))
+            emit_local(emitter, block, local);
+}
+
+void kernel_emit_region(struct emitter *emitter, struct c_block *block, const struct stmt *stmt)
+{
+    struct arena *arena = emitter->arena;
+    const struct region *region = stmt->region;
+    const struct c_expr *n_reductions = c_int(arena, region->reductions->len), *reductions = NULL;
+    GPtrArray *empty_loops = arena_list(arena);
+
+    block = c_scope(block);
+    FOR_EACH (const struct band, band, region->bands) {
+        add_empty_loops(arena, empty_loops, band->nest, band->nest->root);
+        declare_locals(emitter, block, band, empty_loops);
+    }
+    if (region->reductions->len > 0) {
+        reductions = describe_reductions(emitter, block, region);
+        c_evaluate(block, c_call(arena, "rt_reduce_begin", reductions, n_reductions));
+    }
+    FOR_EACH (const struct group, group, region->groups)
+        emit_group(emitter, region->groups->len > 1 ? c_scope(block) : block, region, group);
+    if (reductions)
+        c_evaluate(block, c_call(arena, "rt_reduce_end", reductions, n_reductions));
+    emit_stmts(emitter, block, empty_loops);
+}

@@ -1,0 +1,287 @@
+/* The body of a kernel as C over vectors.
+ *
+ * What varies along the lane axis becomes a vector, and a condition that varies becomes a mask.
+ * Code under a mask runs only if some lane is on, so its loads stay within RT_SLACK of an element
+ * that exists. cp/lanes.c has checked that everything here has a vector form.
+ */
+#include "codegen/kernel/vector.h"
+
+struct vectoriser {
+    struct emitter *emitter;
+    struct arena *arena;
+    const struct body *body;
+    const struct symbol *lane_index;
+    const struct c_expr *lanes;    /* the values of "lane_index" */
+    GHashTable *locals;            /* struct symbol: the registers and accumulators */
+    GHashTable *accumulators;      /* struct symbol */
+    const struct c_expr *in_piece; /* the outermost mask */
+};
+
+/* The statements in "block" run for the lanes of "mask". */
+struct place_in_code {
+    struct c_block *block;
+    const struct c_expr *mask;
+};
+
+/* The name of a type in rt/simd.h. A mask is a vector of 8-byte integers. */
+static const char *suffix(struct type type)
+{
+    if (type.base == TYPE_REAL)
+        return type.kind == sizeof(double) ? "f64" : "f32";
+    return type.kind == sizeof(int64_t) || type.base == TYPE_LOGICAL ? "i64" : "i32";
+}
+
+static const char *function(struct arena *arena, const char *stem, struct type type)
+{
+    return arena_printf(arena, "rt_%s_%s", stem, suffix(type));
+}
+
+const char *vector_type(struct arena *arena, struct type type)
+{
+    return type.base == TYPE_LOGICAL ? "rt_mask" : arena_printf(arena, "rt_v%s", suffix(type));
+}
+
+const struct c_expr *vector_splat(struct emitter *emitter, struct c_block *block,
+                                  const struct expr *scalar)
+{
+    const struct c_expr *value = emit_expr(emitter, block, scalar);
+
+    return c_call(emitter->arena, arena_printf(emitter->arena, "rt_%s", suffix(scalar->type)),
+                  scalar->type.base == TYPE_LOGICAL ? c_unary(C_NEGATE, value) : value);
+}
+
+static bool varies(const struct vectoriser *v, const struct expr *expr)
+{
+    if (expr && expr->kind == EXPR_VARIABLE)
+        return expr->symbol == v->lane_index || g_hash_table_contains(v->locals, expr->symbol);
+    for (int a = 0; expr && a < expr->n_args; a++)
+        if (varies(v, expr->args[a]))
+            return true;
+    return false;
+}
+
+static const struct c_expr *convert(const struct vectoriser *v, struct type type,
+                                    const struct c_expr *value)
+{
+    return c_call(v->arena, "rt_convert", c_name(v->arena, vector_type(v->arena, type)), value);
+}
+
+/* ---- Values ---- */
+
+static const struct c_expr *value_of(const struct vectoriser *v, struct place_in_code at,
+                                     const struct expr *expr);
+
+/* Logicals are stored as 4-byte integers. */
+static struct type stored_type(struct type type)
+{
+    return type.base == TYPE_LOGICAL ? (struct type){.base = TYPE_INTEGER, .kind = type.kind}
+                                     : type;
+}
+
+static const struct c_expr *load(const struct vectoriser *v, struct place_in_code at,
+                                 const struct expr *element)
+{
+    const struct type type = stored_type(element->type);
+    const struct c_expr *address = c_address(emit_expr(v->emitter, at.block, element));
+    const struct c_expr *value =
+        element->args[0]->symbol->storage == STORAGE_VIEW
+            ? c_call(v->arena, function(v->arena, "load", type), address)
+            : c_call(v->arena, function(v->arena, "load_some", type), address, at.mask);
+
+    if (element->type.base == TYPE_LOGICAL)
+        return c_call(v->arena, "rt_where", c_binary(C_NE, value, c_int(v->arena, 0)));
+    return value;
+}
+
+/* Multiply as gfortran does: x**3 is x**2 * x, and x**4 is (x**2)**2. */
+static const struct c_expr *power(const struct vectoriser *v, struct place_in_code at,
+                                  const struct expr *expr)
+{
+    const char *type = arena_printf(v->arena, "const %s", vector_type(v->arena, expr->type));
+    const struct c_expr *base =
+        emit_temporary(v->emitter, at.block, type, "base", value_of(v, at, expr->args[0]));
+    const struct c_expr *square = c_binary(C_MULTIPLY, base, base);
+    const int64_t exponent = expr->args[1]->integer;
+
+    return exponent == 2 ? square : c_binary(C_MULTIPLY, square, exponent == 3 ? base : square);
+}
+
+static const struct c_expr *operation(const struct vectoriser *v, struct place_in_code at,
+                                      const struct expr *expr)
+{
+    static const enum c_op ops[] = {[OP_ADD] = C_ADD,
+                                    [OP_SUBTRACT] = C_SUBTRACT,
+                                    [OP_MULTIPLY] = C_MULTIPLY,
+                                    [OP_DIVIDE] = C_DIVIDE,
+                                    [OP_NEGATE] = C_NEGATE,
+                                    [OP_EQ] = C_EQ,
+                                    [OP_NE] = C_NE,
+                                    [OP_LT] = C_LT,
+                                    [OP_LE] = C_LE,
+                                    [OP_GT] = C_GT,
+                                    [OP_GE] = C_GE,
+                                    [OP_AND] = C_BIT_AND,
+                                    [OP_OR] = C_BIT_OR,
+                                    [OP_EQV] = C_EQ,
+                                    [OP_NEQV] = C_BIT_XOR,
+                                    [OP_NOT] = C_COMPLEMENT};
+
+    if (expr->op == OP_POWER)
+        return power(v, at, expr);
+
+    const struct c_expr *left = value_of(v, at, expr->args[0]);
+
+    if (expr->n_args == 1)
+        return expr->op == OP_PARENTHESES ? left : c_unary(ops[expr->op], left);
+
+    const struct c_expr *result = c_binary(ops[expr->op], left, value_of(v, at, expr->args[1]));
+
+    return ops[expr->op] >= C_LT && ops[expr->op] <= C_NE ? c_call(v->arena, "rt_where", result)
+                                                          : result;
+}
+
+static const struct c_expr *intrinsic(const struct vectoriser *v, struct place_in_code at,
+                                      const struct expr *expr)
+{
+    const char *name = function(v->arena, intrinsic_get(expr->intrinsic)->name, expr->type);
+    const struct c_expr *result = value_of(v, at, expr->args[0]);
+
+    if (expr->intrinsic == INTRINSIC_MERGE)
+        return c_call(v->arena, function(v->arena, "select", expr->type),
+                      value_of(v, at, expr->args[2]), result, value_of(v, at, expr->args[1]));
+    if (expr->n_args == 1)
+        return c_call(v->arena, name, result);
+    for (int a = 1; a < expr->n_args; a++)
+        if (expr->args[a])
+            result = c_call(v->arena, name, result, value_of(v, at, expr->args[a]));
+    return result;
+}
+
+static const struct c_expr *value_of(const struct vectoriser *v, struct place_in_code at,
+                                     const struct expr *expr)
+{
+    if (!varies(v, expr))
+        return vector_splat(v->emitter, at.block, expr);
+    switch (expr->kind) {
+    case EXPR_VARIABLE:
+        return expr->symbol == v->lane_index ? v->lanes : emit_expr(v->emitter, at.block, expr);
+    case EXPR_INDEX:
+        return load(v, at, expr);
+    case EXPR_CONVERT:
+        return convert(v, expr->type, value_of(v, at, expr->args[0]));
+    case EXPR_OPERATOR:
+        return operation(v, at, expr);
+    default:
+        return intrinsic(v, at, expr);
+    }
+}
+
+/* ---- Statements ---- */
+
+static void run_stmts(const struct vectoriser *v, struct place_in_code at, const GPtrArray *stmts);
+
+static void assign(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
+{
+    const struct expr *target = stmt->exprs[0];
+    const struct c_expr *value = value_of(v, at, stmt->exprs[1]);
+    const struct c_expr *object = emit_expr(v->emitter, at.block, target);
+
+    if (target->kind == EXPR_INDEX) {
+        const struct type type = stored_type(target->type);
+
+        if (target->type.base == TYPE_LOGICAL)
+            value = convert(v, type, c_unary(C_NEGATE, value));
+        c_evaluate(at.block, c_call(v->arena, function(v->arena, "store", type), c_address(object),
+                                    value, at.mask));
+        return;
+    }
+    if (g_hash_table_contains(v->accumulators, target->symbol) ||
+        (at.mask != v->in_piece && !g_hash_table_contains(v->body->overwrites, stmt)))
+        value =
+            c_call(v->arena, function(v->arena, "select", target->type), at.mask, value, object);
+    c_assign(at.block, object, value);
+}
+
+static void run_masked(const struct vectoriser *v, struct place_in_code at,
+                       const struct c_expr *condition, const GPtrArray *stmts)
+{
+    if (stmts->len == 0)
+        return;
+    at.mask = emit_temporary(v->emitter, at.block, "const rt_mask", "on",
+                             c_binary(C_BIT_AND, at.mask, condition));
+    at.block = c_if(at.block, c_call(v->arena, "rt_any", at.mask))->body;
+    run_stmts(v, at, stmts);
+}
+
+static void branch(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
+{
+    if (!varies(v, stmt->exprs[0])) {
+        const struct c_stmt *test = c_if(at.block, emit_expr(v->emitter, at.block, stmt->exprs[0]));
+
+        run_stmts(v, (struct place_in_code){test->body, at.mask}, stmt->body);
+        run_stmts(v, (struct place_in_code){test->orelse, at.mask}, stmt->orelse);
+        return;
+    }
+
+    const struct c_expr *condition = value_of(v, at, stmt->exprs[0]);
+
+    if (stmt->orelse->len > 0)
+        condition = emit_temporary(v->emitter, at.block, "const rt_mask", "holds", condition);
+    run_masked(v, at, condition, stmt->body);
+    run_masked(v, at, c_unary(C_COMPLEMENT, condition), stmt->orelse);
+}
+
+/* The bounds do not vary, and depend on nothing that the body assigns. */
+static void loop(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
+{
+    const struct c_expr *parts[4];
+
+    for (int e = 0; e < stmt->n_exprs; e++)
+        parts[e] = emit_expr(v->emitter, at.block, stmt->exprs[e]);
+    at.block = c_for(at.block, NULL, emit_name(v->emitter, stmt->exprs[0]->symbol), parts[1],
+                     c_binary(stmt->exprs[3]->integer > 0 ? C_LE : C_GE, parts[0], parts[2]),
+                     c_binary(C_ADD_ASSIGN, parts[0], parts[3]));
+    run_stmts(v, at, stmt->body);
+}
+
+static void run_stmts(const struct vectoriser *v, struct place_in_code at, const GPtrArray *stmts)
+{
+    FOR_EACH (const struct stmt, stmt, stmts) {
+        if (stmt->kind == STMT_ASSIGN)
+            assign(v, at, stmt);
+        else if (stmt->kind == STMT_IF)
+            branch(v, at, stmt);
+        else if (stmt->kind == STMT_DO)
+            loop(v, at, stmt);
+        else
+            run_stmts(v, at, stmt->body);
+    }
+}
+
+void vector_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
+                 const struct c_expr *first, const struct c_expr *last)
+{
+    struct arena *arena = emitter->arena;
+    g_autoptr(GHashTable) locals = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) accumulators = g_hash_table_new(NULL, NULL);
+    struct vectoriser v = {emitter,
+                           arena,
+                           body,
+                           body->region->plan->point[body->group->lane_axis],
+                           .locals = locals,
+                           .accumulators = accumulators};
+
+    FOR_EACH (struct symbol, local, body->registers)
+        g_hash_table_add(locals, local);
+    FOR_EACH (const struct binding, accumulator, body->accumulators) {
+        g_hash_table_add(locals, accumulator->local);
+        g_hash_table_add(accumulators, accumulator->local);
+    }
+    v.lanes = emit_temporary(
+        emitter, block, "const rt_vi64", "lanes",
+        c_call(arena, "rt_count_from", c_name(arena, emit_name(emitter, v.lane_index))));
+    v.in_piece = emit_temporary(
+        emitter, block, "const rt_mask", "on",
+        c_binary(C_BIT_AND, c_binary(C_GE, v.lanes, first), c_binary(C_LE, v.lanes, last)));
+    run_stmts(&v, (struct place_in_code){block, v.in_piece}, body->stmts);
+}

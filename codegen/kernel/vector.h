@@ -1,0 +1,17 @@
+/* The body of a kernel as C over the vectors of rt/simd.h. */
+#ifndef CODEGEN_KERNEL_VECTOR_H
+#define CODEGEN_KERNEL_VECTOR_H
+
+#include "codegen/host/emit.h"
+#include "codegen/kernel/body.h"
+
+const char *vector_type(struct arena *arena, struct type type);
+/* A scalar in every lane. */
+const struct c_expr *vector_splat(struct emitter *emitter, struct c_block *block,
+                                  const struct expr *scalar);
+
+/* Run "body" at RT_LANES points from the current one on, where they lie from "first" to "last". */
+void vector_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
+                 const struct c_expr *first, const struct c_expr *last);
+
+#endif

@@ -1,0 +1,3 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(comm STATIC ${sources})
+target_link_libraries(comm PUBLIC cp)

@@ -1,0 +1,82 @@
+/* Partitioning one loop nest: the stages, and the grids that they are tried on. */
+#include "cp/band.h"
+
+#include "cp/depend.h"
+#include "cp/points.h"
+#include "cp/recompute.h"
+#include "cp/schedule.h"
+#include "hpf/support/options.h"
+#include "sets/domain.h"
+
+static bool has_bounded_domains(struct plan *plan, const struct band *band)
+{
+    FOR_EACH (const struct unit, unit, band->units)
+        for (int g = 0; g < band->grid.rank; g++)
+            if (!domain_extreme(plan->sets, unit->domain, g, false) ||
+                !domain_extreme(plan->sets, unit->domain, g, true))
+                return nest_refuse(band->nest, "line %d runs at points that the sets cannot bound",
+                                   unit->stmt->span.line);
+    return true;
+}
+
+static struct band *try_grid(struct plan *plan, struct nest *nest, struct symbol *anchor,
+                             unsigned axes)
+{
+    const struct placement *placement = place_nest(nest, anchor, axes);
+    struct band *band = ARENA_NEW(plan->arena, struct band, 1);
+
+    if (!placement)
+        return NULL;
+    *band = (struct band){nest, placement->grid, .units = arena_list(plan->arena),
+                          .fields = arena_list(plan->arena)};
+    if (!points_convert(plan, placement, band))
+        return NULL;
+    depend_find(plan, placement, band);
+    if (plan->program->options->replicate && recompute_privates(plan, band))
+        depend_find(plan, placement, band);
+    return schedule_band(plan, band) && has_bounded_domains(plan, band) ? band : NULL;
+}
+
+/* The more axes the grid has, the more the loops can be fused and vectorised. The fewer it has,
+ * the more they may do: loops along the other axes stay as they are written.
+ */
+static struct band *try_grids(struct plan *plan, struct nest *nest, struct symbol *anchor)
+{
+    const unsigned distributed = place_distributed_axes(anchor);
+    const unsigned grids[] = {((1U << anchor->rank) - 1) & ~anchor->mapping->component_axes,
+                              distributed | 1U << place_contiguous_axis(anchor), distributed};
+
+    for (size_t g = 0; g < G_N_ELEMENTS(grids); g++) {
+        if (grids[g] == 0 || (g > 0 && grids[g] == grids[g - 1]))
+            continue;
+        nest->obstacle = NULL;
+
+        struct band *band = try_grid(plan, nest, anchor, grids[g]);
+
+        if (band)
+            return band;
+    }
+    nest_refuse(nest, "'%s' has no distributed axis", anchor->name);
+    return NULL;
+}
+
+struct band *band_new(struct plan *plan, const struct effects *effects,
+                      const struct liveness *liveness, const struct stmt *stmt,
+                      const char **obstacle)
+{
+    sets_begin_budget(plan->sets);
+
+    struct nest *nest = nest_new(plan->sets, plan->program, effects, liveness, stmt);
+    struct symbol *anchor = place_choose_anchor(nest);
+    struct band *band = NULL;
+
+    if (!anchor)
+        nest_refuse(nest, "it never uses distributed data");
+    if (!nest->obstacle && variables_classify(nest))
+        band = try_grids(plan, nest, anchor);
+    *obstacle = nest->obstacle;
+    if (sets_end_budget(plan->sets))
+        return band;
+    *obstacle = "its sets are too complex";
+    return NULL;
+}

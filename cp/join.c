@@ -1,0 +1,201 @@
+/* Joining the regions that follow one another.
+ *
+ * Two things commonly stand between them: scalar assignments, which move up, and the blocks of
+ * scratch arrays that have become private fields, which are dissolved.
+ */
+#include "cp/join.h"
+
+#include "cp/unit.h"
+#include "hpf/ir/build.h"
+#include "hpf/ir/walk.h"
+
+struct joiner {
+    struct plan *plan;
+    const struct effects *effects;
+    GPtrArray *orphans; /* struct symbol: the scalars of dissolved blocks */
+};
+
+/* ---- Blocks ---- */
+
+struct mentions {
+    GHashTable *symbols;
+    bool has_region;
+};
+
+/* Find the symbols that still need their storage. */
+static bool note_mentions(struct stmt *stmt, void *user)
+{
+    struct mentions *mentions = user;
+
+    for (int e = 0; e < stmt->n_exprs; e++)
+        expr_walk(stmt->exprs[e], expr_collect_symbols, mentions->symbols);
+    if (stmt->kind != STMT_REGION)
+        return true;
+    mentions->has_region = true;
+    FOR_EACH (const struct band, band, stmt->region->bands) {
+        FOR_EACH (const struct unit, unit, band->units)
+            stmt_walk_exprs(unit->stmt, expr_collect_symbols, mentions->symbols);
+        FOR_EACH (const struct variable, variable, band->nest->variables)
+            if (variable->role != ROLE_PRIVATE)
+                g_hash_table_add(mentions->symbols, variable->symbol);
+    }
+    return false;
+}
+
+static bool is_plain_scalar(const struct symbol *symbol)
+{
+    return symbol->rank == 0 && symbol->type.base != TYPE_CHARACTER &&
+           symbol->type.base != TYPE_DERIVED &&
+           !(symbol->attributes & (ATTR_ALLOCATABLE | ATTR_POINTER));
+}
+
+static bool dissolve(const struct joiner *joiner, const struct stmt *block)
+{
+    g_autoptr(GHashTable) symbols = g_hash_table_new(NULL, NULL);
+    struct mentions mentions = {symbols, false};
+
+    stmts_walk(block->body, note_mentions, &mentions);
+    FOR_EACH (const struct symbol, local, block->locals)
+        if (!is_plain_scalar(local) && (local->mapping || local->shape != SHAPE_EXPLICIT ||
+                                        g_hash_table_contains(symbols, local)))
+            return false;
+    if (!mentions.has_region)
+        return false;
+    FOR_EACH (struct symbol, local, block->locals)
+        if (is_plain_scalar(local))
+            g_ptr_array_add(joiner->orphans, local);
+    return true;
+}
+
+/* ---- Regions ---- */
+
+/* Whether the band sees every array that it shares with the region as the region does, and shares
+ * one that shows their grids to be the same.
+ */
+static bool is_on_grid(const struct region *region, const struct band *band)
+{
+    bool shares_array = false;
+
+    if (band->grid.rank != region->grid.rank ||
+        band->grid.anchor->mapping->template != region->grid.anchor->mapping->template)
+        return false;
+    FOR_EACH (const struct band, earlier, region->bands) {
+        FOR_EACH (const struct field, known, earlier->fields) {
+            FOR_EACH (const struct field, field, known->array ? band->fields : NULL) {
+                if (field->array != known->array)
+                    continue;
+                if (!alignments_equal(&field->alignment, &known->alignment, band->grid.rank))
+                    return false;
+                shares_array = true;
+            }
+        }
+    }
+    return shares_array;
+}
+
+/* Whether either nest may use, under another name or outside a field, what the other changes. */
+static bool interfere(const struct joiner *joiner, const struct nest *a, const struct nest *b)
+{
+    FOR_EACH (const struct variable, variable, a->variables) {
+        if (variable->role == ROLE_REDUCTION &&
+            (effects_may_read(joiner->effects, b->original, variable->symbol) ||
+             effects_may_write(joiner->effects, b->original, variable->symbol)))
+            return true;
+        if (!variable->is_written || !symbol_has_other_names(variable->symbol))
+            continue;
+        FOR_EACH (const struct variable, other, b->variables)
+            if (other->symbol != variable->symbol &&
+                symbols_may_alias(joiner->effects, variable->symbol, other->symbol))
+                return true;
+    }
+    return false;
+}
+
+static bool can_append(const struct joiner *joiner, const struct region *region,
+                       const struct band *band)
+{
+    FOR_EACH (const struct band, earlier, region->bands)
+        if (earlier->nest->live_loops->len > 0 || interfere(joiner, earlier->nest, band->nest) ||
+            interfere(joiner, band->nest, earlier->nest))
+            return false;
+    return is_on_grid(region, band);
+}
+
+struct hoist {
+    const struct joiner *joiner;
+    const struct stmt *region;
+    bool is_safe;
+};
+
+static bool check_operand(const struct expr *expr, void *user)
+{
+    struct hoist *hoist = user;
+
+    if (expr->kind == EXPR_INTRINSIC && intrinsic_get(expr->intrinsic)->class == CLASS_INQUIRY)
+        return false;
+    if (expr->kind == EXPR_VARIABLE &&
+        (expr->symbol->mapping ||
+         effects_may_write(hoist->joiner->effects, hoist->region, expr->symbol)))
+        hoist->is_safe = false;
+    if (expr->kind == EXPR_CALL ||
+        (expr->kind == EXPR_INTRINSIC && intrinsic_get(expr->intrinsic)->class == CLASS_IMPURE))
+        hoist->is_safe = false;
+    return hoist->is_safe;
+}
+
+static bool can_hoist(const struct joiner *joiner, const struct stmt *stmt,
+                      const struct stmt *region)
+{
+    struct hoist hoist = {joiner, region, stmt->kind == STMT_ASSIGN};
+
+    if (hoist.is_safe)
+        stmt_walk_exprs(stmt, check_operand, &hoist);
+    return hoist.is_safe && !effects_may_read(joiner->effects, region, expr_base(stmt->exprs[0]));
+}
+
+static void join_list(struct joiner *joiner, GPtrArray **stmts);
+
+static void add_stmt(struct joiner *joiner, GPtrArray *list, struct stmt *stmt)
+{
+    struct stmt *last = list->len ? list->pdata[list->len - 1] : NULL;
+    const bool follows_region = last && last->kind == STMT_REGION;
+
+    if (stmt->kind == STMT_BLOCK && dissolve(joiner, stmt)) {
+        FOR_EACH (struct stmt, inner, stmt->body)
+            add_stmt(joiner, list, inner);
+    } else if (stmt->kind != STMT_REGION) {
+        join_list(joiner, &stmt->body);
+        join_list(joiner, &stmt->orelse);
+        g_ptr_array_insert(list, (int)list->len - (follows_region && can_hoist(joiner, stmt, last)),
+                           stmt);
+    } else if (follows_region && can_append(joiner, last->region, stmt->region->bands->pdata[0])) {
+        g_ptr_array_extend(last->region->bands, stmt->region->bands, NULL, NULL);
+        g_ptr_array_extend(last->region->reductions, stmt->region->reductions, NULL, NULL);
+        g_ptr_array_extend(last->body, stmt->body, NULL, NULL);
+    } else {
+        g_ptr_array_add(joiner->plan->regions, stmt->region);
+        g_ptr_array_add(list, stmt);
+    }
+}
+
+static void join_list(struct joiner *joiner, GPtrArray **stmts)
+{
+    GPtrArray *joined = *stmts ? arena_list(joiner->plan->arena) : NULL;
+
+    FOR_EACH (struct stmt, stmt, *stmts)
+        add_stmt(joiner, joined, stmt);
+    *stmts = joined;
+}
+
+void join_regions(struct plan *plan, const struct effects *effects, struct procedure *procedure)
+{
+    struct stmt *block = stmt_new(plan->arena, STMT_BLOCK, procedure->span, 0);
+    struct joiner joiner = {plan, effects, block->locals};
+
+    join_list(&joiner, &procedure->body);
+    if (block->locals->len > 0) {
+        block->body = procedure->body;
+        procedure->body = arena_list(plan->arena);
+        g_ptr_array_add(procedure->body, block);
+    }
+}

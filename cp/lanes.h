@@ -1,0 +1,19 @@
+/* Which kernels can run several points of one grid axis at once, in the lanes of vectors. */
+#ifndef CP_LANES_H
+#define CP_LANES_H
+
+#include "cp/region.h"
+
+/* Whether every operation of the kernel has a vector form along grid axis "axis", and every array
+ * that varies along it is contiguous there, or can be staged so. Dependences are not looked at.
+ */
+bool lanes_fit(const struct region *region, const struct kernel *kernel, int axis);
+
+/* Whether all subscripts of a reduction variable are constants, so that locals can accumulate it.
+ */
+bool lanes_can_accumulate(const struct variable *variable);
+
+/* Set the group's "lane_axis" and "is_staged", and each kernel's "is_vector". */
+void lanes_choose(const struct region *region, struct group *group);
+
+#endif

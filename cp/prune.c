@@ -1,0 +1,80 @@
+/* Removing the units whose results nothing in the program reads. */
+#include "cp/prune.h"
+
+#include "cp/recompute.h"
+#include "cp/unit.h"
+#include "hpf/ir/walk.h"
+
+static bool note_read(const struct expr *expr, void *read_keys)
+{
+    if (expr->kind == EXPR_VARIABLE)
+        g_hash_table_add(read_keys, expr->symbol);
+    return expr->kind != EXPR_INTRINSIC || intrinsic_get(expr->intrinsic)->class != CLASS_INQUIRY;
+}
+
+static bool note_reads_outside_regions(struct stmt *stmt, void *read_keys)
+{
+    const bool names_object = stmt->kind == STMT_ALLOCATE || stmt->kind == STMT_DEALLOCATE;
+
+    for (int e = names_object ? 1 : 0; e < stmt->n_exprs; e++)
+        expr_walk(stmt->exprs[e], note_read, read_keys);
+    return stmt->kind != STMT_REGION;
+}
+
+static bool is_needed(const struct unit *unit, GHashTable *read_keys)
+{
+    FOR_EACH_USE (use, unit->uses) {
+        const struct symbol *array = use->field->array;
+
+        if (use->is_write && (g_hash_table_contains(read_keys, field_key(use->field)) ||
+                              (array && symbol_has_other_names(array))))
+            return true;
+    }
+    return unit->has_effects;
+}
+
+/* Mark the units of "kernel" that have become needed. Return whether there were any. */
+static bool mark_needed(const struct kernel *kernel, GHashTable *read_keys, GHashTable *needed)
+{
+    g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(struct use));
+    bool changed = false;
+
+    for (guint u = kernel->units->len; u-- > 0;) {
+        struct unit *unit = kernel->units->pdata[u];
+
+        if (g_hash_table_contains(needed, unit) || !is_needed(unit, read_keys))
+            continue;
+        changed = g_hash_table_add(needed, unit);
+        recompute_summarise(g_array_set_size(uses, 0), unit);
+        FOR_EACH_USE (use, uses)
+            if (!use->is_write)
+                g_hash_table_add(read_keys, (void *)field_key(use->field));
+    }
+    return changed;
+}
+
+void prune_plan(struct plan *plan)
+{
+    g_autoptr(GHashTable) read_keys = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+
+    FOR_EACH (const struct procedure, procedure, plan->program->procedures)
+        stmts_walk(procedure->body, note_reads_outside_regions, read_keys);
+    FOR_EACH (const struct region, region, plan->regions)
+        FOR_EACH (const struct band, band, region->bands)
+            g_ptr_array_extend(kernels, band->kernels, NULL, NULL);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (guint k = kernels->len; k-- > 0;)
+            changed = mark_needed(kernels->pdata[k], read_keys, needed) || changed;
+    }
+    FOR_EACH (struct kernel, kernel, kernels) {
+        GPtrArray *kept = arena_list(plan->arena);
+
+        FOR_EACH (struct unit, unit, kernel->units)
+            if (g_hash_table_contains(needed, unit))
+                g_ptr_array_add(kept, unit);
+        kernel->units = kept;
+    }
+}

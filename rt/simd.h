@@ -1,0 +1,136 @@
+/* Vectors of RT_LANES points, for the kernels of generated programs.
+ *
+ * Every type has the same number of lanes. A logical is an rt_mask, whose lanes are 0 or -1.
+ */
+#ifndef RT_SIMD_H
+#define RT_SIMD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#if defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512VL__)
+#define RT_LANES 8
+#define RT_BY_WIDTH(for_512, for_256, for_128) for_512
+#elif defined(__AVX__)
+#define RT_LANES 4
+#define RT_BY_WIDTH(for_512, for_256, for_128) for_256
+#else
+#define RT_LANES 2
+#define RT_BY_WIDTH(for_512, for_256, for_128) for_128
+#endif
+
+#if RT_LANES > 2
+#include <immintrin.h>
+#endif
+
+#define RT_INLINE static inline __attribute__((always_inline, unused))
+#define RT_EACH_LANE for (int lane = 0; lane < RT_LANES; lane++)
+#define RT_VECTOR_OF(scalar) __attribute__((vector_size(RT_LANES * sizeof(scalar))))
+
+typedef double rt_vf64 RT_VECTOR_OF(double);
+typedef float rt_vf32 RT_VECTOR_OF(float);
+typedef int64_t rt_vi64 RT_VECTOR_OF(int64_t);
+typedef int32_t rt_vi32 RT_VECTOR_OF(int32_t);
+typedef rt_vi64 rt_mask;
+
+#define rt_convert(type, vector) __builtin_convertvector(vector, type)
+/* The mask of a comparison of vectors. */
+#define rt_where(comparison) rt_convert(rt_mask, comparison)
+
+/* first, first + 1, ... */
+RT_INLINE rt_vi64 rt_count_from(int64_t first)
+{
+    return first + RT_BY_WIDTH(((rt_vi64){0, 1, 2, 3, 4, 5, 6, 7}), ((rt_vi64){0, 1, 2, 3}),
+                               ((rt_vi64){0, 1}));
+}
+
+RT_INLINE bool rt_any(rt_mask mask)
+{
+    return RT_BY_WIDTH(_mm512_movepi64_mask((__m512i)mask), _mm256_movemask_pd((__m256d)mask),
+                       (mask[0] | mask[1])) != 0;
+}
+
+/* For each type T:
+ *   rt_T(x)                        x in every lane
+ *   rt_select_T(mask, a, b)        a where the mask is set, else b
+ *   rt_load_T(p)                   all lanes, which must be readable
+ *   rt_load_some_T(p, mask)        only the lanes of the mask
+ *   rt_store_T(p, v, mask)         the other lanes may be rewritten with what they hold
+ */
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define RT_DEFINE_VECTOR(T, scalar, bits, load_512, store_512, native)                             \
+    typedef rt_v##T rt_unaligned_##T __attribute__((aligned(sizeof(scalar))));                     \
+    RT_INLINE rt_v##T rt_##T(scalar value)                                                         \
+    {                                                                                              \
+        return value - (rt_v##T){0};                                                               \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_select_##T(rt_mask mask, rt_v##T a, rt_v##T b)                            \
+    {                                                                                              \
+        const bits chosen = rt_convert(bits, mask);                                                \
+        return (rt_v##T)(((bits)a & chosen) | ((bits)b & ~chosen));                                \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_load_##T(const scalar *from)                                              \
+    {                                                                                              \
+        return *(const rt_unaligned_##T *)from;                                                    \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_load_some_##T(const scalar *from, rt_mask mask)                           \
+    {                                                                                              \
+        rt_v##T result = {0};                                                                      \
+        RT_IF_512(result = (rt_v##T)load_512(_mm512_movepi64_mask((__m512i)mask), from),           \
+                  RT_EACH_LANE if (mask[lane]) result[lane] = from[lane]);                         \
+        return result;                                                                             \
+    }                                                                                              \
+    RT_INLINE void rt_store_##T(scalar *to, rt_v##T value, rt_mask mask)                           \
+    {                                                                                              \
+        RT_IF_512(store_512(to, _mm512_movepi64_mask((__m512i)mask), (native)value),               \
+                  *(rt_unaligned_##T *)to = rt_select_##T(mask, value, rt_load_##T(to)));          \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
+    {                                                                                              \
+        const bits is_first = (bits)(a > b);                                                       \
+        return (rt_v##T)(((bits)a & is_first) | ((bits)b & ~is_first));                            \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_min_##T(rt_v##T a, rt_v##T b)                                             \
+    {                                                                                              \
+        const bits is_first = (bits)(a < b);                                                       \
+        return (rt_v##T)(((bits)a & is_first) | ((bits)b & ~is_first));                            \
+    }
+
+#define RT_DEFINE_REAL(T, bits, magnitude, root, root_512, root_256)                               \
+    RT_INLINE rt_v##T rt_abs_##T(rt_v##T a)                                                        \
+    {                                                                                              \
+        return (rt_v##T)((bits)a & magnitude);                                                     \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_sqrt_##T(rt_v##T a)                                                       \
+    {                                                                                              \
+        return RT_BY_WIDTH(root_512(a), root_256(a), ((rt_v##T){root(a[0]), root(a[1])}));         \
+    }
+
+#define RT_DEFINE_INTEGER(T)                                                                       \
+    RT_INLINE rt_v##T rt_abs_##T(rt_v##T a)                                                        \
+    {                                                                                              \
+        return rt_max_##T(a, -a);                                                                  \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_mod_##T(rt_v##T a, rt_v##T b)                                             \
+    {                                                                                              \
+        return a % b;                                                                              \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_modulo_##T(rt_v##T a, rt_v##T b)                                          \
+    {                                                                                              \
+        const rt_v##T rest = a % b;                                                                \
+        return rest + (b & (rt_v##T)((rest != 0) & ((rest ^ b) < 0)));                             \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define RT_IF_512(with_masks, without) RT_BY_WIDTH(with_masks, without, without)
+
+RT_DEFINE_VECTOR(f64, double, rt_vi64, _mm512_maskz_loadu_pd, _mm512_mask_storeu_pd, __m512d)
+RT_DEFINE_VECTOR(f32, float, rt_vi32, _mm256_maskz_loadu_ps, _mm256_mask_storeu_ps, __m256)
+RT_DEFINE_VECTOR(i64, int64_t, rt_vi64, _mm512_maskz_loadu_epi64, _mm512_mask_storeu_epi64, __m512i)
+RT_DEFINE_VECTOR(i32, int32_t, rt_vi32, _mm256_maskz_loadu_epi32, _mm256_mask_storeu_epi32, __m256i)
+RT_DEFINE_REAL(f64, rt_vi64, INT64_MAX, __builtin_sqrt, _mm512_sqrt_pd, _mm256_sqrt_pd)
+RT_DEFINE_REAL(f32, rt_vi32, INT32_MAX, __builtin_sqrtf, _mm256_sqrt_ps, _mm_sqrt_ps)
+RT_DEFINE_INTEGER(i64)
+RT_DEFINE_INTEGER(i32)
+
+#endif

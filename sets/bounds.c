@@ -1,0 +1,143 @@
+/* From isl's sets back to IR expressions, through isl's AST builder. */
+#include "sets/bounds.h"
+
+#include "hpf/ir/build.h"
+
+#include <isl/ast_build.h>
+
+static const struct expr *from_ast(struct arena *arena, __isl_take isl_ast_expr *ast);
+
+static const struct expr *operand(struct arena *arena, __isl_keep isl_ast_expr *ast, int position)
+{
+    return from_ast(arena, isl_ast_expr_op_get_arg(ast, position));
+}
+
+/* isl writes the constant conditions as 0 and 1. */
+static const struct expr *as_condition(struct arena *arena, const struct expr *expr)
+{
+    return expr->kind == EXPR_INTEGER ? expr_logical(arena, expr->integer != 0) : expr;
+}
+
+static const struct expr *intrinsic2(struct arena *arena, enum intrinsic_id id,
+                                     const struct expr *a, const struct expr *b)
+{
+    return expr_intrinsic(arena, id, TYPE_INT8, 2, (const struct expr *[]){a, b});
+}
+
+static const struct expr *apply(struct arena *arena, enum isl_ast_expr_op_type type,
+                                const struct expr *a, const struct expr *b)
+{
+    static const enum op ops[] = {
+        [isl_ast_expr_op_add] = OP_ADD,       [isl_ast_expr_op_sub] = OP_SUBTRACT,
+        [isl_ast_expr_op_mul] = OP_MULTIPLY,  [isl_ast_expr_op_div] = OP_DIVIDE,
+        [isl_ast_expr_op_pdiv_q] = OP_DIVIDE, [isl_ast_expr_op_eq] = OP_EQ,
+        [isl_ast_expr_op_le] = OP_LE,         [isl_ast_expr_op_lt] = OP_LT,
+        [isl_ast_expr_op_ge] = OP_GE,         [isl_ast_expr_op_gt] = OP_GT,
+    };
+
+    switch (type) {
+    case isl_ast_expr_op_and:
+    case isl_ast_expr_op_and_then:
+        return expr_binary(arena, OP_AND, as_condition(arena, a), as_condition(arena, b));
+    case isl_ast_expr_op_or:
+    case isl_ast_expr_op_or_else:
+        return expr_binary(arena, OP_OR, as_condition(arena, a), as_condition(arena, b));
+    case isl_ast_expr_op_max:
+        return intrinsic2(arena, INTRINSIC_MAX, a, b);
+    case isl_ast_expr_op_min:
+        return intrinsic2(arena, INTRINSIC_MIN, a, b);
+    case isl_ast_expr_op_pdiv_r:
+    case isl_ast_expr_op_zdiv_r:
+        return intrinsic2(arena, INTRINSIC_MOD, a, b);
+    case isl_ast_expr_op_fdiv_q:
+        return expr_binary(
+            arena, OP_DIVIDE,
+            expr_binary(arena, OP_SUBTRACT, a, intrinsic2(arena, INTRINSIC_MODULO, a, b)), b);
+    default:
+        return expr_binary(arena, ops[type], a, b);
+    }
+}
+
+static const struct expr *from_operation(struct arena *arena, __isl_keep isl_ast_expr *ast)
+{
+    const enum isl_ast_expr_op_type type = isl_ast_expr_op_get_type(ast);
+    const struct expr *result = operand(arena, ast, 0);
+
+    if (type == isl_ast_expr_op_minus)
+        return expr_unary(arena, OP_NEGATE, result);
+    if (type == isl_ast_expr_op_cond || type == isl_ast_expr_op_select)
+        return expr_intrinsic(arena, INTRINSIC_MERGE, TYPE_INT8, 3,
+                              (const struct expr *[]){operand(arena, ast, 1),
+                                                      operand(arena, ast, 2),
+                                                      as_condition(arena, result)});
+    for (int a = 1; a < isl_ast_expr_op_get_n_arg(ast); a++)
+        result = apply(arena, type, result, operand(arena, ast, a));
+    return result;
+}
+
+static const struct expr *from_ast(struct arena *arena, __isl_take isl_ast_expr *ast)
+{
+    const struct expr *result = NULL;
+
+    if (isl_ast_expr_get_type(ast) == isl_ast_expr_int) {
+        isl_val *value = isl_ast_expr_int_get_val(ast);
+
+        result = expr_integer(arena, TYPE_INT8, isl_val_get_num_si(value));
+        isl_val_free(value);
+    } else if (isl_ast_expr_get_type(ast) == isl_ast_expr_id) {
+        isl_id *id = isl_ast_expr_id_get_id(ast);
+
+        result = expr_convert(arena, TYPE_INT8, isl_id_get_user(id));
+        isl_id_free(id);
+    } else {
+        result = from_operation(arena, ast);
+    }
+    isl_ast_expr_free(ast);
+    return result;
+}
+
+const struct expr *bounds_extreme(struct sets *sets, __isl_keep isl_set *set, int axis,
+                                  bool is_upper)
+{
+    if (isl_set_is_empty(set) == isl_bool_true)
+        return expr_integer(sets->arena, TYPE_INT8, is_upper ? 0 : 1);
+
+    isl_set *line = isl_set_remove_divs(isl_set_copy(set));
+    const unsigned n_dims = (unsigned)isl_set_dim(line, isl_dim_set);
+
+    line = isl_set_remove_dims(line, isl_dim_set, (unsigned)axis + 1, n_dims - (unsigned)axis - 1);
+    line = isl_set_coalesce(isl_set_remove_dims(line, isl_dim_set, 0, (unsigned)axis));
+    if ((is_upper ? isl_set_dim_has_upper_bound
+                  : isl_set_dim_has_lower_bound)(line, isl_dim_set, 0) != isl_bool_true) {
+        isl_set_free(line);
+        return NULL;
+    }
+
+    isl_pw_aff *extreme =
+        isl_pw_aff_coalesce((is_upper ? isl_set_dim_max : isl_set_dim_min)(line, 0));
+    isl_ast_build *build =
+        isl_ast_build_from_context(isl_set_coalesce(isl_pw_aff_domain(isl_pw_aff_copy(extreme))));
+    const struct expr *result =
+        from_ast(sets->arena, isl_ast_build_expr_from_pw_aff(build, extreme));
+
+    isl_ast_build_free(build);
+    return result;
+}
+
+const struct expr *bounds_membership(struct sets *sets, __isl_keep isl_set *set,
+                                     struct symbol *const *dims)
+{
+    const int n_dims = isl_set_dim(set, isl_dim_set);
+    isl_id_list *ids = isl_id_list_alloc(sets->ctx, n_dims);
+
+    for (int d = 0; d < n_dims; d++)
+        ids = isl_id_list_add(ids, sets_parameter(sets, expr_variable(sets->arena, dims[d])));
+
+    isl_set *bound =
+        isl_set_bind(isl_set_copy(set), isl_multi_id_from_id_list(isl_set_get_space(set), ids));
+    isl_ast_build *build = isl_ast_build_from_context(isl_set_universe(isl_set_get_space(bound)));
+    const struct expr *result = from_ast(sets->arena, isl_ast_build_expr_from_set(build, bound));
+
+    isl_ast_build_free(build);
+    return as_condition(sets->arena, result);
+}

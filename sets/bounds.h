@@ -1,0 +1,16 @@
+/* From isl's sets back to IR expressions: bounding boxes and membership tests. */
+#ifndef SETS_BOUNDS_H
+#define SETS_BOUNDS_H
+
+#include "sets/sets.h"
+
+/* min or max { x[axis] : x in set }, or NULL if there is none. Where the parameters make "set"
+ * empty, its value is of no use but is safe to compute.
+ */
+const struct expr *bounds_extreme(struct sets *sets, __isl_keep isl_set *set, int axis,
+                                  bool is_upper);
+/* The condition that the point "dims" lies in "set". */
+const struct expr *bounds_membership(struct sets *sets, __isl_keep isl_set *set,
+                                     struct symbol *const *dims);
+
+#endif

@@ -1,0 +1,234 @@
+/* Proving that each iteration of a loop writes all that it reads of a variable. */
+#include "sets/cover.h"
+
+#include "hpf/ir/walk.h"
+
+struct coverage {
+    struct nest *nest;
+    GHashTable *subscript_ids; /* struct expr -> a number */
+    GHashTable *proofs;        /* the text of a question -> its answer */
+};
+
+struct coverage *cover_new(struct nest *nest)
+{
+    struct arena *arena = nest->sets->arena;
+    struct coverage *coverage = ARENA_NEW(arena, struct coverage, 1);
+
+    *coverage = (struct coverage){nest, arena_table(arena, expr_hash, expr_equal),
+                                  arena_table(arena, g_str_hash, g_str_equal)};
+    return coverage;
+}
+
+static bool names_new(const struct scope *scope, const struct symbol *symbol)
+{
+    return scope->kind == SCOPE_DO && scope->stmt->independent &&
+           scope->stmt->independent->new_variables &&
+           g_ptr_array_find(scope->stmt->independent->new_variables, symbol, NULL);
+}
+
+bool cover_is_new_around(const struct scope *scope, const struct symbol *symbol)
+{
+    for (; scope; scope = scope->parent)
+        if (names_new(scope, symbol))
+            return true;
+    return false;
+}
+
+/* ---- By the shape of the statements ---- */
+
+/* Whether "expr" can change only with the indices of the loops around "scope". */
+static bool is_steady(const struct nest *nest, const struct scope *scope, const struct expr *expr)
+{
+    const struct affine_space space = nest_space(nest, scope);
+
+    if (!expr || affine_is_invariant(&space, expr))
+        return true;
+    if (expr->kind == EXPR_VARIABLE) {
+        for (int d = 0; d < scope->depth; d++)
+            if (scope->iterators[d] == expr->symbol)
+                return true;
+        return false;
+    }
+    for (int a = 0; a < expr->n_args; a++)
+        if (!is_steady(nest, scope, expr->args[a]))
+            return false;
+    return true;
+}
+
+/* Whether every way through "scope" that gets to "read", or to its end, does one of "writes". */
+static bool always_writes(const struct scope *scope, const GPtrArray *writes,
+                          const struct access *read)
+{
+    FOR_EACH (const struct access, write, writes) {
+        if (write->scope == scope) {
+            if (scope->kind != SCOPE_JUMPS || write->n_labels == read->n_labels)
+                return true;
+            continue;
+        }
+        if (scope->kind == SCOPE_JUMPS || !scope_contains(scope, write->scope))
+            continue;
+
+        const struct scope *branch = write->scope;
+
+        while (branch->parent != scope)
+            branch = branch->parent;
+        if (branch->kind != SCOPE_BRANCH || branch->is_else || !always_writes(branch, writes, read))
+            continue;
+        FOR_EACH (const struct item, item, scope->items)
+            if (item->body == branch && always_writes(item->orelse, writes, read))
+                return true;
+    }
+    return false;
+}
+
+static bool is_plainly_covered(const struct nest *nest, const struct access *read,
+                               const GPtrArray *earlier_writes, const struct scope *level)
+{
+    g_autoptr(GPtrArray) same = g_ptr_array_new();
+
+    for (int a = 1; a < read->ref->n_args; a++)
+        if (!is_steady(nest, read->scope, read->ref->args[a]))
+            return false;
+    FOR_EACH (struct access, write, earlier_writes)
+        if (expr_equal(write->ref, read->ref))
+            g_ptr_array_add(same, write);
+    for (const struct scope *scope = read->scope; scope != level->parent; scope = scope->parent)
+        if (always_writes(scope, same, read))
+            return true;
+    return false;
+}
+
+/* ---- By sets ---- */
+
+/* Whether "write" runs at every point of its domain, given that "read" runs. */
+static bool is_certain(const struct access *write, const struct access *read)
+{
+    const struct scope *common = scope_common(write->scope, read->scope);
+
+    for (const struct scope *scope = write->scope; scope != common; scope = scope->parent)
+        if (!scope->is_affine)
+            return false;
+    return common->kind != SCOPE_JUMPS || write->n_labels == read->n_labels;
+}
+
+/* Common scopes that the sets do not describe are sure to be entered only in the reader's own
+ * iteration. Return the number of outer loops on which the writer must therefore agree.
+ */
+static int loops_to_share(const struct access *write, const struct access *read,
+                          const struct scope *level)
+{
+    const struct scope *scope = scope_common(write->scope, read->scope);
+
+    while (scope != level && scope->is_affine)
+        scope = scope->parent;
+    return scope->depth;
+}
+
+/* Decide whether  reads  is a subset of
+ *
+ *     { r -> x : exists w : w precedes r within one iteration of "level", and w writes x }.
+ */
+static bool prove(const struct nest *nest, const struct access *read, const GPtrArray *writes,
+                  const struct scope *level)
+{
+    const unsigned components = read->variable->component_axes;
+    isl_map *uncovered = nest_elements(nest, read, components, &(bool){true});
+
+    FOR_EACH (const struct access, write, writes) {
+        bool is_exact = is_certain(write, read);
+        isl_map *written = nest_elements(nest, write, components, &is_exact);
+        isl_map *before = nest_precedes(write->scope, read->scope,
+                                        (struct precedence){loops_to_share(write, read, level),
+                                                            write->index < read->index, false});
+
+        written = isl_map_apply_range(isl_map_reverse(before), written);
+        if (is_exact)
+            uncovered = isl_map_subtract(uncovered, isl_map_copy(written));
+        isl_map_free(written);
+    }
+
+    const bool is_covered = isl_map_is_empty(uncovered) == isl_bool_true;
+
+    isl_map_free(uncovered);
+    return is_covered;
+}
+
+/* Append what "prove" sees of an access. */
+static void describe(struct coverage *coverage, GString *text, const struct access *access,
+                     const struct access *read)
+{
+    g_string_append_printf(text, ";%d,%d,%d", access->scope->id, access->n_labels,
+                           access->index < read->index);
+    for (int a = 1; a < access->ref->n_args; a++) {
+        void *subscript = (void *)access->ref->args[a];
+
+        if (access->variable->component_axes >> (a - 1) & 1)
+            continue;
+        if (!g_hash_table_contains(coverage->subscript_ids, subscript))
+            g_hash_table_insert(coverage->subscript_ids, subscript, subscript);
+        g_string_append_printf(text, ",%p",
+                               g_hash_table_lookup(coverage->subscript_ids, subscript));
+    }
+    g_string_append_c(text, '.');
+}
+
+static bool is_covered_by_sets(struct coverage *coverage, const struct access *read,
+                               const GPtrArray *writes)
+{
+    const struct variable *variable = read->variable;
+    g_autoptr(GString) question = g_string_new(NULL);
+    g_autoptr(GString) one = g_string_new(NULL);
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new();
+    void *answer = NULL;
+
+    FOR_EACH (struct access, write, writes) {
+        describe(coverage, g_string_truncate(one, 0), write, read);
+        if (!strstr(question->str, one->str)) {
+            g_string_append(question, one->str);
+            g_ptr_array_add(distinct, write);
+        }
+    }
+    describe(coverage, question, read, read);
+    g_string_append_printf(question, "%d,%d", variable->level->id, variable->symbol->rank);
+    if (!g_hash_table_lookup_extended(coverage->proofs, question->str, NULL, &answer)) {
+        answer = GINT_TO_POINTER(prove(coverage->nest, read, distinct, variable->level));
+        g_hash_table_insert(coverage->proofs,
+                            arena_printf(coverage->nest->sets->arena, "%s", question->str), answer);
+    }
+    return answer;
+}
+
+/* ---- Together ---- */
+
+static bool is_covered(struct coverage *coverage, const struct access *read)
+{
+    const struct variable *variable = read->variable;
+    const int64_t component = access_component(read);
+    g_autoptr(GPtrArray) writes = g_ptr_array_new();
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+    bool may_be_written_first = false;
+
+    FOR_EACH (struct access, write, variable->accesses) {
+        if (!write->is_write || access_component(write) != component)
+            continue;
+        may_be_written_first = may_be_written_first || write->index < read->index ||
+                               scope_common(write->scope, read->scope) != variable->level;
+        if (!write->is_partial)
+            g_ptr_array_add(writes, write);
+        if (!write->is_partial && write->index < read->index)
+            g_ptr_array_add(earlier, write);
+    }
+    if (!may_be_written_first)
+        return false;
+    return names_new(variable->level, variable->symbol) ||
+           is_plainly_covered(coverage->nest, read, earlier, variable->level) ||
+           is_covered_by_sets(coverage, read, writes);
+}
+
+bool cover_all_reads(struct coverage *coverage, const struct variable *variable)
+{
+    FOR_EACH (const struct access, access, variable->accesses)
+        if (!access->is_write && !is_covered(coverage, access))
+            return false;
+    return true;
+}

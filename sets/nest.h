@@ -1,0 +1,99 @@
+/* A loop nest as sets: the iterations of each scope, and the accesses that they make. */
+#ifndef SETS_NEST_H
+#define SETS_NEST_H
+
+#include "hpf/opt/liveness.h"
+#include "sets/affine.h"
+
+enum { MAX_LOOP_DEPTH = 16 };
+
+enum scope_kind {
+    SCOPE_ROOT,
+    SCOPE_DO,
+    SCOPE_BRANCH, /* either side of an IF */
+    SCOPE_JUMPS   /* statements with jumps among them */
+};
+
+/* A list of statements that run under the same loops and conditions. */
+struct scope {
+    enum scope_kind kind;
+    int id;
+    struct scope *parent;
+    struct stmt *stmt; /* the statement that opens it */
+    bool is_else;
+    GPtrArray *items;
+
+    int depth; /* the number of DO loops around the items, this one included */
+    struct symbol *iterators[MAX_LOOP_DEPTH];
+    isl_set *domain; /* { [iterators] } at which the items may run */
+    bool is_affine;  /* whether "domain" says all that "stmt" adds to the parent's */
+};
+
+/* A statement of a scope. Its accesses, with those inside it, are a range of the nest's. */
+struct item {
+    struct stmt *stmt;
+    struct scope *body, *orelse;
+    guint first_access, end_access;
+};
+
+struct access {
+    struct stmt *stmt;
+    const struct expr *ref; /* a variable or an element of one */
+    struct symbol *symbol;
+    struct scope *scope;
+    guint index;  /* in the nest, in order of execution within one iteration */
+    int n_labels; /* before it in the nest */
+    bool is_write;
+    bool is_partial; /* a write that may leave some of "ref" as it was */
+    bool is_opaque;  /* "ref" must stay a variable in memory: a callee gets its address, say */
+    struct variable *variable;
+};
+
+struct nest {
+    struct sets *sets;
+    struct program *program;
+    const struct effects *effects;
+    const struct liveness *liveness;
+
+    const struct stmt *original;
+    struct scope *root;    /* holds a normalised copy of "original" */
+    GPtrArray *scopes;     /* by id */
+    GPtrArray *accesses;   /* reads of the indices of enclosing loops are left out */
+    GPtrArray *locals;     /* struct symbol: of the blocks in the nest */
+    GPtrArray *calls;      /* struct stmt */
+    GPtrArray *variables;  /* see variable.h */
+    GHashTable *varying;   /* struct symbol: all that the nest writes */
+    GPtrArray *live_loops; /* struct scope: loops whose index is read after the nest */
+
+    const char *obstacle; /* why the nest cannot be partitioned, or NULL */
+};
+
+/* Describe "stmt", which is left as it is. The result may have an obstacle. */
+struct nest *nest_new(struct sets *sets, struct program *program, const struct effects *effects,
+                      const struct liveness *liveness, const struct stmt *stmt);
+
+/* Record an obstacle unless there is one. Return false. */
+bool nest_refuse(struct nest *nest, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+struct affine_space nest_space(const struct nest *nest, const struct scope *scope);
+/* Whether "inner" is "outer" or lies inside it. */
+bool scope_contains(const struct scope *outer, const struct scope *inner);
+struct scope *scope_common(struct scope *a, const struct scope *b);
+
+/* { [iterators] -> [subscripts] } within the access's domain, without the axes in "left_out".
+ * Subscripts that are not affine are free, and clear "is_exact".
+ */
+__isl_give isl_map *nest_elements(const struct nest *nest, const struct access *access,
+                                  unsigned left_out, bool *is_exact);
+
+/* Which pairs of iterations nest_precedes returns. */
+struct precedence {
+    int n_equal;            /* they agree on this many outer loops */
+    bool is_textual;        /* "a" comes first where they agree on all common loops */
+    bool trusts_directives; /* leave out pairs that first differ in an INDEPENDENT loop */
+};
+
+/* { a[i] -> b[j] : i and j lie in their domains, and a[i] runs before b[j] } */
+__isl_give isl_map *nest_precedes(struct scope *a, const struct scope *b, struct precedence which);
+
+#endif

@@ -1,0 +1,305 @@
+/* Rewriting a copy of a nest into the shape that the sets describe best. */
+#include "sets/normalise.h"
+
+#include "hpf/ir/build.h"
+#include "hpf/ir/walk.h"
+
+/* A statement is split at most this many times over. */
+enum { MAX_SPLITS = 4 };
+
+struct normaliser {
+    struct nest *nest;
+    struct arena *arena;
+    struct symbol *iterators[MAX_LOOP_DEPTH];
+    struct affine_space space;
+};
+
+/* ---- What varies ---- */
+
+static bool note_written_actuals(const struct expr *expr, void *user)
+{
+    struct nest *nest = user;
+    const bool is_intrinsic_call =
+        expr->kind == EXPR_INTRINSIC && intrinsic_get(expr->intrinsic)->class >= CLASS_IMPURE;
+
+    if (expr->kind != EXPR_CALL && !is_intrinsic_call)
+        return false;
+    for (int a = is_intrinsic_call ? 0 : 1; a < expr->n_args; a++)
+        if (expr->args[a] && expr_base(expr->args[a]) &&
+            effects_writes_argument(nest->effects, expr, a))
+            g_hash_table_add(nest->varying, expr_base(expr->args[a]));
+    return false;
+}
+
+static bool note_written(struct stmt *stmt, void *user)
+{
+    struct nest *nest = user;
+
+    if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_DO)
+        g_hash_table_add(nest->varying, expr_base(stmt->exprs[0]));
+    if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_CALL)
+        expr_walk(stmt->exprs[stmt->n_exprs - 1], note_written_actuals, nest);
+    return true;
+}
+
+/* ---- Cases of a subscript ---- */
+
+/* "expr" is "value" where "condition" holds, and "otherwise" elsewhere. */
+struct choice {
+    struct normaliser *normaliser;
+    const struct expr *expr, *condition, *value, *otherwise;
+    GPtrArray *settled; /* expressions that are not to be split again */
+};
+
+static const struct expr *within(struct arena *arena, const struct expr *value,
+                                 const struct expr *first, const struct expr *end)
+{
+    return expr_binary(arena, OP_AND, expr_binary(arena, OP_GE, value, first),
+                       expr_binary(arena, OP_LT, value, end));
+}
+
+/* mod(x, n) is x - k * n where k * n <= x < (k + 1) * n. Periodic subscripts have k = 0 or 1, and
+ * under MODULO also k = -1.
+ */
+static void choose_period(struct choice *choice, const struct expr *expr, int n_tried)
+{
+    static const int periods[] = {0, 1, -1};
+    struct arena *arena = choice->normaliser->arena;
+    const struct expr *x = expr->args[0], *n = expr->args[1];
+
+    if (n_tried >= (expr->intrinsic == INTRINSIC_MOD ? 2 : 3))
+        return;
+
+    const struct expr *start =
+        expr_binary(arena, OP_MULTIPLY, expr_integer(arena, n->type, periods[n_tried]), n);
+
+    choice->condition = within(arena, x, start, expr_binary(arena, OP_ADD, start, n));
+    choice->value = expr_binary(arena, OP_SUBTRACT, x, start);
+    choice->otherwise = expr;
+}
+
+static bool find_choice_in_subscript(const struct expr *expr, void *user)
+{
+    struct choice *choice = user;
+    const struct affine_space *space = &choice->normaliser->space;
+    struct arena *arena = choice->normaliser->arena;
+    int n_tried = 0;
+
+    if (choice->expr || expr->kind != EXPR_INTRINSIC || affine_is_invariant(space, expr))
+        return !choice->expr;
+    FOR_EACH (const struct expr, settled, choice->settled)
+        n_tried += expr_equal(settled, expr);
+    choice->condition = NULL;
+    choice->value = expr->args[0];
+    choice->otherwise = expr->n_args > 1 ? expr->args[1] : NULL;
+    if (expr->intrinsic == INTRINSIC_MERGE)
+        choice->condition = expr->args[2];
+    else if ((expr->intrinsic == INTRINSIC_MAX || expr->intrinsic == INTRINSIC_MIN) &&
+             expr->n_args == 2)
+        choice->condition = expr_binary(arena, expr->intrinsic == INTRINSIC_MAX ? OP_GE : OP_LE,
+                                        choice->value, choice->otherwise);
+    else if (expr->intrinsic == INTRINSIC_MOD || expr->intrinsic == INTRINSIC_MODULO)
+        choose_period(choice, expr, n_tried);
+
+    isl_set *where = choice->condition ? affine_condition(space, choice->condition) : NULL;
+
+    if (where)
+        choice->expr = expr;
+    isl_set_free(where);
+    return !choice->expr;
+}
+
+static bool find_choice(const struct expr *expr, void *user)
+{
+    if (expr->kind == EXPR_INDEX && expr->args[0]->kind == EXPR_VARIABLE &&
+        expr->args[0]->symbol->mapping)
+        for (int a = 1; a < expr->n_args; a++)
+            if (!(expr->args[0]->symbol->mapping->component_axes >> (a - 1) & 1))
+                expr_walk(expr->args[a], find_choice_in_subscript, user);
+    return true;
+}
+
+struct replacement {
+    const struct expr *old, *new;
+};
+
+static const struct expr *replace(const struct expr *expr, void *user)
+{
+    const struct replacement *replacement = user;
+
+    return expr_equal(expr, replacement->old) ? replacement->new : NULL;
+}
+
+static struct stmt *split_cases(struct normaliser *n, struct stmt *stmt, GPtrArray *settled)
+{
+    struct choice choice = {.normaliser = n, .settled = settled};
+
+    stmt_walk_exprs(stmt, find_choice, &choice);
+    if (!choice.expr || settled->len >= MAX_SPLITS)
+        return stmt;
+
+    struct program *program = n->nest->program;
+    struct stmt *test = stmt_if(n->arena, stmt->span, choice.condition);
+    struct stmt *body =
+        stmt_copy(program, stmt, replace, &(struct replacement){choice.expr, choice.value});
+    struct stmt *orelse =
+        stmt_copy(program, stmt, replace, &(struct replacement){choice.expr, choice.otherwise});
+
+    g_ptr_array_add(settled, (void *)choice.expr);
+    g_ptr_array_add(test->body, split_cases(n, body, settled));
+    g_ptr_array_add(test->orelse, split_cases(n, orelse, settled));
+    g_ptr_array_set_size(settled, (int)settled->len - 1);
+    return test;
+}
+
+/* ---- Running extremes ---- */
+
+static struct stmt *as_extreme(struct arena *arena, struct stmt *test)
+{
+    const struct expr *condition = test->exprs[0];
+    const struct stmt *update = test->body->len == 1 ? test->body->pdata[0] : NULL;
+
+    if (!update || update->kind != STMT_ASSIGN || test->orelse->len > 0 ||
+        condition->kind != EXPR_OPERATOR || condition->op < OP_LT || condition->op > OP_GE)
+        return test;
+
+    const struct expr *target = update->exprs[0], *value = update->exprs[1];
+    const int side = expr_equal(condition->args[0], value) ? 0 : 1;
+
+    if (expr_base(target)->mapping || !expr_equal(condition->args[side], value) ||
+        !expr_equal(condition->args[1 - side], target) || target->type.base == TYPE_CHARACTER)
+        return test;
+
+    const bool is_max = (condition->op >= OP_GT) == (side == 0);
+
+    return stmt_assign(arena, test->span, target,
+                       expr_intrinsic(arena, is_max ? INTRINSIC_MAX : INTRINSIC_MIN, target->type,
+                                      2, (const struct expr *[]){target, value}));
+}
+
+/* ---- Jumps ---- */
+
+struct reach {
+    GHashTable *last_use; /* struct label -> 1 + the last position that holds it or a jump to it */
+    guint position, end;
+};
+
+static bool note_last_use(struct stmt *stmt, void *user)
+{
+    struct reach *reach = user;
+
+    if (stmt->kind == STMT_LABEL || stmt->kind == STMT_GOTO)
+        g_hash_table_insert(reach->last_use, stmt->label, GUINT_TO_POINTER(reach->position + 1));
+    return true;
+}
+
+static bool extend_reach(struct stmt *stmt, void *user)
+{
+    struct reach *reach = user;
+
+    if (stmt->kind == STMT_LABEL || stmt->kind == STMT_GOTO)
+        reach->end =
+            MAX(reach->end, GPOINTER_TO_UINT(g_hash_table_lookup(reach->last_use, stmt->label)));
+    return true;
+}
+
+/* Put a block around each run of statements that share a label. */
+static GPtrArray *enclose_jumps(struct arena *arena, const GPtrArray *stmts)
+{
+    g_autoptr(GHashTable) last_use = g_hash_table_new(NULL, NULL);
+    struct reach reach = {.last_use = last_use};
+    GPtrArray *result = arena_list(arena);
+    struct stmt *block = NULL;
+
+    for (reach.position = 0; reach.position < stmts->len; reach.position++)
+        stmt_walk(stmts->pdata[reach.position], note_last_use, &reach);
+    FOR_EACH (struct stmt, stmt, stmts) {
+        stmt_walk(stmt, extend_reach, &reach);
+        if (!block && reach.end > stmt_index + 1) {
+            block = stmt_new(arena, STMT_BLOCK, stmt->span, 0);
+            g_ptr_array_add(result, block);
+        }
+        g_ptr_array_add(block ? block->body : result, stmt);
+        if (reach.end <= stmt_index + 1)
+            block = NULL;
+    }
+    return result;
+}
+
+struct labels {
+    GPtrArray *defined, *jumps;
+};
+
+static bool collect_labels(struct stmt *stmt, void *user)
+{
+    const struct labels *labels = user;
+
+    if (stmt->kind == STMT_LABEL)
+        g_ptr_array_add(labels->defined, stmt->label);
+    if (stmt->kind == STMT_GOTO)
+        g_ptr_array_add(labels->jumps, stmt);
+    return true;
+}
+
+static void refuse_exits(struct nest *nest, const GPtrArray *stmts)
+{
+    g_autoptr(GPtrArray) defined = g_ptr_array_new();
+    g_autoptr(GPtrArray) jumps = g_ptr_array_new();
+
+    stmts_walk(stmts, collect_labels, &(struct labels){defined, jumps});
+    FOR_EACH (const struct stmt, jump, jumps)
+        if (!g_ptr_array_find(defined, jump->label, NULL))
+            nest_refuse(nest, "the jump at line %d leaves it early", jump->span.line);
+}
+
+/* ---- The walk ---- */
+
+static GPtrArray *normalise_list(struct normaliser *n, const GPtrArray *stmts);
+
+static void normalise_stmt(struct normaliser *n, struct stmt *stmt, GPtrArray *result)
+{
+    const bool is_loop = stmt->kind == STMT_DO && n->space.n_dims < MAX_LOOP_DEPTH;
+
+    if (stmt->kind == STMT_BLOCK) {
+        g_ptr_array_extend(n->nest->locals, stmt->locals, NULL, NULL);
+        FOR_EACH (struct stmt, inner, stmt->body)
+            normalise_stmt(n, inner, result);
+        return;
+    }
+    if (stmt->kind == STMT_IF)
+        stmt = as_extreme(n->arena, stmt);
+    if (is_loop)
+        n->iterators[n->space.n_dims++] = stmt->exprs[0]->symbol;
+    if (stmt->body)
+        stmt->body = normalise_list(n, stmt->body);
+    if (stmt->orelse)
+        stmt->orelse = normalise_list(n, stmt->orelse);
+    n->space.n_dims -= is_loop;
+    if (stmt->kind == STMT_ASSIGN) {
+        g_autoptr(GPtrArray) settled = g_ptr_array_new();
+
+        stmt = split_cases(n, stmt, settled);
+    }
+    g_ptr_array_add(result, stmt);
+}
+
+static GPtrArray *normalise_list(struct normaliser *n, const GPtrArray *stmts)
+{
+    g_autoptr(GPtrArray) flat = g_ptr_array_new();
+
+    FOR_EACH (struct stmt, stmt, stmts)
+        normalise_stmt(n, stmt, flat);
+    return enclose_jumps(n->arena, flat);
+}
+
+GPtrArray *normalise_nest(struct nest *nest)
+{
+    struct normaliser n = {.nest = nest, .arena = nest->sets->arena};
+    g_autoptr(GPtrArray) copy = g_ptr_array_new();
+
+    n.space = (struct affine_space){nest->sets, 0, n.iterators, nest->varying};
+    g_ptr_array_add(copy, stmt_copy(nest->program, nest->original, NULL, NULL));
+    stmts_walk(copy, note_written, nest);
+    refuse_exits(nest, copy);
+    return normalise_list(&n, copy);
+}

@@ -1,0 +1,107 @@
+/* Recognising reductions. */
+#include "sets/reduction.h"
+
+#include "hpf/ir/build.h"
+#include "hpf/ir/walk.h"
+
+static const struct family {
+    enum expr_kind kind;
+    int operation; /* an enum op or an enum intrinsic_id */
+    enum reduction_op op;
+    bool is_left_only; /* the accumulated value must be the left operand */
+} families[] = {
+    {EXPR_OPERATOR, OP_ADD, REDUCE_SUM, false},
+    {EXPR_OPERATOR, OP_SUBTRACT, REDUCE_SUM, true},
+    {EXPR_OPERATOR, OP_MULTIPLY, REDUCE_PRODUCT, false},
+    {EXPR_OPERATOR, OP_AND, REDUCE_AND, false},
+    {EXPR_OPERATOR, OP_OR, REDUCE_OR, false},
+    {EXPR_OPERATOR, OP_EQV, REDUCE_EQV, false},
+    {EXPR_OPERATOR, OP_NEQV, REDUCE_NEQV, false},
+    {EXPR_INTRINSIC, INTRINSIC_MAX, REDUCE_MAX, false},
+    {EXPR_INTRINSIC, INTRINSIC_MIN, REDUCE_MIN, false},
+    {EXPR_INTRINSIC, INTRINSIC_IAND, REDUCE_IAND, false},
+    {EXPR_INTRINSIC, INTRINSIC_IOR, REDUCE_IOR, false},
+    {EXPR_INTRINSIC, INTRINSIC_IEOR, REDUCE_IEOR, false},
+};
+
+static const struct family *family_of(const struct expr *expr)
+{
+    for (size_t f = 0; f < G_N_ELEMENTS(families); f++)
+        if (expr->kind == families[f].kind &&
+            (expr->kind == EXPR_OPERATOR ? (int)expr->op : (int)expr->intrinsic) ==
+                families[f].operation)
+            return &families[f];
+    return NULL;
+}
+
+/* Whether "value" reaches "target" through operators of the family "op" alone. */
+static bool accumulates(const struct expr *value, const struct expr *target, enum reduction_op op)
+{
+    const struct family *family = family_of(value);
+
+    if (expr_equal(value, target))
+        return true;
+    if (!family || family->op != op)
+        return false;
+    for (int a = 0; a < (family->is_left_only ? 1 : value->n_args); a++)
+        if (value->args[a] && accumulates(value->args[a], target, op))
+            return true;
+    return false;
+}
+
+bool reduction_recognise(struct variable *variable)
+{
+    const GPtrArray *accesses = variable->accesses;
+    const enum base_type base = variable->symbol->type.base;
+
+    if (variable->is_opaque || accesses->len % 2 != 0 || base == TYPE_CHARACTER ||
+        base == TYPE_DERIVED || variable->symbol->shape == SHAPE_ASSUMED_SIZE ||
+        variable->symbol->shape == SHAPE_ASSUMED || (variable->symbol->attributes & ATTR_POINTER))
+        return false;
+    /* The accesses come in pairs: each statement's one read, then its write. */
+    for (guint a = 0; a < accesses->len; a += 2) {
+        const struct access *read = accesses->pdata[a], *write = accesses->pdata[a + 1];
+
+        if (read->is_write || !write->is_write || read->stmt != write->stmt)
+            return false;
+
+        const struct expr *value = write->stmt->exprs[1];
+        const struct family *family = family_of(value);
+
+        if (!family || (a > 0 && family->op != variable->op) ||
+            !accumulates(value, write->ref, family->op))
+            return false;
+        variable->op = family->op;
+    }
+    return true;
+}
+
+const struct expr *reduction_start(struct arena *arena, enum reduction_op op,
+                                   const struct expr *total)
+{
+    switch (op) {
+    case REDUCE_SUM:
+    case REDUCE_IEOR:
+    case REDUCE_PRODUCT:
+        return expr_convert(arena, total->type,
+                            expr_integer(arena, TYPE_INT4, op == REDUCE_PRODUCT));
+    case REDUCE_EQV:
+    case REDUCE_NEQV:
+        return expr_convert(arena, total->type, expr_logical(arena, op == REDUCE_EQV));
+    default:
+        return total;
+    }
+}
+
+const struct expr *reduction_combine(struct arena *arena, enum reduction_op op,
+                                     const struct expr *a, const struct expr *b)
+{
+    const struct family *family = families;
+
+    while (family->op != op)
+        family++;
+    if (family->kind == EXPR_OPERATOR)
+        return expr_binary(arena, (enum op)family->operation, a, b);
+    return expr_intrinsic(arena, (enum intrinsic_id)family->operation, a->type, 2,
+                          (const struct expr *[]){a, b});
+}

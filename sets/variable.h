@@ -1,0 +1,41 @@
+/* The part that each variable plays in a nest: shared, private or reduced. */
+#ifndef SETS_VARIABLE_H
+#define SETS_VARIABLE_H
+
+#include "sets/nest.h"
+
+enum role {
+    ROLE_MAPPED,
+    ROLE_SHARED,   /* replicated, and only read */
+    ROLE_INDEX,    /* of loops, and read only inside them */
+    ROLE_PRIVATE,  /* each iteration of "level" writes what it reads, and it is dead afterwards */
+    ROLE_REDUCTION /* only ever combined with other values by "op" */
+};
+
+/* One symbol gives several private variables where sibling loops use it independently. */
+struct variable {
+    int id; /* its position in the nest's list */
+    struct symbol *symbol;
+    enum role role;
+    GPtrArray *accesses;
+    bool is_written, is_opaque;
+    /* Bit a is set if every subscript on axis a is a constant. For a mapped array: its mapping's.
+     */
+    unsigned component_axes;
+    struct scope *level;
+    enum reduction_op op;
+};
+
+/* Fill in the nest's "variables" and "live_loops". Return false if there is an obstacle. */
+bool variables_classify(struct nest *nest);
+
+/* Whether its storage may be reached through another symbol. */
+bool symbol_has_other_names(const struct symbol *symbol);
+
+/* A number for the subscripts that "ref" has on "axes", or -1 if they vary. For a mapped array it
+ * is their position in Fortran order.
+ */
+int64_t component_of(const struct symbol *symbol, unsigned axes, const struct expr *ref);
+int64_t access_component(const struct access *access);
+
+#endif
