@@ -141,6 +141,11 @@ static bool build_interface(struct entity *entity)
             is_valid &= procedure->result != NULL;
         }
     }
+    procedure->specifications = arena_list(inner->arena);
+    FOR_EACH (const struct stmt, capture, inner->captures)
+        g_ptr_array_add(
+            procedure->specifications,
+            stmt_assign(inner->arena, capture->span, capture->exprs[0], capture->exprs[1]));
     return is_valid;
 }
 
