@@ -111,7 +111,8 @@ static bool stmt_uses_input(const struct settling *settling, const struct stmt *
     return false;
 }
 
-static void add_settling_point(const struct settling *settling, GPtrArray *list, struct span span)
+static void add_settling_point(const struct settling *settling, GPtrArray *list, struct span span,
+                               struct label *on_failure)
 {
     struct arena *arena = settling->program->arena;
     struct stmt *point = stmt_new(arena, STMT_IO_ITEM, span, 2);
@@ -122,10 +123,36 @@ static void add_settling_point(const struct settling *settling, GPtrArray *list,
         struct stmt *jump = stmt_new(arena, STMT_GOTO, span, 0);
 
         point->exprs[1] = test->exprs[0];
-        jump->label = settling->done;
+        jump->label = on_failure;
         g_ptr_array_add(test->body, jump);
         g_ptr_array_add(list, test);
     }
+}
+
+static void add_label(struct arena *arena, GPtrArray *list, struct span span, struct label *label)
+{
+    struct stmt *stmt = stmt_new(arena, STMT_LABEL, span, 0);
+
+    stmt->label = label;
+    g_ptr_array_add(list, stmt);
+}
+
+/* Have a failure end "loop", the last of "list", with the value in its variable that gfortran
+ * leaves: one step further if the step is 1 or -1.
+ */
+static void end_on_failure(const struct settling *settling, GPtrArray *list, struct stmt *loop)
+{
+    struct arena *arena = settling->program->arena;
+    struct label *end = label_new(settling->program, "end_of_loop");
+    GPtrArray *body = loop->body;
+    bool tests_first = expr_is_integer(loop->exprs[3], 1) || expr_is_integer(loop->exprs[3], -1);
+
+    if (tests_first)
+        loop->body = arena_list(arena);
+    add_settling_point(settling, loop->body, loop->span, end);
+    if (tests_first)
+        g_ptr_array_extend(loop->body, body, NULL, NULL);
+    add_label(arena, list, loop->span, end);
 }
 
 static GPtrArray *settle_stmts(const struct settling *settling, const GPtrArray *stmts)
@@ -138,16 +165,15 @@ static GPtrArray *settle_stmts(const struct settling *settling, const GPtrArray 
 
         *copy = *stmt;
         if (stmt_uses_input(settling, stmt))
-            add_settling_point(settling, list, stmt->span);
+            add_settling_point(settling, list, stmt->span, settling->done);
         if (stmt->kind != STMT_REGION && stmt->kind != STMT_IO) {
             copy->body = stmt->body ? settle_stmts(settling, stmt->body) : NULL;
             copy->orelse = stmt->orelse ? settle_stmts(settling, stmt->orelse) : NULL;
         }
-        /* After a failure, an implied DO's variable tells how far the statement came. */
+        g_ptr_array_add(list, copy);
         if (settling->failed && stmt->kind == STMT_DO &&
             !(stmt->exprs[0]->symbol->attributes & ATTR_TEMPORARY))
-            add_settling_point(settling, copy->body, stmt->span);
-        g_ptr_array_add(list, copy);
+            end_on_failure(settling, list, copy);
     }
     return list;
 }
@@ -163,13 +189,12 @@ GPtrArray *io_list_settle(struct program *program, const struct stmt *stmt, cons
 
     GPtrArray *outer = arena_list(arena);
     struct stmt *block = stmt_new(arena, STMT_BLOCK, stmt->span, 0);
-    struct stmt *end = stmt_new(arena, STMT_LABEL, stmt->span, 0);
 
     settling.failed = symbol_new(program, "failed", TYPE_BOOL);
-    settling.done = end->label = label_new(program, "end_of_list");
+    settling.done = label_new(program, "end_of_list");
     block->body = settle_stmts(&settling, list);
     g_ptr_array_add(block->locals, settling.failed);
     g_ptr_array_add(outer, block);
-    g_ptr_array_add(outer, end);
+    add_label(arena, outer, stmt->span, settling.done);
     return outer;
 }

@@ -71,11 +71,8 @@ static void emit_member(struct emitter *emitter, struct c_block *block, const st
         return;
     }
     FOR_EACH (struct symbol, component, member->type.derived->components) {
-        struct expr *part = expr_new(arena, EXPR_COMPONENT, component->type, 1);
+        const struct expr *part = expr_component(arena, first_element(arena, member), component);
 
-        part->args[0] = first_element(arena, member);
-        part->symbol = component;
-        part->rank = component->rank;
         emit_member(emitter, block, part, arena_printf(arena, "%s%%%s", name, component->name));
     }
 }
@@ -111,19 +108,10 @@ static void emit_transfer(struct emitter *emitter, struct c_block *block, const 
 
 void io_emit_item(struct emitter *emitter, struct c_block *block, const struct stmt *stmt)
 {
-    const struct expr *item = stmt->exprs[0];
-
-    if (!item) {
+    if (stmt->exprs[0])
+        emit_transfer(emitter, block, stmt->exprs[0]);
+    else
         emit_settling(emitter, block, stmt->exprs[1]);
-    } else if (emitter->io->stmt->exprs[IOSPEC_NML]) {
-        const struct expr *name = stmt->exprs[1];
-
-        emit_member(
-            emitter, block, item,
-            arena_printf(emitter->arena, "%.*s", (int)name->string.length, name->string.bytes));
-    } else {
-        emit_transfer(emitter, block, item);
-    }
 }
 
 static void emit_start_and_list(struct emitter *emitter, struct c_block *block)
@@ -132,7 +120,10 @@ static void emit_start_and_list(struct emitter *emitter, struct c_block *block)
     const struct c_expr *start = c_call(emitter->arena, "rt_io_start", emitter->io->handle);
 
     if (stmt->exprs[IOSPEC_NML]) {
-        emit_stmts(emitter, block, stmt->body);
+        FOR_EACH (struct stmt, member, stmt->body)
+            emit_member(emitter, block, member->exprs[0],
+                        arena_printf(emitter->arena, "%.*s", (int)member->exprs[1]->string.length,
+                                     member->exprs[1]->string.bytes));
         c_evaluate(block, start);
         return;
     }
