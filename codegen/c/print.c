@@ -377,6 +377,14 @@ static void print_simple(struct printer *printer, const struct c_stmt *stmt)
     print_expr(printer, stmt->expr, PREC_ASSIGN);
 }
 
+/* The one statement of "block", or NULL. */
+static const struct c_stmt *only_stmt(const struct c_block *block)
+{
+    const struct c_stmt *stmt = block->stmts->len == 1 ? block->stmts->pdata[0] : NULL;
+
+    return stmt && stmt->kind == C_SEQUENCE ? only_stmt(stmt->body) : stmt;
+}
+
 static void print_indented(struct printer *printer, const struct c_block *block)
 {
     put(printer, "\n");
@@ -387,18 +395,13 @@ static void print_indented(struct printer *printer, const struct c_block *block)
 
 static void print_braced(struct printer *printer, const struct c_block *block)
 {
+    const struct c_stmt *only = only_stmt(block);
+
     put(printer, "{");
-    print_indented(printer, block);
+    print_indented(printer,
+                   only && only->kind == C_BLOCK && !printer->marks_lines ? only->body : block);
     begin_line(printer, 0);
     put(printer, "}");
-}
-
-/* The one statement of "block", or NULL. */
-static const struct c_stmt *only_stmt(const struct c_block *block)
-{
-    const struct c_stmt *stmt = block->stmts->len == 1 ? block->stmts->pdata[0] : NULL;
-
-    return stmt && stmt->kind == C_SEQUENCE ? only_stmt(stmt->body) : stmt;
 }
 
 static void print_if(struct printer *printer, const struct c_stmt *stmt)
@@ -420,11 +423,24 @@ static void print_if(struct printer *printer, const struct c_stmt *stmt)
     print_braced(printer, stmt->orelse);
 }
 
+static void print_start(struct printer *printer, const struct c_stmt *start)
+{
+    const GPtrArray *list = start->kind == C_SEQUENCE ? start->body->stmts : NULL;
+
+    print_simple(printer, list ? list->pdata[0] : start);
+    for (guint i = 1; list && i < list->len; i++) {
+        struct c_stmt next = *(const struct c_stmt *)list->pdata[i];
+
+        next.type = ",";
+        print_simple(printer, &next);
+    }
+}
+
 static void print_for(struct printer *printer, const struct c_stmt *loop)
 {
     put(printer, "for (");
     if (loop->start)
-        print_simple(printer, loop->start);
+        print_start(printer, loop->start);
     for (int i = 0; i < 2; i++) {
         const struct c_expr *clause = i == 0 ? loop->expr : loop->step;
 

@@ -133,7 +133,7 @@ enum c_stmt_kind {
     C_EVALUATE,  /* expr */
     C_DECLARE,   /* type, name, extent, attributes; expr: the initialiser or NULL */
     C_IF,        /* expr; body, orelse */
-    C_FOR,       /* start (a declaration or evaluation), expr, step: each may be NULL; body */
+    C_FOR,       /* start, expr, step: each may be NULL; body */
     C_SWITCH,    /* expr; body, of C_CASE */
     C_CASE,      /* expr, or NULL for default; body, after which a break is printed */
     C_BLOCK,     /* body */
@@ -157,7 +157,7 @@ struct c_stmt {
     const char *link_name;       /* a declaration's name in the object file, if it differs */
     const char *attributes;      /* the inside of __attribute__((...)), or NULL */
     const struct c_expr *expr, *step;
-    struct c_stmt *start;
+    struct c_stmt *start; /* an evaluation, or a declaration or a sequence of them of one type */
     struct c_block *parameters; /* of C_DECLARE */
     struct c_block *body, *orelse;
 };

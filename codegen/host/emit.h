@@ -30,7 +30,9 @@ struct c_block *emit_program(struct program *program);
 
 /* The Fortran name, with a suffix if it is taken. Every symbol has its own. */
 const char *emit_name(struct emitter *emitter, const struct symbol *symbol);
-/* A name like "stem" that nothing else in the current procedure or at file level has. */
+/* A name like "stem" that nothing else has until the current statement ends, nor later if it is
+ * declared at file level by then.
+ */
 const char *emit_fresh(struct emitter *emitter, const char *stem);
 const char *emit_label(struct emitter *emitter, const struct label *label);
 
@@ -64,7 +66,7 @@ const struct c_expr *emit_expr(struct emitter *emitter, struct c_block *block,
 void emit_store(struct emitter *emitter, struct c_block *block, const struct expr *target,
                 const struct c_expr *value);
 
-/* A pointer to a scalar of any type: to the variable, or else to a copy of the value. It is NULL
+/* A pointer to a scalar of any type: to the variable or to a copy of its value. It is NULL
  * for an absent dummy argument. If "after" is given the scalar may be changed through the pointer,
  * and "after" gets the statements, if any, that then store it back (as for a mapped element).
  */

@@ -211,16 +211,24 @@ void emit_store(struct emitter *emitter, struct c_block *block, const struct exp
     c_append(block, after);
 }
 
+/* A variable whose address has been given away is lost to the optimiser in every loop. */
+static bool is_better_copied(const struct expr *expr)
+{
+    return expr->kind == EXPR_VARIABLE && expr->symbol->storage != STORAGE_DUMMY &&
+           !is_dynamic(expr->symbol) && expr->type.base != TYPE_DERIVED;
+}
+
 const struct c_expr *emit_address(struct emitter *emitter, struct c_block *block,
                                   const struct expr *expr, struct c_block *after)
 {
-    if (is_designator(expr) || expr->type.base == TYPE_CHARACTER)
+    if (expr->type.base == TYPE_CHARACTER ||
+        (is_designator(expr) && (after || !is_better_copied(expr))))
         return reference_of(emitter, block, expr, after).address;
 
     const char *type = emit_type(emitter, expr->type);
     const struct c_expr *value = emit_expr(emitter, block, expr);
 
-    if (expr->kind == EXPR_INTEGER || expr->kind == EXPR_REAL || expr->kind == EXPR_LOGICAL)
+    if (expr->n_args == 0 && expr->type.base != TYPE_DERIVED)
         return c_address(c_list(emitter->arena, type, C_LIST(value)));
     return c_address(emit_temporary(emitter, block, type, "value", value));
 }

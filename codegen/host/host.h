@@ -6,8 +6,9 @@
 
 /* The C names that are taken in a scope, and what has them. */
 struct name_scope {
-    GHashTable *taken;   /* name -> the last suffix tried for it */
-    GHashTable *objects; /* symbol, label, procedure, overlay or derived type -> name */
+    GHashTable *taken;
+    GHashTable *suffixes; /* stem -> the last one tried for it */
+    GHashTable *objects;  /* symbol, label, procedure, overlay or derived type -> name */
 };
 
 struct host {
@@ -24,6 +25,9 @@ struct host {
 
     /* Of the current outermost procedure. */
     struct name_scope local_names;
+    GPtrArray *lent_names;      /* from emit_fresh, in the statements that are open */
+    guint n_file_level;         /* how many statements of "file_level" have their names reserved */
+    GHashTable *counters;       /* the set of the variables that their DO loops declare */
     GHashTable *references;     /* symbol -> its struct reference */
     GHashTable *presences;      /* optional VALUE dummy -> its hidden flag */
     GPtrArray *pending_entries; /* dummies whose bounds are not assigned yet */
@@ -55,6 +59,10 @@ const char *names_global(struct emitter *emitter, const void *object, const char
 const char *names_fresh_global(struct emitter *emitter, const char *stem);
 /* Keep everything from having "name". */
 void names_reserve(struct emitter *emitter, const char *name);
+/* Let later statements use the names that emit_fresh has given since there were "n_lent". */
+void names_take_back(struct emitter *emitter, guint n_lent);
+/* Give "symbol" a name that is taken back likewise. */
+void names_lend(struct emitter *emitter, const struct symbol *symbol);
 /* "name" as C allows it: what C or its library owns starts with a capital. */
 const char *names_legal(struct arena *arena, const char *name);
 /* A fresh name for something that belongs to "symbol", such as a_stride2. */

@@ -56,6 +56,7 @@ const char *names_legal(struct arena *arena, const char *name)
 void names_open(struct arena *arena, struct name_scope *scope)
 {
     scope->taken = arena_table(arena, g_str_hash, g_str_equal);
+    scope->suffixes = arena_table(arena, g_str_hash, g_str_equal);
     scope->objects = arena_table(arena, NULL, NULL);
 }
 
@@ -69,16 +70,19 @@ static const char *take(struct emitter *emitter, struct name_scope *scope, const
 {
     const char *base = names_legal(emitter->arena, stem);
     const char *name = base;
-    int *suffix = g_hash_table_lookup(scope->taken, base);
+    int *suffix = g_hash_table_lookup(scope->suffixes, base);
 
-    if (!suffix) {
+    if (!suffix)
         suffix = ARENA_NEW(emitter->arena, int, 1);
-        *suffix = 1;
-    }
+    /* Go back over the suffixes that are free again. */
+    while (*suffix > 1 &&
+           !is_taken(emitter->host, arena_printf(emitter->arena, "%s_%d", base, *suffix)))
+        --*suffix;
+    *suffix = MAX(*suffix, 1);
     while (is_taken(emitter->host, name))
         name = arena_printf(emitter->arena, "%s_%d", base, ++*suffix);
-    g_hash_table_insert(scope->taken, (void *)name, NULL);
-    g_hash_table_insert(scope->taken, (void *)base, suffix);
+    g_hash_table_add(scope->taken, (void *)name);
+    g_hash_table_insert(scope->suffixes, (void *)base, suffix);
     return name;
 }
 
@@ -108,8 +112,7 @@ const char *names_fresh_global(struct emitter *emitter, const char *stem)
 
 void names_reserve(struct emitter *emitter, const char *name)
 {
-    if (!g_hash_table_contains(emitter->host->file_names.taken, name))
-        g_hash_table_insert(emitter->host->file_names.taken, (void *)name, NULL);
+    g_hash_table_add(emitter->host->file_names.taken, (void *)name);
 }
 
 const char *emit_name(struct emitter *emitter, const struct symbol *symbol)
@@ -119,7 +122,32 @@ const char *emit_name(struct emitter *emitter, const struct symbol *symbol)
 
 const char *emit_fresh(struct emitter *emitter, const char *stem)
 {
-    return take(emitter, &emitter->host->local_names, stem);
+    const char *name = take(emitter, &emitter->host->local_names, stem);
+
+    g_ptr_array_add(emitter->host->lent_names, (void *)name);
+    return name;
+}
+
+void names_lend(struct emitter *emitter, const struct symbol *symbol)
+{
+    g_hash_table_insert(emitter->host->local_names.objects, (void *)symbol,
+                        (void *)emit_fresh(emitter, symbol->name));
+    g_hash_table_remove(emitter->host->references, symbol);
+}
+
+void names_take_back(struct emitter *emitter, guint n_lent)
+{
+    struct host *host = emitter->host;
+
+    for (; host->n_file_level < host->file_level->stmts->len; host->n_file_level++) {
+        const struct c_stmt *stmt = host->file_level->stmts->pdata[host->n_file_level];
+
+        if (stmt->kind == C_DECLARE || stmt->kind == C_FUNCTION)
+            names_reserve(emitter, stmt->name);
+    }
+    while (host->lent_names->len > n_lent)
+        g_hash_table_remove(host->local_names.taken,
+                            g_ptr_array_steal_index(host->lent_names, host->lent_names->len - 1));
 }
 
 const char *emit_label(struct emitter *emitter, const struct label *label)

@@ -2,6 +2,7 @@
  *
  * Internal procedures that use variables of their host are GNU C's nested functions.
  */
+#include "codegen/host/counters.h"
 #include "codegen/host/host.h"
 #include "codegen/host/usage.h"
 #include "hpf/opt/effects.h"
@@ -164,8 +165,13 @@ static void emit_body(struct emitter *emitter, struct c_block *block,
     if (procedure->is_main)
         FOR_EACH (const struct symbol, symbol, emitter->host->usage->main_only)
             variables_declare_in_main(emitter, block, symbol);
+    counters_find(emitter->host->counters, procedure,
+                  g_hash_table_lookup(emitter->host->usage->captured, procedure));
     procedure_note_locals(emitter, block, NULL);
     emit_stmts(emitter, block, procedure->body);
+    FOR_EACH (struct c_stmt, stmt, block->stmts)
+        if (stmt->kind == C_BLOCK && stmt_index + 1 == block->stmts->len)
+            stmt->kind = C_SEQUENCE;
     if (!returns_value)
         return;
 

@@ -11,6 +11,9 @@ static void open_procedure_scope(struct emitter *emitter)
     names_open(emitter->arena, &host->local_names);
     host->references = arena_table(emitter->arena, NULL, NULL);
     host->presences = arena_table(emitter->arena, NULL, NULL);
+    host->lent_names = arena_list(emitter->arena);
+    host->counters = arena_table(emitter->arena, NULL, NULL);
+    host->n_file_level = 0;
     host->pending_entries = arena_list(emitter->arena);
 }
 
@@ -57,9 +60,6 @@ static void add_procedure(struct emitter *emitter, struct c_block *unit,
     open_procedure_scope(emitter);
     host->file_level = c_sequence(unit);
     procedure_define(emitter, unit, procedure);
-    FOR_EACH (const struct c_stmt, stmt, host->file_level->stmts)
-        if (stmt->kind == C_DECLARE || stmt->kind == C_FUNCTION)
-            names_reserve(emitter, stmt->name);
 }
 
 static const char *byte_order(const char *convert)
@@ -109,6 +109,7 @@ struct c_block *emit_program(struct program *program)
     c_directive(unit, "include \"rt/hpf.h\"");
     host->types = c_sequence(unit);
     host->file_level = c_sequence(unit);
+    c_comment(unit, "Static variables and procedures");
     host->declarations = c_sequence(unit);
     host->helper_functions = c_sequence(unit);
 

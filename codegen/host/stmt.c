@@ -48,17 +48,18 @@ static void emit_if(struct emitter *emitter, struct c_block *block, const struct
     emit_stmts(emitter, choice->orelse, stmt->orelse);
 }
 
-/* A limit of a DO loop, which its body cannot change. */
+/* A limit of a DO loop, which its body cannot change. "start" gets any variable that holds it. */
 static const struct c_expr *loop_limit(struct emitter *emitter, struct c_block *block,
-                                       const struct stmt *loop, int position, const char *role)
+                                       struct c_block *start, const struct stmt *loop, int position)
 {
     const struct expr *limit = loop->exprs[position];
-    const char *stem = arena_printf(emitter->arena, "%s_%s", expr_base(loop->exprs[0])->name, role);
+    const char *stem = arena_printf(emitter->arena, "%s_%s", expr_base(loop->exprs[0])->name,
+                                    position == 2 ? "last" : "step");
     const struct c_expr *value = settled(emitter, block, limit, stem);
 
     if (limit->kind == EXPR_INTEGER || limit->kind == EXPR_REAL)
         return value;
-    return emit_temporary(emitter, block, emit_type(emitter, limit->type), stem, value);
+    return emit_temporary(emitter, start, emit_type(emitter, loop->exprs[0]->type), stem, value);
 }
 
 static const struct c_expr *trip_count(struct emitter *emitter, struct type type,
@@ -75,39 +76,48 @@ static const struct c_expr *trip_count(struct emitter *emitter, struct type type
  */
 static void emit_do(struct emitter *emitter, struct c_block *block, const struct stmt *stmt)
 {
-    struct type type = stmt->exprs[0]->type;
-    const struct c_expr *variable = emit_expr(emitter, block, stmt->exprs[0]);
+    struct arena *arena = emitter->arena;
+    const struct expr *counter = stmt->exprs[0];
+    bool is_own = g_hash_table_contains(emitter->host->counters, expr_base(counter));
+    bool rises = expr_is_integer(stmt->exprs[3], 1);
+    bool compares = counter->type.kind >= 4 && (rises || expr_is_integer(stmt->exprs[3], -1));
+    struct c_block *start = c_block_new(arena);
+    struct c_block *limits = is_own && compares ? c_block_new(arena) : block;
     const struct c_expr *first = settled(emitter, block, stmt->exprs[1], "first");
-    const struct c_expr *last = loop_limit(emitter, block, stmt, 2, "last");
-    const struct c_expr *step = loop_limit(emitter, block, stmt, 3, "step");
-    struct c_stmt *loop;
+    const struct c_expr *last = loop_limit(emitter, block, limits, stmt, 2);
+    const struct c_expr *step = loop_limit(emitter, block, limits, stmt, 3);
 
+    if (is_own)
+        names_lend(emitter, counter->symbol);
+
+    const struct c_expr *variable = emit_expr(emitter, block, counter);
+    struct c_stmt loop = {.kind = C_FOR, .body = c_block_new(arena)};
+
+    if (is_own)
+        c_declare(compares ? start : block, emit_type(emitter, counter->type), variable->text,
+                  first);
+    else
+        c_assign(compares ? start : block, variable, first);
+    if (limits != block)
+        c_append(start, limits);
+    if (compares) {
+        loop.expr = c_binary(rises ? C_LE : C_GE, variable, last);
+        loop.step = c_unary(rises ? C_INCREMENT : C_DECREMENT, variable);
+    } else {
+        const struct c_expr *trips =
+            emit_temporary(emitter, start, "int64_t", "trips",
+                           trip_count(emitter, counter->type, variable, last, step));
+
+        loop.expr = c_binary(C_GT, trips, c_int(arena, 0));
+        loop.step =
+            c_binary(C_COMMA, c_unary(C_DECREMENT, trips), c_binary(C_ADD_ASSIGN, variable, step));
+    }
+    loop.start = c_stmt(c_block_new(arena), C_SEQUENCE);
+    loop.start->body = start;
     if (!emitter->io && stmt->span.file)
         c_comment(block, "%s", emit_position(emitter, stmt->span));
-    if (type.kind >= 4 && (c_is_int(step, 1) || c_is_int(step, -1))) {
-        bool rises = c_is_int(step, 1);
-
-        loop = c_stmt(block, C_FOR);
-        loop->start = ARENA_NEW(emitter->arena, struct c_stmt, 1);
-        *loop->start =
-            (struct c_stmt){.kind = C_EVALUATE, .expr = c_binary(C_ASSIGN, variable, first)};
-        loop->expr = c_binary(rises ? C_LE : C_GE, variable, last);
-        loop->step = c_unary(rises ? C_INCREMENT : C_DECREMENT, variable);
-        loop->body = c_block_new(emitter->arena);
-        emit_stmts(emitter, loop->body, stmt->body);
-        return;
-    }
-
-    const char *name = emit_fresh(emitter, "trips");
-    const struct c_expr *trips = c_name(emitter->arena, name);
-
-    c_assign(block, variable, first);
-    emit_stmts(emitter,
-               c_for(block, "int64_t", name, trip_count(emitter, type, variable, last, step),
-                     c_binary(C_GT, trips, c_int(emitter->arena, 0)),
-                     c_binary(C_COMMA, c_unary(C_DECREMENT, trips),
-                              c_binary(C_ADD_ASSIGN, variable, step))),
-               stmt->body);
+    *c_stmt(block, C_FOR) = loop;
+    emit_stmts(emitter, loop.body, stmt->body);
 }
 
 static void emit_call(struct emitter *emitter, struct c_block *block, const struct expr *call)
@@ -185,9 +195,11 @@ void emit_stmt(struct emitter *emitter, struct c_block *block, const struct stmt
 {
     const struct stmt *outer = emitter->stmt;
     struct c_block *own = c_block_new(emitter->arena);
+    guint n_lent = emitter->host->lent_names->len;
 
     emitter->stmt = stmt;
     emit_content(emitter, own, stmt);
+    names_take_back(emitter, n_lent);
     emitter->stmt = outer;
     add_scoped(block, own, stmt->span);
 }

@@ -255,7 +255,8 @@ void variables_declare_locals(struct emitter *emitter, struct c_block *block,
     FOR_EACH (const struct symbol, local, locals) {
         if (local->overlay)
             declare_local_overlay(emitter, block, local->overlay);
-        else if (local != emitter->procedure->result)
+        else if (local != emitter->procedure->result &&
+                 !g_hash_table_contains(emitter->host->counters, local))
             emit_local(emitter, block, local);
     }
 }
