@@ -221,10 +221,16 @@ static void put_mapping(GString *out, const struct symbol *symbol)
 
     g_string_append_printf(out, " on %s(", template->name);
     for (int axis = 0; axis < symbol->rank; axis++) {
-        const int target = symbol->mapping->axes[axis].template_axis;
+        const struct mapping_axis *place = &symbol->mapping->axes[axis];
+        const int target = place->template_axis;
 
         g_string_append(out, axis ? ", " : "");
         g_string_append(out, formats[target < 0 ? DIST_NONE : template->axes[target].format]);
+        if (target >= 0 &&
+            !(expr_is_integer(place->stride, 1) && expr_is_integer(place->offset, 0))) {
+            put_list(out, " at ", &place->stride, 1, "*i + ");
+            put_expr(out, place->offset, 0);
+        }
     }
     g_string_append_c(out, ')');
 }

@@ -17,8 +17,13 @@ static void lower_in_place(struct lowerer *l, struct stmt *stmt)
 static void lower_stmt(struct lowerer *l, struct stmt *stmt)
 {
     switch (stmt->kind) {
-    case STMT_ASSIGN:
     case STMT_POINTER_ASSIGN:
+        if (stmt->n_exprs > 2 || stmt->is_address)
+            lower_in_place(l, stmt);
+        else
+            lower_masked(l, NULL, stmt);
+        break;
+    case STMT_ASSIGN:
     case STMT_WHERE:
     case STMT_FORALL:
         lower_masked(l, NULL, stmt);

@@ -127,8 +127,9 @@ static void remap_pointer(struct scope *scope, const struct syn_stmt *stmt,
                     "these bounds do not suit the ranks of the pointer and its target");
         return;
     }
-    if (target->kind == EXPR_CALL) {
-        scope_unsupported(scope, stmt->span, "new bounds for the pointer that a function returns");
+    if (target->kind == EXPR_CALL || scope->unit->flow->n_array_contexts > 0) {
+        scope_unsupported(scope, stmt->span,
+                          "a pointer assignment with bounds, in FORALL or of a function's result");
         return;
     }
     FOR_EACH (const struct syn, range, list) {
