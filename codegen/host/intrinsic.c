@@ -81,6 +81,9 @@ static const struct c_expr *math_call(struct emitter *emitter, struct c_block *b
     return c_cast(emit_type(emitter, call->type), value);
 }
 
+/* The runtime's function gives its second argument if either is a NaN. MAXVAL and MINVAL rely on
+ * that being the first of the intrinsic.
+ */
 static const struct c_expr *extremum(struct emitter *emitter, struct c_block *block,
                                      const struct expr *call)
 {
@@ -90,9 +93,10 @@ static const struct c_expr *extremum(struct emitter *emitter, struct c_block *bl
 
     for (int i = 1; i < call->n_args; i++)
         if (call->args[i])
-            result = c_call(emitter->arena, name, result,
+            result = c_call(emitter->arena, name,
                             i == 1 ? emit_expr(emitter, block, call->args[i])
-                                   : expr_or_default(emitter, block, call->args[i], result));
+                                   : expr_or_default(emitter, block, call->args[i], result),
+                            result);
     return result;
 }
 
