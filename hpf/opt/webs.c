@@ -77,6 +77,11 @@ static void find_webs(struct splitter *splitter)
             join(source, web_at(splitter, splitter->arrivals, node));
         }
     }
+    FOR_EACH (const struct flow_node, node, flow->range)
+        if (node->stmt && node->stmt->kind == STMT_ASSIGN && node->killed == flow->stamp &&
+            expr_mentions(node->stmt->exprs[1], splitter->symbol)) /* keeps reductions whole */
+            join(web_at(splitter, splitter->definitions, node),
+                 web_at(splitter, splitter->arrivals, node));
     alias_visit(flow->effects, splitter->symbol, tie_alias, splitter);
 }
 
