@@ -356,6 +356,21 @@ static void read_fixed_line(struct reader *reader)
 
 /* ---- Files ---- */
 
+/* A line ends in LF, CRLF or CR, or in DOS's end-of-file mark. Return where the next starts. */
+static const char *take_line(struct reader *reader, const char *start, const char *end)
+{
+    const char *next = start;
+
+    while (next < end && *next != '\n' && *next != '\r' && *next != '\x1a')
+        next++;
+    reader->line = start;
+    reader->length = (int)(next - start);
+    reader->number++;
+    if (end - next > 1 && next[0] == '\r' && next[1] == '\n')
+        next++;
+    return next < end ? next + 1 : end;
+}
+
 static void read_file(struct reading *reading, const struct source_file *file)
 {
     struct reader reader = {.reading = reading, .file = file};
@@ -366,14 +381,7 @@ static void read_file(struct reading *reading, const struct source_file *file)
         next += 3;
     assembler_init(&reader.assembler, reading->arena, reading->diags);
     while (next < end) {
-        const char *newline = memchr(next, '\n', (size_t)(end - next));
-
-        reader.line = next;
-        reader.length = (int)((newline ? newline : end) - next);
-        reader.number++;
-        next += reader.length + (newline != NULL);
-        while (reader.length > 0 && strchr("\r\x1a", reader.line[reader.length - 1]))
-            reader.length--;
+        next = take_line(&reader, next, end);
         if (reader.length > 0 && reader.line[0] == '#')
             read_marker(&reader);
         else if (reading->is_fixed)

@@ -85,7 +85,7 @@ static void real_loop(struct scope *scope, const struct syn_stmt *stmt, const st
 void loop_do(struct scope *scope, const struct syn_stmt *stmt)
 {
     const struct independent *independent = directive_take_independent(scope);
-    const struct expr *triplet[3];
+    const struct expr *triplet[3] = {0};
 
     if (!stmt->name) {
         uncounted_loop(scope, stmt);
