@@ -245,16 +245,41 @@ static bool place_array(const struct placement *placement, struct task *const *t
     return ballot.has_votes;
 }
 
+/* Whether the statement that first assigns "variable" reads an array at "point". */
+static bool is_computed_from(const struct placement *placement, struct task *const *task_of,
+                             const struct variable *variable, const struct linear *point)
+{
+    const struct access *definition = variable->accesses->pdata[0];
+    const struct task *task = task_of[definition->index];
+
+    for (guint a = task ? task->first_access : 0; task && a < task->end_access; a++) {
+        const struct access *read = access_at(placement, a);
+        bool is_there = place_of(placement, read->variable)->is_known;
+        const struct point there =
+            is_there ? position(placement, read->variable, read->ref) : (struct point){0};
+
+        for (int g = 0; is_there && g < placement->grid.rank; g++)
+            is_there = linear_equal(&there.on[g], &point[g]);
+        if (is_there)
+            return true;
+    }
+    return false;
+}
+
+/* A scalar goes to its first user, or better to one that lies with its operands. */
 static bool place_scalar(const struct placement *placement, struct task *const *task_of,
                          const struct variable *variable)
 {
     struct ballot ballot = {0};
 
-    FOR_EACH (const struct access, access, variable->accesses) {
-        const struct task *task = task_of[access->index];
+    for (int is_choosy = 1; is_choosy >= 0; is_choosy--) {
+        FOR_EACH (const struct access, access, variable->accesses) {
+            const struct task *task = task_of[access->index];
 
-        if (task && task->has_home && !ballot.has_votes)
-            vote(placement, &ballot, access, task->home);
+            if (task && task->has_home && !ballot.has_votes &&
+                (!is_choosy || is_computed_from(placement, task_of, variable, task->home)))
+                vote(placement, &ballot, access, task->home);
+        }
     }
     if (ballot.has_votes)
         count(placement, &ballot, place_of(placement, variable));

@@ -9,6 +9,9 @@
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 
+/* The work on a region grows with the square of its bands. */
+enum { MAX_BANDS = 100 };
+
 struct joiner {
     struct plan *plan;
     const struct effects *effects;
@@ -69,28 +72,30 @@ static bool dissolve(const struct joiner *joiner, const struct stmt *block)
 
 /* ---- Regions ---- */
 
-/* Whether the band sees every array that it shares with the region as the region does, and shares
- * one that shows their grids to be the same.
- */
-static bool is_on_grid(const struct region *region, const struct band *band)
+static int template_axis(const struct grid *grid, int g)
 {
-    bool shares_array = false;
+    return grid->anchor->mapping->axes[grid->alignment.axis[g]].template_axis;
+}
 
-    if (band->grid.rank != region->grid.rank ||
-        band->grid.anchor->mapping->template != region->grid.anchor->mapping->template)
+static bool are_same_grid(const struct grid *a, const struct grid *b)
+{
+    if (a->rank != b->rank || a->anchor->mapping->template != b->anchor->mapping->template)
         return false;
-    FOR_EACH (const struct band, earlier, region->bands) {
-        FOR_EACH (const struct field, known, earlier->fields) {
-            FOR_EACH (const struct field, field, known->array ? band->fields : NULL) {
-                if (field->array != known->array)
-                    continue;
-                if (!alignments_equal(&field->alignment, &known->alignment, band->grid.rank))
-                    return false;
-                shares_array = true;
-            }
-        }
-    }
-    return shares_array;
+    for (int g = 0; g < a->rank; g++)
+        if (template_axis(a, g) != template_axis(b, g))
+            return false;
+    return true;
+}
+
+/* Whether the two bands put every array that they share at the same points. */
+static bool align_alike(const struct band *a, const struct band *b)
+{
+    FOR_EACH (const struct field, of_a, a->fields)
+        FOR_EACH (const struct field, of_b, of_a->array ? b->fields : NULL)
+            if (of_a->array == of_b->array &&
+                !alignments_equal(&of_a->alignment, &of_b->alignment, a->grid.rank))
+                return false;
+    return true;
 }
 
 /* Whether either nest may use, under another name or outside a field, what the other changes. */
@@ -114,11 +119,14 @@ static bool interfere(const struct joiner *joiner, const struct nest *a, const s
 static bool can_append(const struct joiner *joiner, const struct region *region,
                        const struct band *band)
 {
+    if (!are_same_grid(&region->grid, &band->grid) || region->bands->len == MAX_BANDS)
+        return false;
     FOR_EACH (const struct band, earlier, region->bands)
-        if (earlier->nest->live_loops->len > 0 || interfere(joiner, earlier->nest, band->nest) ||
+        if (earlier->nest->live_loops->len > 0 || !align_alike(earlier, band) ||
+            interfere(joiner, earlier->nest, band->nest) ||
             interfere(joiner, band->nest, earlier->nest))
             return false;
-    return is_on_grid(region, band);
+    return true;
 }
 
 struct hoist {

@@ -180,22 +180,32 @@ static bool can_repeat(struct cook *cook, const struct source *source, const str
     return true;
 }
 
-static void add_step(struct cook *cook, const struct source *source, const struct unit *writer)
+/* Work out the inputs and the cost of the recipe from its steps. */
+static void assess(const struct field *derived)
 {
-    struct recipe *recipe = source->derived->recipe;
+    struct recipe *recipe = derived->recipe;
+
+    g_array_set_size(recipe->inputs, 0);
+    recipe->cost = 0;
+    FOR_EACH (const struct unit, step, recipe->units) {
+        expr_walk(step->stmt->exprs[1], add_cost, &recipe->cost);
+        FOR_EACH_USE (use, step->uses) {
+            if (use->field == derived)
+                continue;
+            add_inputs(recipe->inputs, use);
+            if (use->field->kind == FIELD_DERIVED)
+                recipe->cost += use->field->recipe->cost / 2; /* such terms are often shared */
+        }
+    }
+}
+
+static void add_step(struct cook *cook, struct recipe *recipe, const struct unit *writer)
+{
     struct unit *step = ARENA_NEW(cook->plan->arena, struct unit, 1);
 
     step->domain = writer->domain;
     unit_set_stmt(cook->plan, step, with_recipes(cook, writer));
     g_ptr_array_add(recipe->units, step);
-    expr_walk(step->stmt->exprs[1], add_cost, &recipe->cost);
-    FOR_EACH_USE (use, step->uses) {
-        if (use->field == source->derived)
-            continue;
-        add_inputs(recipe->inputs, use);
-        if (use->field->kind == FIELD_DERIVED)
-            recipe->cost += use->field->recipe->cost / 2; /* such terms are often shared */
-    }
 }
 
 /* Give "source" a recipe if it can have a cheap one. */
@@ -220,7 +230,8 @@ static bool derive(struct cook *cook, struct source *source)
     FOR_EACH (const struct unit, writer, source->writers)
         recipe->domain = domain_union(cook->plan->sets, recipe->domain, writer->domain);
     FOR_EACH (const struct unit, writer, source->writers)
-        add_step(cook, source, writer);
+        add_step(cook, recipe, writer);
+    assess(source->derived);
     if (recipe->cost > cook->max_cost)
         source->derived = NULL;
     return source->derived != NULL;
@@ -301,12 +312,33 @@ static void drop_outdated(struct cook *cook, const struct band *band)
 
 static bool reads_chosen(const struct cook *cook, const struct unit *unit, bool at_a_distance)
 {
-    FOR_EACH_USE (use, unit->uses)
-        if (use->field->kind == FIELD_ARRAY &&
-            !(at_a_distance && distance_is_zero(&use->distance)) &&
-            g_hash_table_contains(cook->chosen, find_source(cook, use)))
-            return true;
+    g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(struct use));
+
+    recompute_summarise(uses, unit);
+    FOR_EACH_USE (use, uses) {
+        if (use->field->kind != FIELD_ARRAY || (at_a_distance && distance_is_zero(&use->distance)))
+            continue;
+        FOR_EACH (const struct source, source,
+                  g_hash_table_lookup(cook->sources_of, field_key(use->field)))
+            if ((source->component & use->components) &&
+                g_hash_table_contains(cook->chosen, source))
+                return true;
+    }
     return false;
+}
+
+/* Use the chosen recipes in "unit", and in the recipes that it has already. */
+static void substitute(struct cook *cook, struct unit *unit, GHashTable *done)
+{
+    FOR_EACH_USE (use, unit->uses) {
+        if (!use->field->recipe || !g_hash_table_add(done, use->field))
+            continue;
+        FOR_EACH (struct unit, step, use->field->recipe->units)
+            substitute(cook, step, done);
+        assess(use->field);
+    }
+    if (reads_chosen(cook, unit, false))
+        unit_set_stmt(cook->plan, unit, with_recipes(cook, unit));
 }
 
 /* Visit the units after band "first" that could use its recipes. Unless "replaces", only find
@@ -316,6 +348,7 @@ static bool visit_consumers(struct cook *cook, const struct region *region, guin
                             bool replaces)
 {
     g_autoptr(GHashTable) chosen = cook->chosen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
 
     FOR_EACH (struct source, source, cook->sources)
         if (source->derived && is_pointwise(source->derived->recipe))
@@ -325,11 +358,10 @@ static bool visit_consumers(struct cook *cook, const struct region *region, guin
 
         drop_outdated(cook, band);
         FOR_EACH (struct unit, unit, band->units) {
-            if (!reads_chosen(cook, unit, !replaces))
-                continue;
-            if (!replaces)
+            if (replaces)
+                substitute(cook, unit, done);
+            else if (reads_chosen(cook, unit, true))
                 return true;
-            unit_set_stmt(cook->plan, unit, with_recipes(cook, unit));
         }
     }
     return false;

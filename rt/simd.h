@@ -53,6 +53,7 @@ RT_INLINE bool rt_any(rt_mask mask)
 /* For each type T:
  *   rt_T(x)                        x in every lane
  *   rt_select_T(mask, a, b)        a where the mask is set, else b
+ *   rt_max_T(a, b), rt_min_T(a, b) a where b is NaN
  *   rt_load_T(p)                   all lanes, which must be readable
  *   rt_load_some_T(p, mask)        only the lanes of the mask
  *   rt_store_T(p, v, mask)         the other lanes may be rewritten with what they hold
@@ -87,12 +88,12 @@ RT_INLINE bool rt_any(rt_mask mask)
     }                                                                                              \
     RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
-        const bits is_first = (bits)(a > b);                                                       \
+        const bits is_first = ~(bits)(b > a);                                                      \
         return (rt_v##T)(((bits)a & is_first) | ((bits)b & ~is_first));                            \
     }                                                                                              \
     RT_INLINE rt_v##T rt_min_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
-        const bits is_first = (bits)(a < b);                                                       \
+        const bits is_first = ~(bits)(b < a);                                                      \
         return (rt_v##T)(((bits)a & is_first) | ((bits)b & ~is_first));                            \
     }
 
