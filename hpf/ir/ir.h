@@ -298,6 +298,7 @@ struct stmt {
     GPtrArray *fresh;
     /* A STMT_BLOCK that copies mapped actuals around a call. It runs replicated, as it is. */
     bool is_fallback;
+    bool is_guarded; /* such a block that runs only if a test of shapes fails */
     union {
         GPtrArray *locals;                     /* struct symbol */
         const struct independent *independent; /* DO and FORALL; may be NULL */

@@ -8,6 +8,8 @@
 
 /* Make constants of the small tables that are initialised and never changed. */
 void cleanup_freeze_tables(struct program *program);
+/* Move the tests that choose between inlined bodies and their safe paths out of nests. */
+void cleanup_hoist_guards(struct program *program);
 /* Replace small unmapped arrays whose subscripts are all constant by scalars. */
 void cleanup_scalarise(struct program *program);
 /* Delete assignments to dead scalars, constructs left empty, and unused locals. */

@@ -25,11 +25,11 @@ struct pass {
 
     /* Of the procedure being visited */
     bool rewrites;
-    bool is_tangled;     /* jumps enter constructs, so only facts that it never changes hold */
-    GPtrArray *facts;    /* at the current point */
-    GHashTable *pending; /* label -> facts at the jumps to it so far */
-    GHashTable *labels;  /* label -> whether a later statement jumps to it */
-    GPtrArray *indices;  /* of the enclosing loops; NULL for a STMT_LOOP */
+    bool is_tangled;      /* jumps enter constructs, so only facts that it never changes hold */
+    GPtrArray *facts;     /* at the current point */
+    GHashTable *pending;  /* label -> facts at the jumps to it so far */
+    GHashTable *backward; /* the labels that later statements jump to */
+    GPtrArray *indices;   /* of the enclosing loops; NULL for a STMT_LOOP */
     struct loop_context context;
     int n_fixed; /* enclosing I/O statements and fallback blocks, whose loops stay */
 };
@@ -216,15 +216,6 @@ static void visit_if(struct pass *pass, struct stmt *stmt)
 
 /* ---- Loops ---- */
 
-static bool note_label(struct stmt *stmt, void *labels)
-{
-    if (stmt->kind == STMT_LABEL)
-        g_hash_table_insert(labels, stmt->label, NULL);
-    if (stmt->kind == STMT_GOTO && g_hash_table_contains(labels, stmt->label))
-        g_hash_table_insert(labels, stmt->label, stmt);
-    return true;
-}
-
 /* Visit statements that may run any number of times, or stop short. */
 static void visit_repeated(struct pass *pass, struct stmt *stmt)
 {
@@ -254,7 +245,7 @@ static bool visit_replacement(struct pass *pass, const struct stmt *loop, GPtrAr
     struct loop_context outer = pass->context;
     GPtrArray *replacement = pass->replace(pass->program, loop, &pass->context);
 
-    stmts_walk(replacement, note_label, pass->labels);
+    jumps_find_backward(replacement, pass->backward);
     visit_each(pass, replacement, out);
     pass->context = outer;
     return replacement != NULL;
@@ -338,7 +329,7 @@ static void visit_jump(struct pass *pass, const struct stmt *stmt)
 {
     if (pass->is_tangled)
         return;
-    if (stmt->kind == STMT_GOTO && !g_hash_table_lookup(pass->labels, stmt->label))
+    if (stmt->kind == STMT_GOTO && !g_hash_table_contains(pass->backward, stmt->label))
         meet_into(pass->pending, stmt->label, pass->facts);
     else
         facts_free(pass->facts);
@@ -395,7 +386,7 @@ static void visit_stmt(struct pass *pass, struct stmt *stmt, GPtrArray *out)
 static GPtrArray *facts_throughout(struct pass *pass, const GPtrArray *stmts)
 {
     FOR_EACH (const struct stmt, stmt, stmts)
-        if (stmt->kind == STMT_LABEL && g_hash_table_lookup(pass->labels, stmt->label)) {
+        if (stmt->kind == STMT_LABEL && g_hash_table_contains(pass->backward, stmt->label)) {
             GPtrArray *start = facts_copy(pass->facts);
 
             forget_list(pass, stmts);
@@ -414,7 +405,7 @@ static void visit_each(struct pass *pass, const GPtrArray *stmts, GPtrArray *out
     GPtrArray *throughout = facts_throughout(pass, stmts);
 
     FOR_EACH (struct stmt, stmt, stmts) {
-        if (stmt->kind == STMT_LABEL && g_hash_table_lookup(pass->labels, stmt->label)) {
+        if (stmt->kind == STMT_LABEL && g_hash_table_contains(pass->backward, stmt->label)) {
             facts_free(pass->facts);
             pass->facts = facts_copy(throughout);
         } else if (stmt->kind == STMT_LABEL) {
@@ -448,9 +439,9 @@ static void visit_procedure(struct pass *pass, const struct call_node *node, GPt
     pass->facts = entry;
     pass->is_tangled = jumps_enter_constructs(body);
     pass->context = (struct loop_context){false, 1};
-    g_hash_table_remove_all(pass->labels);
+    g_hash_table_remove_all(pass->backward);
     g_hash_table_remove_all(pass->pending);
-    stmts_walk(body, note_label, pass->labels);
+    jumps_find_backward(body, pass->backward);
     if (pass->is_tangled)
         forget_list(pass, body);
     visit_list(pass, body);
@@ -493,7 +484,7 @@ static void run(struct pass *pass)
 
     pass->exits = arena_own(scratch, fact_table(), (GDestroyNotify)g_hash_table_unref);
     pass->pending = arena_own(scratch, fact_table(), (GDestroyNotify)g_hash_table_unref);
-    pass->labels = edit_table(scratch);
+    pass->backward = edit_table(scratch);
     pass->indices = arena_list(scratch);
     pass->changes = (struct changes){.effects = pass->effects, .modes = edit_table(scratch)};
     FOR_EACH (const struct call_node, node, order)

@@ -274,7 +274,7 @@ static struct stmt *guarded(struct inliner *inliner, const struct expr *test, st
     struct stmt *safe = stmt_like(inliner->program->arena, stmt, STMT_BLOCK, 0);
 
     guard->exprs[0] = test;
-    safe->is_fallback = true;
+    safe->is_fallback = safe->is_guarded = true;
     g_ptr_array_add(safe->body, safe_path(inliner, stmt));
     g_ptr_array_add(guard->body, fast);
     g_ptr_array_add(guard->orelse, safe);

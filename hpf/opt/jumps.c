@@ -39,6 +39,24 @@ bool jumps_enter_constructs(const GPtrArray *body)
     return enters_construct(body, visible);
 }
 
+static bool note_backward(struct stmt *stmt, void *user)
+{
+    GHashTable **passed_and_backward = user;
+
+    if (stmt->kind == STMT_LABEL)
+        g_hash_table_add(passed_and_backward[0], stmt->label);
+    if (stmt->kind == STMT_GOTO && g_hash_table_contains(passed_and_backward[0], stmt->label))
+        g_hash_table_add(passed_and_backward[1], stmt->label);
+    return true;
+}
+
+void jumps_find_backward(const GPtrArray *stmts, GHashTable *labels)
+{
+    g_autoptr(GHashTable) passed = g_hash_table_new(NULL, NULL);
+
+    stmts_walk(stmts, note_backward, (GHashTable *[]){passed, labels});
+}
+
 static int count_of(const struct jumps *jumps, const struct label *label)
 {
     return GPOINTER_TO_INT(g_hash_table_lookup(jumps->counts, label));
@@ -255,7 +273,7 @@ static void resolve_labels(struct program *program, GPtrArray *body)
     stmts_expand(body, resolve_label, &jumps);
 }
 
-void jumps_structure(struct program *program, GPtrArray *body)
+static void structure(struct program *program, GPtrArray *body)
 {
     if (jumps_enter_constructs(body))
         return;
@@ -271,5 +289,5 @@ void opt_structure_jumps(struct program *program)
         return;
     FOR_EACH (struct procedure, procedure, program->procedures)
         if (procedure->body)
-            jumps_structure(program, procedure->body);
+            structure(program, procedure->body);
 }

@@ -6,7 +6,7 @@
 
 /* Whether some jump goes to a label in a list that does not hold the jump, at any depth. */
 bool jumps_enter_constructs(const GPtrArray *body);
-/* Turn the jumps of "body" into IF nests and loops where that copies nothing. */
-void jumps_structure(struct program *program, GPtrArray *body);
+/* Add to the set "labels" those in "stmts" that a later one of them jumps to. */
+void jumps_find_backward(const GPtrArray *stmts, GHashTable *labels);
 
 #endif

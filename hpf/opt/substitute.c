@@ -62,12 +62,44 @@ const struct expr *substitute_value(const struct substituter *substituter, const
     return fact && fact->depth <= substituter->depth ? fact->value : expr;
 }
 
+static bool find_clamp(const struct expr *expr, void *user)
+{
+    const struct expr **clamp = user;
+
+    if (!*clamp && expr_is_intrinsic(expr, INTRINSIC_MAX) && expr->n_args == 2 &&
+        expr->args[1]->kind == EXPR_INTEGER)
+        *clamp = expr;
+    return expr->kind == EXPR_OPERATOR;
+}
+
+/* The limit "max(n, c) + rest" of a rising loop as "n + rest", if the clamp leaves it empty. */
+static const struct expr *unclamped_limit(struct arena *arena, const struct expr *first,
+                                          const struct expr *last)
+{
+    const struct expr *clamp = NULL;
+
+    expr_walk(last, find_clamp, &clamp);
+    if (!clamp || last->type.kind != clamp->type.kind)
+        return last;
+
+    const struct expr *rest = expr_binary(arena, OP_SUBTRACT, last, clamp);
+    const struct expr *is_empty =
+        expr_binary(arena, OP_LT, expr_binary(arena, OP_ADD, rest, clamp->args[1]), first);
+
+    return is_empty->kind == EXPR_LOGICAL && is_empty->integer
+               ? expr_binary(arena, OP_ADD, clamp->args[0], rest)
+               : last;
+}
+
 const struct expr *substitute_operand(const struct substituter *substituter,
                                       const struct stmt *stmt, int position)
 {
     const struct expr *expr = stmt->exprs[position];
     bool is_value = false;
 
+    if (stmt->kind == STMT_DO && position == 2 && expr_is_integer(stmt->exprs[3], 1))
+        return unclamped_limit(substituter->arena, substitute_value(substituter, stmt->exprs[1]),
+                               substitute_value(substituter, expr));
     if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_DO)
         is_value = position > 0;
     else if (stmt->kind == STMT_ALLOCATE)

@@ -77,5 +77,6 @@ void opt_unroll(struct program *program)
     shapes_drop_reallocations(program);
     forward_simplify(program, NULL);
     shapes_infer(program, false);
+    cleanup_hoist_guards(program);
     forward_simplify(program, unroll);
 }

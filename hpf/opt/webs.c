@@ -67,6 +67,10 @@ static void find_webs(struct splitter *splitter)
         if (node->is_entry || node->is_exit ||
             access_of_outer(flow->effects, node->callee, splitter->symbol))
             web_at(splitter, splitter->arrivals, node)->is_tied = true;
+        /* An update such as "s = s + x" stays one, so that it can be seen to be a reduction. */
+        if (node->killed == flow->stamp)
+            join(web_at(splitter, splitter->definitions, node),
+                 web_at(splitter, splitter->arrivals, node));
         for (const GSList *link = node->predecessors; link; link = link->next) {
             const struct flow_node *from = link->data;
             bool defines = from->killed == flow->stamp;
