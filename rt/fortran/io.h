@@ -8,7 +8,7 @@
  *
  * Only rank 0 touches external files, and what it defines reaches the others by rt_io_end. Every
  * rank runs a statement on an internal file for itself. An error that the statement does not catch
- * ends the program. The variables of specifiers, members and input items must last until the end.
+ * ends the program. Specifiers, members and the variables of input items must last to the end.
  */
 #ifndef RT_FORTRAN_IO_H
 #define RT_FORTRAN_IO_H

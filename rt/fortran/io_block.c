@@ -101,17 +101,14 @@ static const struct field *field_of(const struct rt_io *io, enum rt_specifier sp
     return tables[io->kind] ? &tables[io->kind][specifier] : &absent;
 }
 
-static enum rt_specifier first_specifier(uint64_t set)
-{
-    return (enum rt_specifier)__builtin_ctzll(set);
-}
-
 static struct gf_text pack_text(struct rt_io_operand *operand)
 {
-    const struct rt_datum *datum = &operand->datum;
-    char *text = datum->descriptor ? rt_pack(datum->descriptor, &operand->copy) : datum->address;
+    const struct rt_datum *datum = operand->datum;
 
-    return (struct gf_text){text, (size_t)(rt_datum_count(datum) * datum->size)};
+    if (!datum->descriptor)
+        return (struct gf_text){datum->address, (size_t)datum->size};
+    return (struct gf_text){rt_pack(datum->descriptor, &operand->copy),
+                            (size_t)(rt_datum_count(datum) * datum->size)};
 }
 
 static void fill_field(union gf_block *block, const struct field *field,
@@ -131,18 +128,20 @@ static void fill_field(union gf_block *block, const struct field *field,
         *(struct gf_reversed_text *)member = (struct gf_reversed_text){text.length, text.address};
         break;
     case NUMBER:
-        *(int64_t *)member = rt_datum_integer(&operand->datum);
+        *(int64_t *)member = rt_datum_integer(operand->datum);
         break;
     case NARROW_RESULT:
-        operand->narrow = (int32_t)rt_datum_integer(&operand->datum);
+        operand->narrow = (int32_t)rt_datum_integer(operand->datum);
         *(int32_t **)member = &operand->narrow;
         break;
     case WIDE_RESULT:
-        operand->wide = rt_datum_integer(&operand->datum);
+        operand->wide = rt_datum_integer(operand->datum);
         *(int64_t **)member = &operand->wide;
         break;
     }
     if (field->bit > GF_MORE_FLAGS_BIT) {
+        if (!(block->common.flags >> GF_MORE_FLAGS_BIT))
+            block->inquire.more_flags = 0;
         block->common.flags |= 1U << GF_MORE_FLAGS_BIT;
         block->inquire.more_flags |= 1U << (field->bit - GF_MORE_FLAGS_BIT - 1);
     } else {
@@ -156,10 +155,11 @@ static void fill_internal_unit(struct rt_io *io, struct rt_io_operand *unit)
 
     transfer->common.unit = GF_INTERNAL_UNIT;
     transfer->common.flags |= GF_HAS_INTERNAL_UNIT;
-    transfer->internal_unit = (struct gf_text){pack_text(unit).address, (size_t)unit->datum.size};
-    if (unit->datum.descriptor) {
+    transfer->internal_unit = (struct gf_text){pack_text(unit).address, (size_t)unit->datum->size};
+    transfer->internal_records = NULL;
+    if (unit->datum->descriptor) {
         io->internal_records = gf_vector_of(transfer->internal_unit.address, RT_TYPE_CHARACTER,
-                                            unit->datum.size, rt_datum_count(&unit->datum));
+                                            unit->datum->size, rt_datum_count(&unit->datum));
         transfer->internal_records = &io->internal_records;
     }
 }
@@ -175,54 +175,50 @@ static void fill_external_unit(struct rt_io *io, int64_t unit)
                                    : "Unit number in I/O statement too large");
 }
 
-void rt_io_fill_block(struct rt_io *io)
+static bool is_result(const struct rt_io *io, enum rt_specifier specifier, enum field_form form)
 {
-    struct gf_common *common = &io->block.common;
-
-    /* libgfortran must always return, since only the runtime can end all the ranks. */
-    common->flags |= GF_HAS_IOSTAT | GF_HAS_IOMSG;
-    common->iostat = &io->status.iostat;
-    common->iomsg = (struct gf_reversed_text){sizeof io->message, io->message};
-    if (rt_io_has(io, RT_SPEC_LIST))
-        common->flags |= GF_LIST_DIRECTED;
-    if (rt_io_has(io, RT_SPEC_NML) && io->kind == RT_IO_READ)
-        common->flags |= GF_NAMELIST_READ;
-
-    if (rt_io_is_internal(io))
-        fill_internal_unit(io, &io->operands[RT_SPEC_UNIT]);
-    else if (rt_io_has(io, RT_SPEC_UNIT))
-        fill_external_unit(io, rt_datum_integer(&io->operands[RT_SPEC_UNIT].datum));
-    for (uint64_t left = io->given; left; left &= left - 1) {
-        enum rt_specifier specifier = first_specifier(left);
-
-        fill_field(&io->block, field_of(io, specifier), &io->operands[specifier]);
-    }
-}
-
-static bool is_result(const struct rt_io *io, enum rt_specifier specifier)
-{
-    enum field_form form = field_of(io, specifier)->form;
-
     if (form == TEXT || form == REVERSED_TEXT)
         return io->kind == RT_IO_INQUIRE && specifier != RT_SPEC_FILE;
     return form == NARROW_RESULT || form == WIDE_RESULT;
 }
 
+void rt_io_enter(struct rt_io *io, enum rt_specifier specifier, struct rt_io_operand *operand)
+{
+    const struct field *field = field_of(io, specifier);
+    struct gf_common *common = &io->block.common;
+
+    if (specifier == RT_SPEC_UNIT && operand->datum->type == RT_TYPE_CHARACTER)
+        fill_internal_unit(io, operand);
+    else if (specifier == RT_SPEC_UNIT)
+        fill_external_unit(io, rt_datum_integer(operand->datum));
+    else if (specifier == RT_SPEC_LIST)
+        common->flags |= GF_LIST_DIRECTED;
+    else
+        fill_field(&io->block, field, operand);
+    if (specifier == RT_SPEC_NML && io->kind == RT_IO_READ)
+        common->flags |= GF_NAMELIST_READ;
+    if (operand->copy || is_result(io, specifier, field->form))
+        io->results |= UINT64_C(1) << specifier;
+}
+
 void rt_io_store_results(struct rt_io *io)
 {
-    for (uint64_t left = io->given; left; left &= left - 1) {
-        enum rt_specifier specifier = first_specifier(left);
+    for (uint64_t left = io->results; left; left &= left - 1) {
+        enum rt_specifier specifier = (enum rt_specifier)__builtin_ctzll(left);
         struct rt_io_operand *operand = &io->operands[specifier];
         enum field_form form = field_of(io, specifier)->form;
 
-        if (specifier == RT_SPEC_UNIT && io->kind == RT_IO_WRITE)
-            rt_unpack(operand->datum.descriptor, operand->copy);
-        free(operand->copy);
-        if (io->is_active && form == NARROW_RESULT)
-            rt_datum_set_integer(&operand->datum, operand->narrow);
-        if (io->is_active && form == WIDE_RESULT)
-            rt_datum_set_integer(&operand->datum, operand->wide);
-        if (io->is_shared && is_result(io, specifier))
-            rt_batch_add_datum(&io->batch, &operand->datum);
+        if (operand->copy) {
+            if (specifier == RT_SPEC_UNIT && io->kind == RT_IO_WRITE)
+                rt_unpack(operand->datum->descriptor, operand->copy);
+            free(operand->copy);
+            continue;
+        }
+        if (form == NARROW_RESULT)
+            rt_datum_set_integer(operand->datum, operand->narrow);
+        if (form == WIDE_RESULT)
+            rt_datum_set_integer(operand->datum, operand->wide);
+        if (io->is_shared)
+            rt_batch_add_datum(&io->batch, operand->datum);
     }
 }

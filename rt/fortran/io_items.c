@@ -65,7 +65,7 @@ void rt_io_member(struct rt_io *io, const char *name, const struct rt_datum *dat
     if (io->is_shared && io->kind == RT_IO_READ && !strchr(name, '%')) {
         struct rt_io_member *member = rt_allocate(sizeof *member);
 
-        *member = (struct rt_io_member){.datum = *datum, .next = io->members};
+        *member = (struct rt_io_member){.datum = datum, .next = io->members};
         io->members = member;
     }
 }

@@ -9,7 +9,7 @@
 enum { RT_IO_MESSAGE_LENGTH = 512 };
 
 struct rt_io_operand {
-    struct rt_datum datum;
+    const struct rt_datum *datum;
     void *copy; /* of an array of text whose elements are not adjacent */
     union {     /* where libgfortran leaves a number for the datum */
         int32_t narrow;
@@ -19,7 +19,7 @@ struct rt_io_operand {
 
 /* A NAMELIST member whose value the other ranks need when the READ is done. */
 struct rt_io_member {
-    struct rt_datum datum;
+    const struct rt_datum *datum;
     struct rt_io_member *next;
 };
 
@@ -37,10 +37,12 @@ struct rt_io {
     int64_t iolength;
     struct rt_batch batch;
     struct rt_io_member *members;
-    struct rt_descriptor1 internal_records;
-    union gf_block block;
+    uint64_t results; /* bit s: specifier s is defined by libgfortran, or has a copy */
 
-    /* These start undefined. */
+    /* These start undefined, but for the block's head: clearing them would slow short statements.
+     */
+    union gf_block block;
+    struct rt_descriptor1 internal_records;
     char message[RT_IO_MESSAGE_LENGTH];
     struct rt_io_operand operands[RT_N_SPECIFIERS];
 };
@@ -53,7 +55,7 @@ static inline bool rt_io_has(const struct rt_io *io, enum rt_specifier specifier
 static inline bool rt_io_is_internal(const struct rt_io *io)
 {
     return rt_io_has(io, RT_SPEC_UNIT) &&
-           io->operands[RT_SPEC_UNIT].datum.type == RT_TYPE_CHARACTER;
+           io->operands[RT_SPEC_UNIT].datum->type == RT_TYPE_CHARACTER;
 }
 
 /* Whether the program may go on after the statement has failed. */
@@ -65,10 +67,9 @@ static inline bool rt_io_catches(const struct rt_io *io)
 /* Call after libgfortran. Note a failure, and end the program unless the statement catches it. */
 void rt_io_check(struct rt_io *io);
 
-/* Enter the specifiers in the parameter block; and afterwards store those that libgfortran has
- * defined, and add them to the batch.
- */
-void rt_io_fill_block(struct rt_io *io);
+/* Enter a specifier in the parameter block. */
+void rt_io_enter(struct rt_io *io, enum rt_specifier specifier, struct rt_io_operand *operand);
+/* Store what libgfortran has defined, and add it to the batch. */
 void rt_io_store_results(struct rt_io *io);
 
 #endif

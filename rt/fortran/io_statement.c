@@ -23,24 +23,37 @@ static const struct {
     [RT_IO_FLUSH] = {gf_st_flush, NULL},
 };
 
+/* The memory of the statement that ended last, for the next. */
+static struct rt_io *spare;
+
 struct rt_io *rt_io_new(enum rt_io_kind kind, const char *source_file, int source_line)
 {
-    struct rt_io *io = rt_allocate(sizeof *io);
+    struct rt_io *io = spare ? spare : rt_allocate(sizeof *io);
 
-    memset(io, 0, offsetof(struct rt_io, message));
+    spare = NULL;
+    memset(io, 0, offsetof(struct rt_io, block));
     io->kind = kind;
-    io->block.common.source_file = source_file;
-    io->block.common.source_line = source_line;
     io->is_active = kind != RT_IO_IOLENGTH && rt_rank() == 0;
     io->is_shared = kind != RT_IO_IOLENGTH && rt_size() > 1;
+    /* libgfortran must always return, since only the runtime can end all the ranks. */
+    io->block.common = (struct gf_common){
+        .flags = GF_HAS_IOSTAT | GF_HAS_IOMSG,
+        .source_file = source_file,
+        .source_line = source_line,
+        .iomsg = {sizeof io->message, io->message},
+        .iostat = &io->status.iostat,
+    };
     return io;
 }
 
 void rt_io_specify(struct rt_io *io, enum rt_specifier specifier, const struct rt_datum *datum)
 {
+    struct rt_io_operand *operand = &io->operands[specifier];
+
     io->given |= UINT64_C(1) << specifier;
-    io->operands[specifier] =
-        (struct rt_io_operand){.datum = datum ? *datum : (struct rt_datum){0}};
+    operand->copy = NULL;
+    operand->datum = datum;
+    rt_io_enter(io, specifier, operand);
     if (specifier == RT_SPEC_UNIT && rt_io_is_internal(io)) {
         io->is_active = true;
         io->is_shared = false;
@@ -71,7 +84,6 @@ static _Noreturn void fail(struct rt_io *io)
         rt_io_specify(inquiry, RT_SPEC_NAME, RT_A_STRING(sizeof name, name));
         inquiry->is_shared = false;
         rt_string_assign(name, sizeof name, "", 0);
-        rt_io_fill_block(inquiry);
         gf_st_inquire(&inquiry->block);
         rt_io_store_results(inquiry);
         free(inquiry);
@@ -100,7 +112,6 @@ void rt_io_start(struct rt_io *io)
     io->has_news = true;
     if (!io->is_active)
         return;
-    rt_io_fill_block(io);
     if ((io->block.common.flags & GF_OUTCOME_MASK) == GF_OK) {
         entry_points[io->kind].start(&io->block);
         io->is_started = entry_points[io->kind].finish != NULL;
@@ -119,33 +130,36 @@ bool rt_io_settle(struct rt_io *io)
     return io->status.outcome != GF_OK;
 }
 
-static const struct rt_datum *operand(const struct rt_io *io, enum rt_specifier specifier)
+static void store_number(const struct rt_io *io, enum rt_specifier specifier, int64_t value)
 {
-    return rt_io_has(io, specifier) ? &io->operands[specifier].datum : NULL;
+    if (rt_io_has(io, specifier))
+        rt_datum_set_integer(io->operands[specifier].datum, value);
 }
 
 void rt_io_end(struct rt_io *io)
 {
-    const struct rt_datum *iomsg = operand(io, RT_SPEC_IOMSG);
-
     if (io->is_started) {
         finish_transfer(io);
         rt_io_check(io);
     }
-    rt_io_store_results(io);
+    if (io->results)
+        rt_io_store_results(io);
     for (struct rt_io_member *member = io->members; member; member = io->members) {
-        rt_batch_add_datum(&io->batch, &member->datum);
+        rt_batch_add_datum(&io->batch, member->datum);
         io->members = member->next;
         free(member);
     }
     io->has_news = true;
-    if (rt_io_settle(io) && iomsg) {
+    if (rt_io_settle(io) && rt_io_has(io, RT_SPEC_IOMSG)) {
+        const struct rt_datum *iomsg = io->operands[RT_SPEC_IOMSG].datum;
+
         if (io->is_shared)
             rt_broadcast(io->message, sizeof io->message);
         rt_string_assign(iomsg->address, iomsg->size, io->message, sizeof io->message);
     }
-    rt_datum_set_integer(operand(io, RT_SPEC_IOSTAT), io->status.iostat);
-    rt_datum_set_integer(operand(io, RT_SPEC_OUTCOME), io->status.outcome);
-    rt_datum_set_integer(operand(io, RT_SPEC_IOLENGTH), io->iolength);
-    free(io);
+    store_number(io, RT_SPEC_IOSTAT, io->status.iostat);
+    store_number(io, RT_SPEC_OUTCOME, io->status.outcome);
+    store_number(io, RT_SPEC_IOLENGTH, io->iolength);
+    free(spare);
+    spare = io;
 }
