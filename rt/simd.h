@@ -97,7 +97,7 @@ RT_INLINE bool rt_any(rt_mask mask)
         return (rt_v##T)(((bits)a & is_first) | ((bits)b & ~is_first));                            \
     }
 
-#define RT_DEFINE_REAL(T, bits, magnitude, root, root_512, root_256)                               \
+#define RT_VECTOR_REAL(T, bits, magnitude, root, root_512, root_256)                               \
     RT_INLINE rt_v##T rt_abs_##T(rt_v##T a)                                                        \
     {                                                                                              \
         return (rt_v##T)((bits)a & magnitude);                                                     \
@@ -107,7 +107,7 @@ RT_INLINE bool rt_any(rt_mask mask)
         return RT_BY_WIDTH(root_512(a), root_256(a), ((rt_v##T){root(a[0]), root(a[1])}));         \
     }
 
-#define RT_DEFINE_INTEGER(T)                                                                       \
+#define RT_VECTOR_INTEGER(T)                                                                       \
     RT_INLINE rt_v##T rt_abs_##T(rt_v##T a)                                                        \
     {                                                                                              \
         return rt_max_##T(a, -a);                                                                  \
@@ -129,9 +129,9 @@ RT_DEFINE_VECTOR(f64, double, rt_vi64, _mm512_maskz_loadu_pd, _mm512_mask_storeu
 RT_DEFINE_VECTOR(f32, float, rt_vi32, _mm256_maskz_loadu_ps, _mm256_mask_storeu_ps, __m256)
 RT_DEFINE_VECTOR(i64, int64_t, rt_vi64, _mm512_maskz_loadu_epi64, _mm512_mask_storeu_epi64, __m512i)
 RT_DEFINE_VECTOR(i32, int32_t, rt_vi32, _mm256_maskz_loadu_epi32, _mm256_mask_storeu_epi32, __m256i)
-RT_DEFINE_REAL(f64, rt_vi64, INT64_MAX, __builtin_sqrt, _mm512_sqrt_pd, _mm256_sqrt_pd)
-RT_DEFINE_REAL(f32, rt_vi32, INT32_MAX, __builtin_sqrtf, _mm256_sqrt_ps, _mm_sqrt_ps)
-RT_DEFINE_INTEGER(i64)
-RT_DEFINE_INTEGER(i32)
+RT_VECTOR_REAL(f64, rt_vi64, INT64_MAX, __builtin_sqrt, _mm512_sqrt_pd, _mm256_sqrt_pd)
+RT_VECTOR_REAL(f32, rt_vi32, INT32_MAX, __builtin_sqrtf, _mm256_sqrt_ps, _mm_sqrt_ps)
+RT_VECTOR_INTEGER(i64)
+RT_VECTOR_INTEGER(i32)
 
 #endif
