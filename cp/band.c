@@ -60,21 +60,27 @@ static struct band *try_grids(struct plan *plan, struct nest *nest, struct symbo
     return NULL;
 }
 
+static struct band *try_nest(struct plan *plan, struct nest *nest)
+{
+    struct symbol *anchor = place_choose_anchor(nest);
+
+    if (!anchor)
+        nest_refuse(nest, "it never uses distributed data");
+    return !nest->obstacle && variables_classify(nest) ? try_grids(plan, nest, anchor) : NULL;
+}
+
 struct band *band_new(struct plan *plan, const struct effects *effects,
                       const struct liveness *liveness, const struct stmt *stmt,
                       const char **obstacle)
 {
     sets_begin_budget(plan->sets);
 
-    struct nest *nest = nest_new(plan->sets, plan->program, effects, liveness, stmt);
-    struct symbol *anchor = place_choose_anchor(nest);
-    struct band *band = NULL;
+    struct nest *nest = nest_new(plan->sets, plan->program, effects, liveness, stmt, false);
+    struct band *band = try_nest(plan, nest);
 
-    if (!anchor)
-        nest_refuse(nest, "it never uses distributed data");
-    if (!nest->obstacle && variables_classify(nest))
-        band = try_grids(plan, nest, anchor);
     *obstacle = nest->obstacle;
+    if (!band)
+        band = try_nest(plan, nest_new(plan->sets, plan->program, effects, liveness, stmt, true));
     if (sets_end_budget(plan->sets))
         return band;
     *obstacle = "its sets are too complex";

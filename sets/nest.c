@@ -4,6 +4,7 @@
 #include "hpf/ir/print.h"
 #include "hpf/ir/walk.h"
 #include "sets/normalise.h"
+#include "sets/scalars.h"
 
 /* The state of the walk. */
 struct scan {
@@ -287,7 +288,7 @@ static void scan_stmts(struct scan *scan, struct scope *scope, const GPtrArray *
 }
 
 struct nest *nest_new(struct sets *sets, struct program *program, const struct effects *effects,
-                      const struct liveness *liveness, const struct stmt *stmt)
+                      const struct liveness *liveness, const struct stmt *stmt, bool unties)
 {
     struct arena *arena = sets->arena;
     struct nest *nest = ARENA_NEW(arena, struct nest, 1);
@@ -308,7 +309,12 @@ struct nest *nest_new(struct sets *sets, struct program *program, const struct e
     nest->root->domain =
         sets_keep_set(sets, isl_set_universe(isl_space_set_alloc(sets->ctx, 0, 0)));
     nest->root->is_affine = true;
-    scan_stmts(&(struct scan){.nest = nest}, nest->root, normalise_nest(nest));
+
+    GPtrArray *stmts = normalise_nest(nest);
+
+    if (unties && !scalars_untie(nest, stmts))
+        nest_refuse(nest, "no scalar ties its iterations");
+    scan_stmts(&(struct scan){.nest = nest}, nest->root, stmts);
     return nest;
 }
 

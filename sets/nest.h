@@ -68,9 +68,11 @@ struct nest {
     const char *obstacle; /* why the nest cannot be partitioned, or NULL */
 };
 
-/* Describe "stmt", which is left as it is. The result may have an obstacle. */
+/* Describe "stmt", which is left as it is. The result may have an obstacle. With "unties", the
+ * copy is first rewritten as scalars.h says, and it is an obstacle if that changes nothing.
+ */
 struct nest *nest_new(struct sets *sets, struct program *program, const struct effects *effects,
-                      const struct liveness *liveness, const struct stmt *stmt);
+                      const struct liveness *liveness, const struct stmt *stmt, bool unties);
 
 /* Record an obstacle unless there is one. Return false. */
 bool nest_refuse(struct nest *nest, const char *format, ...) G_GNUC_PRINTF(2, 3);

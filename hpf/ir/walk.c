@@ -405,3 +405,9 @@ struct procedure *expr_callee(const struct expr *call)
 
     return callee->kind == EXPR_PROCEDURE ? callee->procedure : callee->symbol->interface;
 }
+
+struct stmt *stmt_substitute(struct program *program, const struct stmt *stmt,
+                             const struct symbol *symbol, const struct expr *value)
+{
+    return stmt_copy(program, stmt, substitute, &(struct substitution){symbol, value});
+}

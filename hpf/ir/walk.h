@@ -27,6 +27,9 @@ const struct expr *expr_rewrite(struct arena *arena, const struct expr *expr,
 struct stmt *stmt_copy(struct program *program, const struct stmt *stmt, expr_rewriter *rewrite,
                        void *user);
 
+struct stmt *stmt_substitute(struct program *program, const struct stmt *stmt,
+                             const struct symbol *symbol, const struct expr *value);
+
 /* Structural equality, with the signatures that GHashTable wants. */
 gboolean expr_equal(gconstpointer a, gconstpointer b);
 guint expr_hash(gconstpointer expr);
