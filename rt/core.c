@@ -25,6 +25,7 @@ struct rt_world rt_world = {.size = 1, .cache_bytes = USUAL_CACHE_BYTES};
 
 static bool is_running;
 static double start_time;
+static void (*save_before_abort)(void);
 
 /* What each rank tells all others at the start. */
 struct site {
@@ -190,8 +191,15 @@ void *rt_reallocate(void *memory, size_t count, size_t size)
     return checked(reallocarray(memory, count ? count : 1, size ? size : 1), count, size);
 }
 
+void rt_before_abort(void (*save)(void))
+{
+    save_before_abort = save;
+}
+
 void rt_abort(int status)
 {
+    if (save_before_abort)
+        save_before_abort();
     fflush(NULL);
     if (is_running && rt_world.size > 1) {
         usleep(DRAIN_MICROSECONDS);

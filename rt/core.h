@@ -2,6 +2,7 @@
 #ifndef RT_CORE_H
 #define RT_CORE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Collective. rt_finish prints the statistics that HPF_STATS asks for; it may be called twice. */
@@ -10,6 +11,8 @@ void rt_finish(void);
 
 int rt_rank(void);
 int rt_size(void);
+/* Whether this rank is running a piece of a group, where it may call nothing collective. */
+bool rt_is_partitioned(void);
 
 /* Collective. Copy "size" bytes, of any number, from rank 0 to all. */
 void rt_broadcast(void *data, size_t size);
@@ -31,5 +34,7 @@ _Noreturn void rt_fatal(const char *format, ...) __attribute__((format(printf, 1
 
 /* End all ranks with "status", whatever the others are doing. */
 _Noreturn void rt_abort(int status);
+/* Have rt_abort call "save" first, since it may skip what exit would run. */
+void rt_before_abort(void (*save)(void));
 
 #endif

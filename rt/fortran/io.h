@@ -100,4 +100,7 @@ bool rt_io_settle(struct rt_io *io);
 /* Define the statement's results, and release "io". */
 void rt_io_end(struct rt_io *io);
 
+/* Abandon the statements in progress, and write out the buffers of all files. */
+void rt_io_save_all(void);
+
 #endif

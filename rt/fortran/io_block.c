@@ -159,7 +159,7 @@ static void fill_internal_unit(struct rt_io *io, struct rt_io_operand *unit)
     transfer->internal_records = NULL;
     if (unit->datum->descriptor) {
         io->internal_records = gf_vector_of(transfer->internal_unit.address, RT_TYPE_CHARACTER,
-                                            unit->datum->size, rt_datum_count(&unit->datum));
+                                            unit->datum->size, rt_datum_count(unit->datum));
         transfer->internal_records = &io->internal_records;
     }
 }

@@ -37,7 +37,8 @@ struct rt_io {
     int64_t iolength;
     struct rt_batch batch;
     struct rt_io_member *members;
-    uint64_t results; /* bit s: specifier s is defined by libgfortran, or has a copy */
+    struct rt_io *outer; /* while it is started, the transfer whose list led to it */
+    uint64_t results;    /* bit s: specifier s is defined by libgfortran, or has a copy */
 
     /* These start undefined, but for the block's head: clearing them would slow short statements.
      */

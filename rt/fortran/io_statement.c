@@ -3,7 +3,6 @@
 #include "rt/fortran/character.h"
 #include "rt/fortran/io_state.h"
 #include "rt/fortran/program.h"
-#include "rt/fortran/subroutines.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -25,6 +24,8 @@ static const struct {
 
 /* The memory of the statement that ended last, for the next. */
 static struct rt_io *spare;
+/* The transfer that started last, and holds its unit locked. */
+static struct rt_io *innermost;
 
 struct rt_io *rt_io_new(enum rt_io_kind kind, const char *source_file, int source_line)
 {
@@ -62,9 +63,20 @@ void rt_io_specify(struct rt_io *io, enum rt_specifier specifier, const struct r
 
 static void finish_transfer(struct rt_io *io)
 {
-    if (io->is_started)
-        entry_points[io->kind].finish(&io->block);
+    if (!io->is_started)
+        return;
+    entry_points[io->kind].finish(&io->block);
     io->is_started = false;
+    innermost = io->outer;
+}
+
+void rt_io_save_all(void)
+{
+    while (innermost) {
+        innermost->block.common.flags |= GF_ERROR;
+        finish_transfer(innermost);
+    }
+    gf_flush_i4(NULL);
 }
 
 /* Report a failure in gfortran's words, which name the file if the unit is connected to one. */
@@ -90,7 +102,6 @@ static _Noreturn void fail(struct rt_io *io)
     }
     if (!is_named)
         rt_runtime_error(common->source_file, common->source_line, "%.*s", length, io->message);
-    rt_intrinsic_flush(NULL);
     rt_fatal("At line %d of file %s (unit = %d, file = '%.*s')\nFortran runtime error: %.*s",
              common->source_line, common->source_file, common->unit,
              (int)rt_len_trim(name, sizeof name), name, length, io->message);
@@ -115,6 +126,10 @@ void rt_io_start(struct rt_io *io)
     if ((io->block.common.flags & GF_OUTCOME_MASK) == GF_OK) {
         entry_points[io->kind].start(&io->block);
         io->is_started = entry_points[io->kind].finish != NULL;
+    }
+    if (io->is_started) {
+        io->outer = innermost;
+        innermost = io;
     }
     rt_io_check(io);
 }

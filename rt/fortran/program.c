@@ -4,6 +4,7 @@
 #include "rt/fortran/program.h"
 
 #include "rt/core.h"
+#include "rt/fortran/io.h"
 #include "rt/fortran/libgfortran.h"
 #include "rt/fortran/subroutines.h"
 
@@ -26,6 +27,7 @@ void rt_program_start(int argc, char **argv, enum rt_convert convert)
     static const int options[N_OPTIONS] = {[ALLOWED_STANDARDS] = 4095, [SIGNED_ZERO] = 1};
 
     rt_start(argc, argv);
+    rt_before_abort(rt_io_save_all);
     gf_set_args(argc, argv);
     gf_set_options(N_OPTIONS, options);
     if (convert != RT_CONVERT_NATIVE)
@@ -35,11 +37,15 @@ void rt_program_start(int argc, char **argv, enum rt_convert convert)
 
 void rt_program_end(void)
 {
-    rt_intrinsic_flush(NULL);
     rt_finish();
 }
 
-/* Only rank 0 reports a failure, once no other rank can be killed for it. */
+/* Whether this rank speaks for the program: in a partitioned loop it is on its own. */
+static bool is_speaker(void)
+{
+    return rt_rank() == 0;
+}
+
 static _Noreturn void leave(int status)
 {
     rt_program_end();
@@ -48,8 +54,7 @@ static _Noreturn void leave(int status)
 
 static void announce(bool is_error, const char *code, int64_t length)
 {
-    rt_intrinsic_flush(NULL);
-    if (rt_rank() == 0)
+    if (is_speaker())
         (void)fprintf(stderr, "%sSTOP %.*s\n", is_error ? "ERROR " : "", (int)length, code);
 }
 
@@ -75,8 +80,7 @@ void rt_intrinsic_exit(const struct rt_datum *status)
 
 void rt_intrinsic_abort(void)
 {
-    rt_program_end();
-    if (rt_rank() == 0)
+    if (is_speaker())
         (void)fputs("\nProgram aborted.\n", stderr);
     leave(ABORT_STATUS);
 }
@@ -89,7 +93,6 @@ void rt_runtime_error(const char *file, int line, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    rt_intrinsic_flush(NULL);
     if (file)
         rt_fatal("At line %d of file %s\nFortran runtime error: %s", line, file, message);
     rt_fatal("Fortran runtime error: %s", message);
