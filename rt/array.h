@@ -64,5 +64,10 @@ void rt_array_gather(struct rt_array *array, const struct rt_box *box, const int
                      void *buffer);
 void rt_array_scatter(struct rt_array *array, const struct rt_box *box, const int64_t *step,
                       const void *buffer);
+/* The same with a buffer on rank 0 only. In all four, a NULL "step" means steps of 1. */
+void rt_array_gather_root(struct rt_array *array, const struct rt_box *box, const int64_t *step,
+                          void *buffer);
+void rt_array_scatter_root(struct rt_array *array, const struct rt_box *box, const int64_t *step,
+                           const void *buffer);
 
 #endif

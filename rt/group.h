@@ -84,6 +84,14 @@ struct rt_kernel {
     int direction[RT_MAX_RANK];
 };
 
+/* Optimisations that a group can go without. The answers stay the same. */
+enum {
+    RT_NO_ELIMINATION = 1,    /* send shadows even when they are fresh */
+    RT_NO_COALESCE = 2,       /* send each need and each operand in messages of its own */
+    RT_NO_DIRECT_BUFFERS = 4, /* pack and unpack everything */
+    RT_NO_OVERLAP = 8         /* wait for messages as soon as they are started */
+};
+
 struct rt_group {
     const char *where; /* file and line */
     int rank;          /* of the grid */
@@ -92,6 +100,7 @@ struct rt_group {
      * along these axes: a batch of them goes through all the kernels while it is in cache.
      */
     unsigned independent_axes;
+    unsigned disabled; /* RT_NO_ELIMINATION and the like */
 
     int n_operands, n_kernels, n_needs, n_parameters;
     const struct rt_operand *operands; /* the first is the anchor: RT_ALIGNED, maybe not used */

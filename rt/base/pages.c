@@ -1,0 +1,74 @@
+/* Bulk memory from the heap or from mmap. */
+#include "rt/base/pages.h"
+
+#include "rt/base/box.h"
+#include "rt/core.h"
+#include "rt/group.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE = 2 << 20,
+    /* Successive blocks start in different cache sets, or arrays that are walked together would
+     * evict one another.
+     */
+    STAGGER_STEP = 4096 + 9 * RT_CACHE_LINE,
+    STAGGER_POSITIONS = 16
+};
+
+static char *aligned_up(char *address, size_t unit)
+{
+    return address + -(uintptr_t)address % unit;
+}
+
+static struct rt_pages map_pages(size_t size)
+{
+    static unsigned n_mapped;
+    size_t lead = RT_SLACK + (size_t)(n_mapped++ % STAGGER_POSITIONS) * STAGGER_STEP;
+    size_t used = lead + size + RT_SLACK;
+    struct rt_pages pages = {.mapped_bytes = used + HUGE_PAGE};
+
+    pages.block =
+        mmap(NULL, pages.mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages.block == MAP_FAILED)
+        rt_fatal("cannot allocate %zu bytes: %s", size, strerror(errno));
+
+    char *start = aligned_up(pages.block, HUGE_PAGE);
+
+    /* The tail stays on small pages, so no more memory is taken than is used. */
+    madvise(start, used - used % HUGE_PAGE, MADV_HUGEPAGE);
+    pages.data = start + lead;
+    return pages;
+}
+
+struct rt_pages rt_pages_new(size_t size)
+{
+    if (size >= HUGE_PAGE)
+        return map_pages(size);
+
+    char *block = rt_allocate_zeroed(RT_CACHE_LINE + RT_SLACK + size + RT_SLACK, 1);
+
+    return (struct rt_pages){.data = aligned_up(block + RT_SLACK, RT_CACHE_LINE), .block = block};
+}
+
+void rt_pages_free(struct rt_pages *pages)
+{
+    if (pages->mapped_bytes)
+        munmap(pages->block, pages->mapped_bytes);
+    else
+        free(pages->block);
+    *pages = (struct rt_pages){0};
+}
+
+void rt_pages_give_back(const struct rt_pages *pages, size_t size)
+{
+    if (!pages->mapped_bytes)
+        return;
+
+    char *start = aligned_up(pages->block, HUGE_PAGE);
+
+    madvise(start, (size_t)rt_round_down(pages->data + size - start, HUGE_PAGE), MADV_DONTNEED);
+}

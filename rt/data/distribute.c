@@ -1,0 +1,168 @@
+/* Each format says which block of the template holds a position. An array axis is cut wherever its
+ * alignment takes it to a block with another coordinate.
+ */
+#include "rt/data/distribute.h"
+
+#include "rt/data/processors.h"
+
+/* Template positions count from 0 here. The functions return the block that holds position t when
+ * the axis has "count" coordinates.
+ */
+typedef struct rt_range block_function(const struct rt_axis_mapping *axis, int count, int64_t t);
+
+static int64_t extent_of(const struct rt_axis_mapping *axis)
+{
+    return rt_larger(axis->hi - axis->lo + 1, 1);
+}
+
+/* The most coordinates that the format has a use for. */
+static int64_t blocks_of(const struct rt_axis_mapping *axis)
+{
+    if (axis->format == RT_GEN_BLOCK)
+        return axis->map_size;
+    return rt_divide_up(extent_of(axis), rt_larger(axis->block, 1));
+}
+
+/* Neighbouring blocks share a coordinate when there are too few. */
+static int fold(int64_t block, int64_t n_blocks, int count)
+{
+    return (int)(n_blocks <= count ? block : block * count / n_blocks);
+}
+
+static struct rt_range plain_block(const struct rt_axis_mapping *axis, int count, int64_t t)
+{
+    int64_t m = axis->block > 0 ? axis->block : rt_divide_up(extent_of(axis), count);
+
+    return (struct rt_range){t / m * m, t / m * m + m - 1,
+                             fold(t / m, rt_divide_up(extent_of(axis), m), count)};
+}
+
+static struct rt_range cyclic_block(const struct rt_axis_mapping *axis, int count, int64_t t)
+{
+    int64_t m = rt_larger(axis->block, 1);
+
+    return (struct rt_range){t / m * m, t / m * m + m - 1, (int)(t / m % count)};
+}
+
+static struct rt_range general_block(const struct rt_axis_mapping *axis, int count, int64_t t)
+{
+    int64_t start = 0;
+
+    for (int64_t q = 0; q < axis->map_size; start += axis->map[q++]) {
+        if (axis->map[q] < 0)
+            rt_fatal("GEN_BLOCK has a negative block size");
+        if (t < start + axis->map[q])
+            return (struct rt_range){start, start + axis->map[q] - 1,
+                                     fold(q, axis->map_size, count)};
+    }
+    rt_fatal("the GEN_BLOCK sizes add up to less than the extent of the axis");
+}
+
+static struct rt_range indirect_block(const struct rt_axis_mapping *axis, int count, int64_t t)
+{
+    if (t >= axis->map_size)
+        rt_fatal("the INDIRECT map is shorter than the axis");
+
+    int64_t q = (int64_t)axis->map[t] - 1;
+
+    return (struct rt_range){t, t, (int)(q - rt_round_down(q, count))};
+}
+
+static struct rt_range even_block(const struct rt_axis_mapping *axis, int count, int64_t t)
+{
+    int64_t n = extent_of(axis);
+    int64_t x = ((t + 1) * count - 1) / n;
+
+    return (struct rt_range){x * n / count, (x + 1) * n / count - 1, (int)x};
+}
+
+static block_function *const block_functions[] = {
+    [RT_BLOCK] = plain_block,       [RT_CYCLIC] = cyclic_block, [RT_GEN_BLOCK] = general_block,
+    [RT_INDIRECT] = indirect_block, [RT_MULTI] = even_block,
+};
+
+static void extend_cut(struct rt_cut *cut, struct rt_range range)
+{
+    struct rt_range *last = cut->ranges.n > 0 ? &cut->ranges.items[cut->ranges.n - 1] : NULL;
+
+    if (last && last->coordinate == range.coordinate)
+        last->hi = range.hi;
+    else
+        RT_PUSH(cut->ranges, range);
+}
+
+static void cut_axis(struct rt_cut *cut, const struct rt_axis_mapping *axis, int count, int64_t lo,
+                     int64_t hi)
+{
+    if (count <= 1 || hi < lo) {
+        extend_cut(cut, (struct rt_range){lo, hi, 0});
+        return;
+    }
+    for (int64_t i = lo, last; i <= hi; i = last + 1) {
+        int64_t t = rt_clamp(axis->stride * i + axis->offset - axis->lo, 0, extent_of(axis) - 1);
+        struct rt_range block = block_functions[axis->format](axis, count, t);
+        int64_t room = axis->stride > 0 ? block.hi - t : t - block.lo;
+
+        last = axis->stride == 0 ? hi : rt_smaller(hi, i + room / llabs(axis->stride));
+        extend_cut(cut, (struct rt_range){i, last, block.coordinate});
+    }
+}
+
+/* The position of a distributed array axis among the others, in the template's order. */
+static int position_of(const struct rt_array_spec *spec, int axis)
+{
+    int position = 0;
+
+    for (int a = 0; a < spec->rank; a++) {
+        int order = rt_compare(spec->axes[a].order, spec->axes[axis].order);
+
+        position += spec->axes[a].format != RT_WHOLE && (order < 0 || (order == 0 && a < axis));
+    }
+    return position;
+}
+
+static struct rt_template template_of(const struct rt_array_spec *spec)
+{
+    struct rt_template template = {.is_multi = true};
+
+    for (int a = 0; a < spec->rank; a++) {
+        const struct rt_axis_mapping *axis = &spec->axes[a];
+
+        if (axis->format == RT_WHOLE)
+            continue;
+
+        int t = position_of(spec, a);
+
+        template.rank++;
+        template.is_multi &= axis->format == RT_MULTI;
+        template.extent[t] = extent_of(axis);
+        template.blocks[t] = blocks_of(axis);
+        template.processors[t] = axis->format == RT_GEN_BLOCK ? axis->map_size : axis->processors;
+    }
+    template.is_multi &= template.rank > 1;
+    return template;
+}
+
+struct rt_tiling rt_distribute(const struct rt_array_spec *spec, int n_ranks)
+{
+    struct rt_template template = template_of(spec);
+    struct rt_arrangement arrangement = rt_arrange(&template, n_ranks);
+    struct rt_tiling tiling = {
+        .rank = spec->rank, .n_digits = template.rank, .is_multi = template.is_multi};
+
+    for (int d = 0; d < template.rank; d++)
+        tiling.radix[d] = arrangement.radix[d];
+    for (int a = 0; a < spec->rank; a++) {
+        int count = 1;
+
+        if (spec->axes[a].format != RT_WHOLE) {
+            int t = position_of(spec, a);
+
+            count = arrangement.count[t];
+            for (int d = 0; d < template.rank; d++)
+                tiling.cuts[a].weight[d] = arrangement.weight[d][t];
+        }
+        cut_axis(&tiling.cuts[a], &spec->axes[a], count, spec->bounds.lo[a], spec->bounds.hi[a]);
+    }
+    return tiling;
+}

@@ -1,0 +1,175 @@
+/* A plan's key spells out all that the plan depends on: the description, and the mapping, shadows
+ * and fresh shadows of its arrays. Plans are deterministic, so ranks need not agree on what is
+ * cached.
+ */
+#include "rt/group/cache.h"
+
+#include "rt/data/storage.h"
+
+#include <string.h>
+
+enum { MOST_PLANS = 512, MOST_BYTES = 32 << 20, HASH_ROTATION = 29 };
+
+static const uint64_t hash_multiplier = 0x9e3779b97f4a7c15;
+
+struct key {
+    RT_LIST(int64_t) words;
+    uint64_t hash;
+};
+
+struct entry {
+    struct key key;
+    struct rt_plan *plan;
+};
+
+static struct {
+    struct entry entries[MOST_PLANS + 1]; /* the most recently used last */
+    size_t n, bytes;
+    struct key wanted;
+} cache;
+
+static void put(struct key *key, int64_t word)
+{
+    RT_PUSH(key->words, word);
+    key->hash = (key->hash ^ key->hash >> HASH_ROTATION) * hash_multiplier + (uint64_t)word;
+}
+
+static void put_box(struct key *key, int rank, const struct rt_box *box)
+{
+    for (int a = 0; a < rank; a++) {
+        put(key, box->lo[a]);
+        put(key, box->hi[a]);
+    }
+}
+
+static void put_vector(struct key *key, int rank, const int *vector)
+{
+    for (int a = 0; a < rank; a++)
+        put(key, vector[a]);
+}
+
+static void put_array(struct key *key, const struct rt_group *group, const struct rt_array *array)
+{
+    const struct rt_storage *storage = array->storage;
+    int rank = storage->shape.rank;
+    int first = 0;
+
+    while (group->operands[first].kind == RT_SCRATCH || !group->operands[first].array ||
+           group->operands[first].array->storage != storage)
+        first++;
+    put(key, storage->mapping);
+    put(key, first);
+    for (int a = 0; a < rank; a++)
+        put(key, array->shift[a]);
+    put_box(key, rank, &storage->shadows);
+}
+
+static void put_fresh(struct key *key, const struct rt_storage *storage)
+{
+    put(key, (int64_t)storage->fresh.entries.n);
+    for (size_t e = 0; e < storage->fresh.entries.n; e++) {
+        const struct rt_fresh *fresh = &storage->fresh.entries.items[e];
+
+        put(key, (int64_t)fresh->points.components);
+        put_box(key, storage->shape.rank, &fresh->points.box);
+        put_vector(key, storage->shape.rank, fresh->distance);
+    }
+}
+
+static void put_operand(struct key *key, const struct rt_group *group,
+                        const struct rt_operand *operand)
+{
+    put(key, operand->kind);
+    if (operand->kind == RT_SCRATCH) {
+        put(key, (int64_t)operand->element_size);
+        put(key, operand->n_fields);
+        return;
+    }
+    if (!operand->array) {
+        put(key, 0);
+        return;
+    }
+    put_array(key, group, operand->array);
+    put(key, (int64_t)operand->reads);
+    put(key, (int64_t)operand->writes);
+    if (operand->kind == RT_WINDOW) {
+        put(key, (intptr_t)operand->window);
+        for (int p = 0; p < group->n_parameters; p++)
+            put(key, group->parameters[p]);
+        return;
+    }
+    put(key, operand->is_staged);
+    put_vector(key, group->rank, operand->axis);
+    for (int g = 0; g < group->rank; g++)
+        put(key, operand->offset[g]);
+    put_fresh(key, operand->array->storage);
+}
+
+static void spell_key(struct key *key, const struct rt_group *group)
+{
+    const int header[] = {group->rank,          group->lane_axis,   (int)group->independent_axes,
+                          (int)group->disabled, group->n_operands,  group->n_kernels,
+                          group->n_needs,       group->n_parameters};
+
+    key->words.n = 0;
+    key->hash = 0;
+    put_vector(key, sizeof header / sizeof *header, header);
+    for (int o = 0; o < group->n_operands; o++)
+        put_operand(key, group, &group->operands[o]);
+    for (int k = 0; k < group->n_kernels; k++) {
+        put_box(key, group->rank, &group->kernels[k].domain);
+        put_vector(key, group->rank, group->kernels[k].direction);
+    }
+    for (const struct rt_need *need = group->needs; need < group->needs + group->n_needs; need++) {
+        put_vector(key, 3, (const int[]){need->operand, need->kernel, (int)need->timing});
+        put(key, (int64_t)need->components);
+        put_vector(key, group->rank, need->distance);
+        put_box(key, group->rank, &need->domain);
+    }
+}
+
+static bool same_key(const struct key *a, const struct key *b)
+{
+    return a->hash == b->hash && a->words.n == b->words.n &&
+           memcmp(a->words.items, b->words.items, RT_LIST_BYTES(a->words)) == 0;
+}
+
+static size_t bytes_of(const struct entry *entry)
+{
+    return rt_plan_bytes(entry->plan) + RT_LIST_BYTES(entry->key.words);
+}
+
+static struct entry take_entry(size_t e)
+{
+    struct entry entry = cache.entries[e];
+
+    memmove(&cache.entries[e], &cache.entries[e + 1], (--cache.n - e) * sizeof entry);
+    cache.bytes -= bytes_of(&entry);
+    return entry;
+}
+
+static const struct rt_plan *keep(struct entry entry)
+{
+    cache.entries[cache.n++] = entry;
+    cache.bytes += bytes_of(&entry);
+    while (cache.n > MOST_PLANS || (cache.n > 1 && cache.bytes > MOST_BYTES)) {
+        struct entry oldest = take_entry(0);
+
+        rt_plan_free(oldest.plan);
+        free(oldest.key.words.items);
+    }
+    return entry.plan;
+}
+
+const struct rt_plan *rt_plan_for(const struct rt_group *group)
+{
+    spell_key(&cache.wanted, group);
+    for (size_t e = cache.n; e-- > 0;)
+        if (same_key(&cache.entries[e].key, &cache.wanted))
+            return keep(take_entry(e));
+
+    struct entry entry = {.plan = rt_plan_new(group)};
+
+    spell_key(&entry.key, group); /* again, since shadows may have grown */
+    return keep(entry);
+}

@@ -1,0 +1,147 @@
+/* Following a plan: each call runs the steps up to the next piece. */
+#include "rt/base/message.h"
+#include "rt/data/storage.h"
+#include "rt/group/cache.h"
+
+#include <string.h>
+
+struct rt_run {
+    const struct rt_group *group; /* NULL between groups */
+    const struct rt_plan *plan;
+    size_t next_step;
+    size_t n_under_way;
+    struct rt_piece piece;
+    size_t viewed_places;
+
+    /* These outlive the group, to be used by the next. */
+    RT_LIST(struct rt_view) views;
+    RT_LIST(MPI_Request) requests;
+    struct rt_pages workspace;
+    int64_t workspace_bytes;
+};
+
+/* Pieces hold no collective, so groups do not nest. */
+static struct rt_run the_run;
+
+bool rt_is_partitioned(void)
+{
+    return the_run.group != NULL;
+}
+
+struct rt_run *rt_group_begin(const struct rt_group *group)
+{
+    struct rt_run *run = &the_run;
+
+    if (run->group)
+        rt_fatal("%s: a distributed loop runs inside the one at %s", group->where,
+                 run->group->where);
+    run->plan = rt_plan_for(group);
+    run->group = group;
+    run->next_step = 0;
+    run->viewed_places = SIZE_MAX;
+    while (run->views.n < (size_t)group->n_operands)
+        RT_PUSH(run->views, (struct rt_view){0});
+    while (run->requests.n < run->plan->messages.n)
+        RT_PUSH(run->requests, MPI_REQUEST_NULL);
+    if (!run->workspace.data || run->workspace_bytes < run->plan->workspace_bytes) {
+        rt_pages_free(&run->workspace);
+        run->workspace_bytes = run->plan->workspace_bytes;
+        run->workspace = rt_pages_new((size_t)run->workspace_bytes);
+    }
+    return run;
+}
+
+static char *address_of(const struct rt_run *run, int memory)
+{
+    if (memory == RT_WORKSPACE)
+        return run->workspace.data;
+    return run->group->operands[memory].array->storage->pages.data;
+}
+
+static struct rt_view view_of(const struct rt_run *run, const struct rt_operand *operand,
+                              const struct rt_place *place)
+{
+    struct rt_view view = {0};
+    int64_t offset = place->offset;
+
+    if (operand->kind != RT_SCRATCH) {
+        if (!operand->array)
+            return view;
+
+        const struct rt_shape *shape = &operand->array->storage->shape;
+
+        offset -= rt_place_offset(place, shape, operand->array->shift) - place->offset;
+    }
+    view.base = address_of(run, place->memory) + offset;
+    memcpy(view.stride, place->stride, sizeof view.stride);
+    return view;
+}
+
+static const struct rt_piece *hand_out(struct rt_run *run, const struct rt_planned_piece *piece)
+{
+    if (piece->places != run->viewed_places)
+        for (int o = 0; o < run->group->n_operands; o++)
+            run->views.items[o] = view_of(run, &run->group->operands[o],
+                                          &run->plan->places.items[piece->places + (size_t)o]);
+    run->viewed_places = piece->places;
+    run->piece = (struct rt_piece){piece->kernel, piece->box, piece->lane_start, run->views.items};
+    if (run->n_under_way > 0)
+        rt_progress();
+    return &run->piece;
+}
+
+static void start_message(struct rt_run *run, const struct rt_step *step)
+{
+    const struct rt_message *message = &run->plan->messages.items[step->index];
+    char *data = address_of(run, message->memory) + message->offset;
+    MPI_Request *request = &run->requests.items[step->index];
+
+    if (step->kind == RT_STEP_SEND)
+        rt_send(data, (size_t)message->bytes, message->peer, request);
+    else
+        rt_receive(data, (size_t)message->bytes, message->peer, request);
+    run->n_under_way++;
+}
+
+static void apply_effects(const struct rt_run *run)
+{
+    for (size_t e = 0; e < run->plan->effects.n; e++) {
+        const struct rt_effect *effect = &run->plan->effects.items[e];
+        struct rt_storage *storage = run->group->operands[effect->operand].array->storage;
+
+        if (effect->is_write)
+            rt_storage_changed(storage, &effect->fresh.points);
+        else
+            rt_fresh_add(&storage->fresh, storage->shape.rank, &effect->fresh);
+    }
+}
+
+const struct rt_piece *rt_group_next(struct rt_run *run)
+{
+    const struct rt_plan *plan = run->plan;
+
+    while (run->next_step < plan->steps.n) {
+        const struct rt_step *step = &plan->steps.items[run->next_step++];
+        const struct rt_copy *copy;
+
+        switch (step->kind) {
+        case RT_STEP_RECEIVE:
+        case RT_STEP_SEND:
+            start_message(run, step);
+            break;
+        case RT_STEP_WAIT:
+            rt_wait(&run->requests.items[step->index]);
+            run->n_under_way--;
+            break;
+        case RT_STEP_COPY:
+            copy = &plan->copies.items[step->index];
+            rt_copy_run(copy, address_of(run, copy->to_memory), address_of(run, copy->from_memory));
+            break;
+        case RT_STEP_PIECE:
+            return hand_out(run, &plan->pieces.items[step->index]);
+        }
+    }
+    apply_effects(run);
+    run->group = NULL;
+    return NULL;
+}
