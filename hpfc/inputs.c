@@ -1,39 +1,62 @@
-/* Collecting sources from files, object files and archives. */
+/* Collecting sources and symbols from files, object files and libraries. */
 #include "hpfc/inputs.h"
 
 #include "hpfc/modules.h"
 #include "hpfc/system.h"
+#include "hpfc/toolchain.h"
 
-/* The archive that -lNAME means, if it is in a folder that -L names, or NULL. */
-static const char *find_archive(const struct command *command, const char *name)
+/* The file that -lNAME means, or NULL. */
+static const char *find_library(const struct command *command, const char *name)
 {
     struct arena *arena = command->arena;
+    const char *files[] = {arena_printf(arena, "lib%s.so", name),
+                           arena_printf(arena, "lib%s.a", name)};
+    const char *path = NULL;
 
-    FOR_EACH (const char, folder, command->library_folders) {
-        const char *stem = system_join(arena, folder, arena_printf(arena, "lib%s", name));
-        const char *archive = arena_printf(arena, "%s.a", stem);
-
-        if (g_file_test(arena_printf(arena, "%s.so", stem), G_FILE_TEST_EXISTS))
-            return NULL;
-        if (g_file_test(archive, G_FILE_TEST_EXISTS))
-            return archive;
-    }
-    return NULL;
+    FOR_EACH (const char, folder, command->library_folders)
+        for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+            if (g_file_test(path = system_join(arena, folder, files[i]), G_FILE_TEST_EXISTS))
+                return path;
+    path = toolchain_find_library(command, files[0]);
+    return path ? path : toolchain_find_library(command, files[1]);
 }
 
-static void gather(const struct command *command, const char *input, GPtrArray *sources,
+static void add_symbols(const struct command *command, struct inputs *inputs, const char *path)
+{
+    g_autofree char *file = g_path_get_basename(path);
+    bool is_numerical =
+        g_regex_match_simple("^lib((open|ref|c|flexi)?blas|blis|lapack|fftw|mkl_)", file, 0, 0);
+    const char *listing = toolchain_list_symbols(command, path);
+    g_auto(GStrv) lines = g_strsplit(listing ? listing : "", "\n", -1);
+
+    if (!listing)
+        command->diags->n_errors++;
+    for (char **line = lines; *line; line++) {
+        char *name = arena_printf(command->arena, "%.*s", (int)strcspn(*line, " @"), *line);
+
+        if (inputs->symbols)
+            g_hash_table_add(inputs->symbols, name);
+        if (is_numerical && !strstr(*line, " U"))
+            g_hash_table_add(inputs->numerical, name);
+    }
+}
+
+static void gather(const struct command *command, struct inputs *inputs, const char *input,
                    GPtrArray *members)
 {
-    if (*input == '-') {
-        const char *archive = input[1] == 'l' ? find_archive(command, input + 2) : NULL;
+    const char *path = g_str_has_prefix(input, "-l") ? find_library(command, input + 2) : input;
+    guint n_sources = inputs->sources->len;
 
-        if (archive)
-            source_find_stored(command, archive, members);
-    } else if (source_is_fortran(input)) {
-        g_ptr_array_add(sources, source_read(command, input));
-    } else {
-        source_find_stored(command, input, g_str_has_suffix(input, ".a") ? members : sources);
-    }
+    if (!path)
+        inputs->symbols = NULL;
+    else if (*path == '-')
+        return;
+    else if (source_is_fortran(path))
+        g_ptr_array_add(inputs->sources, source_read(command, path));
+    else if (source_find_stored(command, path,
+                                g_str_has_suffix(path, ".a") ? members : inputs->sources) &&
+             inputs->sources->len == n_sources)
+        add_symbols(command, inputs, path);
 }
 
 /* Only the front end can tell what the sources that are not stored define. This trial is silent
@@ -79,23 +102,47 @@ static bool clashes(GHashTable *defined, const struct source *source)
     return false;
 }
 
-GPtrArray *inputs_gather(const struct command *command)
+bool inputs_gather(const struct command *command, struct inputs *inputs)
 {
-    GPtrArray *sources = arena_list(command->arena);
-    GPtrArray *members = arena_list(command->arena);
-    GHashTable *defined = arena_table(command->arena, g_str_hash, g_str_equal);
+    struct arena *arena = command->arena;
+    GPtrArray *members = arena_list(arena);
+    GHashTable *defined = arena_table(arena, g_str_hash, g_str_equal);
 
+    *inputs = (struct inputs){.sources = arena_list(arena),
+                              .symbols = arena_table(arena, g_str_hash, g_str_equal),
+                              .numerical = arena_table(arena, g_str_hash, g_str_equal)};
     FOR_EACH (const char, input, command->inputs)
-        gather(command, input, sources, members);
-    if (command->diags->n_errors > 0 || !find_definitions(command, sources, members))
-        return NULL;
-    FOR_EACH (const struct source, source, sources)
+        gather(command, inputs, input, members);
+    if (command->diags->n_errors > 0 || !find_definitions(command, inputs->sources, members))
+        return false;
+    FOR_EACH (const struct source, source, inputs->sources)
         note_defined(defined, source);
     FOR_EACH (struct source, member, members) {
         if (clashes(defined, member))
             continue;
         note_defined(defined, member);
-        g_ptr_array_add(sources, member);
+        g_ptr_array_add(inputs->sources, member);
     }
-    return sources;
+    return true;
+}
+
+static void forget_unless_named(const struct program *program, const char **link_name)
+{
+    GHashTable *symbols = program->options->foreign_symbols;
+
+    if (symbols && *link_name && !g_hash_table_contains(symbols, *link_name))
+        *link_name = NULL;
+}
+
+void inputs_link(const struct inputs *inputs, struct program *program)
+{
+    FOR_EACH (struct procedure, procedure, program->procedures) {
+        if (procedure->body)
+            forget_unless_named(program, &procedure->link_name);
+        else if (procedure->link_name)
+            procedure->is_pure |= g_hash_table_contains(inputs->numerical, procedure->link_name);
+    }
+    FOR_EACH (struct symbol, symbol, program->statics)
+        if (symbol->overlay)
+            forget_unless_named(program, &symbol->overlay->link_name);
 }

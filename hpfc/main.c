@@ -120,8 +120,8 @@ static bool process_each(const struct command *command)
 /* ---- The whole program ---- */
 
 /* The options that the main program was compiled with count too, unless "words" override them. */
-static const struct command *with_stored_options(const struct command *command,
-                                                 const GPtrArray *sources, const char *const *words)
+static struct command *with_stored_options(struct command *command, const GPtrArray *sources,
+                                           const char *const *words)
 {
     FOR_EACH (const struct source, source, sources) {
         if (source->options == command->kept ||
@@ -138,36 +138,49 @@ static const struct command *with_stored_options(const struct command *command,
     return command;
 }
 
-static bool make_program(const struct command *given, const char *const *words)
+/* Where -S keeps the C, or NULL. If that is "output" too, nothing is linked. */
+static const char *listing_path(const struct command *command, const char *output)
 {
-    const GPtrArray *sources = inputs_gather(given);
+    if (command->goal != GOAL_C)
+        return NULL;
+    if (g_str_has_suffix(output, ".c") || strcmp(output, "-") == 0 ||
+        strcmp(output, "/dev/null") == 0)
+        return output;
+    return arena_printf(command->arena, "%s.c", output);
+}
 
-    if (!sources)
+static const char *output_path(const struct command *command, const struct source *first)
+{
+    if (command->output)
+        return command->output;
+    return command->goal == GOAL_C ? renamed(command->arena, first->front.file.name, ".c")
+                                   : "a.out";
+}
+
+static bool make_program(struct command *given, const char *const *words)
+{
+    struct inputs inputs;
+
+    if (!inputs_gather(given, &inputs))
         return false;
-    if (sources->len == 0) {
+    if (inputs.sources->len == 0) {
         diag_error(given->diags, nowhere, "no input holds Fortran");
         return false;
     }
 
-    const struct command *command = with_stored_options(given, sources, words);
-    const char *output = command->output ? command->output : "a.out";
-    const char *listing = NULL;
+    struct command *command = with_stored_options(given, inputs.sources, words);
+    const char *output = output_path(command, inputs.sources->pdata[0]);
+    const char *listing = listing_path(command, output);
 
-    if (command->goal == GOAL_C && !command->output)
-        output =
-            renamed(command->arena, ((struct source *)sources->pdata[0])->front.file.name, ".c");
-    if (command->goal == GOAL_C) {
-        bool is_listing = g_str_has_suffix(output, ".c") || strcmp(output, "-") == 0 ||
-                          strcmp(output, "/dev/null") == 0;
+    /* C that is only listed may be linked with anything. */
+    command->options.foreign_symbols = listing == output ? NULL : inputs.symbols;
 
-        listing = is_listing ? output : arena_printf(command->arena, "%s.c", output);
-    }
+    struct program *program = modules_compile(command, inputs.sources);
 
-    struct program *program = modules_compile(command, sources);
-
-    if (!program || !may_write(command, sources, output) ||
-        (listing && listing != output && !may_write(command, sources, listing)))
+    if (!program || !may_write(command, inputs.sources, output) ||
+        (listing && listing != output && !may_write(command, inputs.sources, listing)))
         return false;
+    inputs_link(&inputs, program);
 
     const GString *text = passes_translate(command, program);
 

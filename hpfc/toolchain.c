@@ -36,7 +36,7 @@ static const char *temporary(const struct build *build, const char *name)
     return system_join(build->command->arena, build->workspace.path, name);
 }
 
-/* Start a job that writes the temporary file "product". */
+/* Start a job that writes the temporary file "product", unless that is NULL. */
 static bool begin_job(struct build *build, const char *product)
 {
     const struct command *command = build->command;
@@ -50,8 +50,10 @@ static bool begin_job(struct build *build, const char *product)
     build->job = (struct job){.words = arena_list(command->arena)};
     while (*words)
         job_add(&build->job, *words++);
-    job_add(&build->job, "-o");
-    job_add(&build->job, temporary(build, product));
+    if (product) {
+        job_add(&build->job, "-o");
+        job_add(&build->job, temporary(build, product));
+    }
     return true;
 }
 
@@ -113,6 +115,16 @@ bool toolchain_store(const struct command *command, GBytes *stored, const char *
     return is_done;
 }
 
+static bool compile_users(struct build *build, const char *path)
+{
+    if (!begin_job(build, "user.o"))
+        return false;
+    add_user_flags(build);
+    job_add(&build->job, "-c");
+    job_add(&build->job, path);
+    return system_run(build->command, &build->job);
+}
+
 bool toolchain_compile_c(const struct command *command, const char *path, const char *output)
 {
     struct build build = {.command = command};
@@ -120,16 +132,54 @@ bool toolchain_compile_c(const struct command *command, const char *path, const 
     if (!workspace_open(command, &build.workspace))
         return false;
 
-    bool is_done = begin_job(&build, "user.o");
+    bool is_done = compile_users(&build, path) && deliver(&build, "user.o", output, false);
 
-    if (is_done) {
-        add_user_flags(&build);
-        job_add(&build.job, "-c");
-        job_add(&build.job, path);
-        is_done = system_run(command, &build.job) && deliver(&build, "user.o", output, false);
-    }
     workspace_close(&build.workspace);
     return is_done;
+}
+
+/* ---- Foreign code ---- */
+
+const char *toolchain_find_library(const struct command *command, const char *name)
+{
+    struct build build = {.command = command};
+
+    if (!begin_job(&build, NULL))
+        return NULL;
+    job_add(&build.job, arena_printf(command->arena, "-print-file-name=%s", name));
+    build.job.keeps_output = build.job.keeps_errors = true;
+    if (!system_run(command, &build.job) || !g_path_is_absolute(build.job.output))
+        return NULL;
+    return g_strchomp(arena_printf(command->arena, "%s", build.job.output));
+}
+
+/* A linker script, such as libm.so, has no symbols of its own. */
+static const char *run_nm(const struct command *command, const char *path)
+{
+    struct job job = {
+        .words = arena_list(command->arena), .keeps_output = true, .keeps_errors = true};
+
+    job_add(&job, "nm");
+    job_add(&job, g_regex_match_simple("[.]so[.0-9]*$", path, 0, 0) ? "-PD" : "-Pg");
+    job_add(&job, path);
+    system_run(command, &job);
+    return job.output;
+}
+
+const char *toolchain_list_symbols(const struct command *command, const char *path)
+{
+    struct build build = {.command = command};
+
+    if (!g_str_has_suffix(path, ".c"))
+        return run_nm(command, path);
+    if (!workspace_open(command, &build.workspace))
+        return NULL;
+
+    const char *symbols =
+        compile_users(&build, path) ? run_nm(command, temporary(&build, "user.o")) : NULL;
+
+    workspace_close(&build.workspace);
+    return symbols;
 }
 
 /* ---- Programs ---- */

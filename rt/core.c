@@ -1,6 +1,7 @@
 /* Starting and ending the process, and surveying the machine that its peers run on. */
 #include "rt/core.h"
 
+#include "rt/alone.h"
 #include "rt/base/message.h"
 #include "rt/base/world.h"
 
@@ -147,6 +148,7 @@ void rt_finish(void)
 {
     if (!is_running)
         return;
+    rt_alone_abandon();
     if (rt_world.prints_stats)
         print_stats();
     rt_barrier(); /* ranks that came early would spin in MPI_Finalize */

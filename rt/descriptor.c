@@ -1,7 +1,7 @@
 /* Questions about descriptors of any rank, and copies of the elements that they describe. */
 #include "rt/descriptor.h"
 
-#include "rt/core.h"
+#include "rt/alone.h"
 #include "rt/storage.h"
 
 #include <string.h>

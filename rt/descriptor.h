@@ -64,7 +64,7 @@ void rt_unpack(const void *descriptor, const void *copy);
  */
 void rt_redescribe(void *result, const void *descriptor, bool contiguous, void **copy);
 
-/* Collective. rt_adopt (rt/storage.h) for the elements. "descriptor" may be NULL. */
+/* Collective. rt_adopt (rt/alone.h) for the elements. "descriptor" may be NULL. */
 void rt_adopt_described(const void *descriptor);
 
 #endif

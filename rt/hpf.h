@@ -2,6 +2,7 @@
 #ifndef RT_HPF_H
 #define RT_HPF_H
 
+#include "rt/alone.h"
 #include "rt/array.h"
 #include "rt/core.h"
 #include "rt/descriptor.h"

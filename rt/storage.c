@@ -1,29 +1,5 @@
-/* Collective operations on the variables of generated programs. */
+/* Filling a mapped array. */
 #include "rt/storage.h"
-
-enum { SHARED_AT_ONCE = 1 << 20 };
-
-bool rt_adopt(void *data, int64_t size)
-{
-    if (!data || size <= 0 || rt_size() == 1)
-        return false;
-
-    char *buffer = rt_allocate(size < SHARED_AT_ONCE ? (size_t)size : SHARED_AT_ONCE);
-    bool is_changed = false;
-
-    for (int64_t done = 0; done < size; done += SHARED_AT_ONCE) {
-        size_t part = size - done < SHARED_AT_ONCE ? (size_t)(size - done) : SHARED_AT_ONCE;
-        char *own = (char *)data + done;
-
-        rt_broadcast(rt_rank() == 0 ? own : buffer, part);
-        if (rt_rank() != 0 && memcmp(own, buffer, part) != 0) {
-            memcpy(own, buffer, part);
-            is_changed = true;
-        }
-    }
-    free(buffer);
-    return is_changed;
-}
 
 void rt_array_fill(struct rt_array *array, int rank, const void *value)
 {

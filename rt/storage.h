@@ -81,11 +81,6 @@ static inline rt_procedure rt_opaque(rt_procedure procedure)
 
 /* ---- Collective ---- */
 
-/* Give all ranks the bytes that rank 0 has, and return whether that changed them. Equal bytes are
- * not written, so they may be a constant. "data" may be NULL.
- */
-bool rt_adopt(void *data, int64_t size);
-
 static inline void *rt_array_load(struct rt_array *array, const int64_t *index, void *value,
                                   size_t size)
 {

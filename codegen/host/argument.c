@@ -151,6 +151,10 @@ static void pass_procedure(struct emitter *emitter, struct argument *argument)
         actual->kind == EXPR_PROCEDURE ? actual->procedure->result : actual->symbol;
     const struct expr *length = result ? result->type.length : NULL;
 
+    if (actual->kind == EXPR_PROCEDURE && !actual->procedure->body && !actual->procedure->is_pure)
+        diag_warning(emitter->program->diags, WARN_GENERAL, emitter->stmt->span,
+                     "'%s' runs on every rank, because it is passed as an argument",
+                     actual->procedure->name);
     argument->type = "rt_procedure";
     argument->value = call_procedure_pointer(emitter, actual);
     if (length && length->kind == EXPR_INTEGER)

@@ -160,8 +160,10 @@ static const struct c_expr *invoke(struct call *call, bool may_defer)
         result = emit_temporary(emitter, block, call->result_type, "result", NULL);
     }
     if (runs_once)
-        block = c_if(block, c_binary(C_EQ, c_call0(arena, "rt_rank"), c_int(arena, 0)))->body;
+        block = c_if(block, c_call0(arena, "rt_alone_begin"))->body;
     c_evaluate(block, result ? c_binary(C_ASSIGN, result, invoked) : invoked);
+    if (runs_once)
+        c_evaluate(call->block, c_call0(arena, "rt_alone_end"));
     if (runs_once && result)
         c_evaluate(call->block, c_call(arena, "rt_broadcast", c_address(result),
                                        c_sizeof(arena, call->result_type)));

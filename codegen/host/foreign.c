@@ -40,6 +40,61 @@ static const struct expr *sequence_of(const struct argument *argument)
     return array->mapping ? NULL : actual->args[0];
 }
 
+/* An address means nothing on another rank. */
+static bool holds_address(struct type type)
+{
+    if (type.base != TYPE_DERIVED)
+        return false;
+    FOR_EACH (const struct symbol, component, type.derived->components)
+        if (is_dynamic(component) || holds_address(component->type))
+            return true;
+    return g_strv_contains((const char *[]){"c_ptr", "c_funptr", NULL}, type.derived->name);
+}
+
+static bool may_write(struct emitter *emitter, const struct procedure *procedure,
+                      const struct symbol *symbol)
+{
+    FOR_EACH (const struct stmt, stmt, procedure->body)
+        if (effects_may_write(emitter->host->effects, stmt, symbol))
+            return true;
+    return false;
+}
+
+/* What foreign code may do through the procedures that it calls by name. */
+struct callbacks {
+    GPtrArray *written; /* statics, other than those in COMMON blocks that it can name */
+    const char *obstacle;
+};
+
+static const struct callbacks *callbacks_of(struct emitter *emitter)
+{
+    struct host *host = emitter->host;
+
+    if (host->callbacks)
+        return host->callbacks;
+
+    struct callbacks *callbacks = host->callbacks = ARENA_NEW(emitter->arena, struct callbacks, 1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+    callbacks->written = arena_list(emitter->arena);
+    FOR_EACH (const struct procedure, procedure, host->usage->procedures) {
+        if (!usage_is_exported(host->usage, procedure))
+            continue;
+        if (effects_of_procedure(host->effects, procedure) & EFFECT_MAPPED)
+            callbacks->obstacle = "may call a procedure that uses distributed data";
+        FOR_EACH (struct symbol, symbol, host->usage->statics) {
+            if ((symbol->overlay && symbol->overlay->link_name) ||
+                !may_write(emitter, procedure, symbol) || !g_hash_table_add(seen, symbol))
+                continue;
+            if (is_dynamic(symbol) || holds_address(symbol->type))
+                callbacks->obstacle =
+                    "may call a procedure that changes a pointer or an allocatable";
+            g_ptr_array_add(callbacks->written, symbol);
+        }
+    }
+    return callbacks;
+}
+
 /* Why the other ranks could not be given what a call does to "argument", or NULL. */
 static const char *obstacle(const struct argument *argument)
 {
@@ -49,8 +104,7 @@ static const char *obstacle(const struct argument *argument)
         return NULL;
     if (argument->passing == PASS_PROCEDURE)
         return "is passed a procedure";
-    if (argument->passing == PASS_HOLDER ||
-        types_contain(actual->type, ATTR_POINTER | ATTR_ALLOCATABLE))
+    if (argument->passing == PASS_HOLDER || holds_address(actual->type))
         return "is passed a pointer or an allocatable";
 
     const struct expr *whole = sequence_of(argument) ? sequence_of(argument) : actual;
@@ -65,13 +119,14 @@ bool foreign_runs_once(struct emitter *emitter, const struct expr *call, const G
 {
     const struct expr *named = call->args[0];
     const struct procedure *callee = named->kind == EXPR_PROCEDURE ? named->procedure : NULL;
-    const char *reason = NULL;
 
     if (!callee || callee->body || emitter->region_depth > 0 ||
         !(effects_of_procedure(emitter->host->effects, callee) & EFFECT_IMPURE))
         return false;
-    if (callee->result && (is_dynamic(callee->result) ||
-                           types_contain(callee->result->type, ATTR_POINTER | ATTR_ALLOCATABLE)))
+
+    const char *reason = callbacks_of(emitter)->obstacle;
+
+    if (callee->result && (is_dynamic(callee->result) || holds_address(callee->result->type)))
         reason = "returns a pointer or an allocatable";
     FOR_EACH (const struct argument, argument, arguments)
         reason = reason ? reason : obstacle(argument);
@@ -125,6 +180,13 @@ void foreign_locate(struct emitter *emitter, struct c_block *block, struct c_blo
         if (argument->actual->rank > 0 || argument->actual->kind != EXPR_VARIABLE)
             size = emit_temporary(emitter, block, "int64_t", "size", size);
         c_evaluate(after, c_call(arena, "rt_adopt", argument->value, size));
+    }
+    FOR_EACH (const struct symbol, symbol, callbacks_of(emitter)->written) {
+        struct reference storage = reference_held(emitter, holder_of_symbol(emitter, symbol));
+
+        c_evaluate(after, c_call(arena, "rt_adopt", storage.address,
+                                 c_multiply(reference_count(emitter, &storage),
+                                            reference_element_size(emitter, &storage))));
     }
     FOR_EACH (const struct overlay, common, emitter->host->usage->commons)
         c_evaluate(after,

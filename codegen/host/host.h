@@ -15,10 +15,11 @@ struct host {
     struct effects *effects;
     struct usage *usage;
     struct name_scope file_names;
-    GPtrArray *derived_types; /* that the C names, in the order of their first use */
-    GHashTable *helpers;      /* derived type -> struct type_helpers */
-    GHashTable *prototypes;   /* foreign procedure -> struct c_stmt */
-    GHashTable *lengths;      /* symbol -> the lvalue of its hidden length */
+    GPtrArray *derived_types;    /* that the C names, in the order of their first use */
+    GHashTable *helpers;         /* derived type -> struct type_helpers */
+    GHashTable *prototypes;      /* foreign procedure -> struct c_stmt */
+    struct callbacks *callbacks; /* foreign.c's, once it needs them */
+    GHashTable *lengths;         /* symbol -> the lvalue of its hidden length */
 
     /* The parts of the file, in order, and the statements that run when the program starts. */
     struct c_block *types, *declarations, *helper_functions, *file_level, *start;

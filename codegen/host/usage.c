@@ -2,6 +2,7 @@
 #include "codegen/host/usage.h"
 
 #include "hpf/ir/walk.h"
+#include "hpf/support/options.h"
 
 struct search {
     struct program *program;
@@ -231,7 +232,7 @@ struct usage *usage_find(struct program *program)
         .statics = arena_list(arena),
         .main_only = arena_list(arena),
         .commons = arena_list(arena),
-        .has_foreign_code = !program->main,
+        .has_foreign_code = !program->main || program->options->foreign_symbols,
         .internal = arena_table(arena, NULL, NULL),
         .captured = arena_table(arena, NULL, NULL),
     };

@@ -9,9 +9,9 @@ struct usage {
     GPtrArray *statics;    /* that they use */
     GPtrArray *main_only;  /* the other statics that are used: plain scalars of the main program */
     GPtrArray *commons;    /* the overlays that foreign code can name */
-    bool has_foreign_code;
-    GHashTable *internal; /* host -> GPtrArray of its internal procedures, if they are nested */
-    GHashTable *captured; /* host -> the set of its locals that they use */
+    bool has_foreign_code; /* which may use whatever has a link name */
+    GHashTable *internal;  /* host -> GPtrArray of its internal procedures, if they are nested */
+    GHashTable *captured;  /* host -> the set of its locals that they use */
 };
 
 struct usage *usage_find(struct program *program);

@@ -14,7 +14,8 @@ static bool is_convertible(const struct procedure *function)
         return false;
 
     /* Foreign code may call an external function, unless its arguments are distributed. */
-    bool is_private = function->host || strstr(function->link_name, "_MOD_") || result->mapping;
+    bool is_private = function->host || !function->link_name ||
+                      strstr(function->link_name, "_MOD_") || result->mapping;
 
     FOR_EACH (struct symbol, dummy, function->dummies)
         is_private |= dummy->mapping != NULL;
@@ -349,7 +350,7 @@ void lower_subroutine_call(struct lowerer *l, const struct expr *call)
         return;
     }
     for (int i = 0; i < call->n_args; i++)
-        args[i] = stable_input(l, call, i);
+        args[i] = i == 0 && call->kind == EXPR_CALL ? call->args[0] : stable_input(l, call, i);
     call = expr_rebuild(l->arena, call, args);
     lower_enter_array(l, model, NULL, IN_ORDER, at);
     lower_call_element(l, call, at);

@@ -3,6 +3,7 @@
 
 #include "hpf/ir/walk.h"
 #include "hpf/opt/edit.h"
+#include "hpf/support/options.h"
 
 struct builder {
     struct arena *arena;
@@ -85,7 +86,9 @@ static void mark_mapped(struct call_node *node)
         mark_mapped(site->caller);
 }
 
-/* Foreign code runs on one rank, so it cannot call by name what touches mapped data. */
+/* Where the foreign symbols are known, only the procedures among them have a link name. Otherwise
+ * foreign code is taken not to call by name what touches mapped data.
+ */
 static bool is_exposed(const struct builder *builder, const struct program *program,
                        const struct call_node *node)
 {
@@ -95,6 +98,8 @@ static bool is_exposed(const struct builder *builder, const struct program *prog
         return true;
     if (procedure->is_main || procedure->host || !procedure->link_name)
         return false;
+    if (program->options->foreign_symbols)
+        return true;
     return !program->main || (builder->has_foreign && !node->touches_mapped);
 }
 

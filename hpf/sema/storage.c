@@ -7,6 +7,7 @@
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/support/options.h"
 
 enum { MAX_ALIGNMENT = 16, POINTER_SIZE = 8 };
 
@@ -369,10 +370,12 @@ static bool needs_storage_sequence(const struct block *block, bool is_shared)
 
 void storage_export(struct sema *sema)
 {
+    GHashTable *symbols = sema->program->options->foreign_symbols;
     bool is_mixed = has_foreign_fortran(sema->program);
 
     FOR_EACH (const struct block, block, sema->common_blocks)
-        if (needs_storage_sequence(block, is_mixed || block->is_bind_c))
+        if (needs_storage_sequence(block, symbols ? g_hash_table_contains(symbols, block->link_name)
+                                                  : is_mixed || block->is_bind_c))
             overlay_members(sema->program->arena, block, 0, block->members->len, 0)->link_name =
                 block->link_name;
 }
