@@ -17,6 +17,13 @@ static struct binding *binding_of(const struct association *association, const s
     return NULL;
 }
 
+/* Old programs declare a last extent of 1 where they mean any. */
+static bool has_open_end(const struct symbol *dummy)
+{
+    return dummy->shape == SHAPE_ASSUMED_SIZE ||
+           symbol_constant_extent(dummy, dummy->rank - 1) == 1;
+}
+
 /* ---- References ---- */
 
 static const struct expr *rewritten(struct association *association, const struct expr *expr)
@@ -162,7 +169,7 @@ static const struct expr *whole_dummy(struct association *association,
     const struct expr *ranges[MAX_RANK];
 
     if (binding->kind == BIND_FLAT)
-        return expr_index(arena, binding->actual, binding->first);
+        return binding->given;
     if (binding->kind != BIND_BY_AXIS)
         return binding->actual;
     for (int axis = 0; axis < binding->dummy->rank; axis++)
@@ -197,16 +204,30 @@ static bool may_omit(const struct expr *call, int position)
            (intrinsic_get(call->intrinsic)->args[position].flags & ARG_OPTIONAL);
 }
 
-/* An absent dummy that is passed on is absent there too. */
+/* Whether the next callee takes only a sequence of elements, for which the first actual serves. */
+static bool passes_sequence(const struct binding *binding, const struct expr *call, int position)
+{
+    const struct symbol *receiver = position > 0 ? call_dummy(call, position) : NULL;
+
+    return call->kind == EXPR_CALL && binding->kind == BIND_BY_AXIS &&
+           binding->dummy->shape != SHAPE_ASSUMED &&
+           !(receiver && receiver->shape == SHAPE_ASSUMED) &&
+           (has_open_end(binding->dummy) || binding->given == binding->actual);
+}
+
 static const struct expr *rewrite_call(struct association *association, const struct expr *call)
 {
     g_autofree const struct expr **args = g_new(const struct expr *, call->n_args);
 
     for (int i = 0; i < call->n_args; i++) {
         const struct binding *binding = binding_of(association, call->args[i]);
-        bool is_absent = binding && binding->kind == BIND_ABSENT && may_omit(call, i);
 
-        args[i] = is_absent ? NULL : rewritten(association, call->args[i]);
+        if (binding && binding->kind == BIND_ABSENT && may_omit(call, i))
+            args[i] = NULL;
+        else if (binding && passes_sequence(binding, call, i))
+            args[i] = binding->given;
+        else
+            args[i] = rewritten(association, call->args[i]);
     }
 
     struct expr model = *call;
@@ -318,19 +339,23 @@ static const struct expr *placeholder(struct program *program, struct stmt *bloc
     return expr_variable(arena, local);
 }
 
+/* Whether "dummy" is present, or NULL if that or passing it on is beyond what a binding can say. */
 static const struct expr *presence(struct arena *arena, const struct symbol *dummy,
                                    const struct expr *actual)
 {
     bool is_named = actual->kind == EXPR_VARIABLE || actual->kind == EXPR_COMPONENT;
-    unsigned attributes = is_named ? actual->symbol->attributes & ~dummy->attributes : 0;
+    unsigned doubts = 0;
 
-    if (!(dummy->attributes & ATTR_OPTIONAL) || !is_named)
+    if (is_named && (dummy->attributes & ATTR_OPTIONAL))
+        doubts = actual->symbol->attributes &
+                 (ATTR_OPTIONAL | ATTR_POINTER | (ATTR_ALLOCATABLE & ~dummy->attributes));
+    if (!doubts)
         return expr_logical(arena, true);
-    if (attributes & (ATTR_ALLOCATABLE | ATTR_POINTER))
+    if ((doubts != ATTR_OPTIONAL && doubts != ATTR_ALLOCATABLE) ||
+        (dummy->rank > 0 && dummy->shape == SHAPE_EXPLICIT))
         return NULL;
-    return actual->symbol->attributes & ATTR_OPTIONAL
-               ? expr_intrinsic(arena, INTRINSIC_PRESENT, TYPE_BOOL, 1, &actual)
-               : expr_logical(arena, true);
+    return expr_intrinsic(arena, doubts == ATTR_OPTIONAL ? INTRINSIC_PRESENT : INTRINSIC_ALLOCATED,
+                          TYPE_BOOL, 1, &actual);
 }
 
 static void bind_scalar(struct program *program, struct stmt *block, struct binding *binding,
@@ -360,6 +385,7 @@ static void bind_array(struct arena *arena, struct binding *binding, const struc
     if (!expr_whole_array(array) || (array->kind == EXPR_COMPONENT && array->args[0]->rank > 0))
         return;
     binding->actual = array;
+    binding->given = actual;
     for (int axis = 0; axis < array->rank; axis++) {
         const struct expr *given = array == actual ? NULL : actual->args[axis + 1];
         bool is_range = given && given->kind == EXPR_RANGE;
@@ -416,13 +442,6 @@ static void require(struct arena *arena, struct binding *binding, enum op op,
                     const struct expr *left, const struct expr *right)
 {
     binding->test = expr_binary(arena, OP_AND, binding->test, expr_binary(arena, op, left, right));
-}
-
-/* Old programs declare a last extent of 1 where they mean any. */
-static bool has_open_end(const struct symbol *dummy)
-{
-    return dummy->shape == SHAPE_ASSUMED_SIZE ||
-           symbol_constant_extent(dummy, dummy->rank - 1) == 1;
 }
 
 /* Set binding->test, or return false if the axes are not likely to correspond. */

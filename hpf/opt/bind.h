@@ -17,6 +17,7 @@ struct binding {
     enum binding_kind kind;
     struct symbol *dummy;
     const struct expr *actual; /* for an array, the whole of which the dummy is part */
+    const struct expr *given;  /* for an array, the argument as the call has it */
     const struct expr *present;
     /* Per axis of "actual": a triplet, or with a NULL step the subscript "first". */
     const struct expr *first[MAX_RANK], *last[MAX_RANK], *step[MAX_RANK];

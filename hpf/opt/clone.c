@@ -113,6 +113,7 @@ static const struct expr *wholeness(struct request *request, const struct bindin
 
     if (binding->kind != BIND_BY_AXIS || binding->actual->kind != EXPR_VARIABLE ||
         !array->mapping || dummy->rank != array->rank ||
+        expr_is_intrinsic(binding->present, INTRINSIC_ALLOCATED) ||
         (dummy->attributes & (ATTR_TARGET | ATTR_VOLATILE)) ||
         (has_map_array(array->mapping->template) && !is_global(array->mapping->template)))
         return NULL;

@@ -7,6 +7,7 @@
 #include "hpf/opt/fallback.h"
 
 #include "hpf/ir/build.h"
+#include "hpf/ir/print.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/edit.h"
 
@@ -42,6 +43,34 @@ const struct expr *fallback_copied_array(const struct expr *call)
         if (needs_copy(call, i) && is_wide(call, i))
             return call->args[i];
     return NULL;
+}
+
+bool fallback_passes_allocatable(const struct expr *call)
+{
+    for (int i = 1; i < call->n_args; i++)
+        if (expr_is_mapped(call->args[i]) && call_dummy(call, i) &&
+            (call_dummy(call, i)->attributes & ATTR_ALLOCATABLE))
+            return true;
+    return false;
+}
+
+static bool refuse_allocatable(struct stmt *stmt, void *user)
+{
+    struct program *program = user;
+    const struct expr *call = stmt_call(stmt);
+
+    if (call && fallback_passes_allocatable(call))
+        diag_unsupported(program->diags, stmt->span,
+                         "a distributed array as an allocatable argument of '%s', which cannot be "
+                         "inlined",
+                         expr_text(program->arena, call->args[0]));
+    return true;
+}
+
+void fallback_refuse_allocatables(struct program *program)
+{
+    FOR_EACH (const struct procedure, procedure, program->procedures)
+        stmts_walk(procedure->body, refuse_allocatable, program);
 }
 
 static void copy_scalar(struct copier *copier, int position)
@@ -123,6 +152,8 @@ static void copy_actual(struct copier *copier, int position)
             is_written |= effects_writes_argument(copier->effects, copier->original, i);
             has_wide |= is_wide(call, i);
         }
+    if (fallback_passes_allocatable(call))
+        return;
     if (n_parts > 1 && has_wide && (is_written || actual->rank == 0))
         copy_array(copier, expr_base(actual), NULL, is_written);
     else if (!is_wide(call, position))

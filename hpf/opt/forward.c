@@ -134,6 +134,14 @@ static void visit_allocation(struct pass *pass, const struct stmt *stmt)
     }
 }
 
+static void forget_actuals(struct pass *pass, GPtrArray *facts, const struct stmt *stmt)
+{
+    changes_reset(&pass->changes);
+    access_visit_own(pass->effects, stmt, changes_note, &pass->changes);
+    facts_forget(pass->arena, facts, &pass->changes);
+}
+
+/* A callee cannot tell which variables it changes through its dummies. */
 static void visit_call(struct pass *pass, const struct stmt *stmt)
 {
     const struct call_node *callee = call_graph_target(pass->effects->graph, stmt_call(stmt));
@@ -142,6 +150,7 @@ static void visit_call(struct pass *pass, const struct stmt *stmt)
     if (pass->entries && callee && (callee->touches_mapped || pass->tests)) {
         GPtrArray *shared = facts_copy(pass->facts);
 
+        forget_actuals(pass, shared, stmt);
         facts_keep_static(pass->arena, shared, &pass->changes);
         meet_into(pass->entries, callee, shared);
     }
@@ -152,9 +161,7 @@ static void visit_call(struct pass *pass, const struct stmt *stmt)
         if (fact->depth == 0 && substitute_is_free(value))
             learn(pass, fact->key, value, 0);
     }
-    changes_reset(&pass->changes);
-    access_visit_own(pass->effects, stmt, changes_note, &pass->changes);
-    facts_forget(pass->arena, pass->facts, &pass->changes);
+    forget_actuals(pass, pass->facts, stmt);
 }
 
 /* ---- Branches ---- */

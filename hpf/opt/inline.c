@@ -20,7 +20,8 @@ enum {
     MAX_DUPLICATED = 400, /* for the sake of fusing loops across calls */
     MAX_NEEDED = 3000,    /* of a callee that is in a nest or gets mapped data */
     BASE_BUDGET = 10000,  /* for all inlining, besides a multiple of the program */
-    BUDGET_PER_STATEMENT = 4
+    BUDGET_PER_STATEMENT = 4,
+    MAX_OVERDRAFT = 100000 /* for calls that nothing but inlining can serve */
 };
 
 struct profile {
@@ -165,10 +166,10 @@ static bool has_matching_actuals(const struct expr *call)
     return call_callee(call)->dummies->len + 1 == (guint)call->n_args;
 }
 
-static bool passes(const struct expr *call, bool (*is_wanted)(const struct expr *actual))
+static bool passes_mapped(const struct expr *call)
 {
     for (int i = 1; i < call->n_args; i++)
-        if (call->args[i] && is_wanted(call->args[i]))
+        if (expr_is_mapped(call->args[i]))
             return true;
     return false;
 }
@@ -178,8 +179,11 @@ static bool is_worth_inlining(const struct inliner *inliner, const struct expr *
 {
     const struct profile *profile = profile_of(inliner, call_callee(call));
 
-    if (!profile || !profile->is_copyable || !profile->is_inlinable || place.in_io ||
-        place.is_serial || !has_matching_actuals(call) || profile->own_size > inliner->budget)
+    if (!profile || !profile->is_copyable || !profile->is_inlinable || !has_matching_actuals(call))
+        return false;
+    if (fallback_passes_allocatable(call))
+        return inliner->budget > -MAX_OVERDRAFT;
+    if (place.in_io || place.is_serial || profile->own_size > inliner->budget)
         return false;
 
     const struct call_node *node = call_graph_node(inliner->effects->graph, call_callee(call));
@@ -188,7 +192,7 @@ static bool is_worth_inlining(const struct inliner *inliner, const struct expr *
         place.loop && place.loop->kind == STMT_DO &&
         (place.loop->independent || expr_mentions(call, expr_base(place.loop->exprs[0])));
 
-    if (place.in_nest || passes(call, expr_is_mapped) || (node->touches_mapped && gets_index))
+    if (place.in_nest || passes_mapped(call) || (node->touches_mapped && gets_index))
         return is_only_site || profile->size <= MAX_NEEDED;
 
     /* The calls that run once share one copy. */
@@ -215,27 +219,15 @@ static const char *copy_reason(const struct inliner *inliner, const struct expr 
 }
 
 static void report_copy(const struct inliner *inliner, const struct stmt *stmt,
-                        const struct expr *original, bool warns)
+                        const struct expr *original)
 {
-    const struct expr *call = stmt_call(stmt);
-    const struct expr *actual = fallback_copied_array(call);
-    const char *name = expr_text(inliner->program->arena, original->args[0]);
+    const struct expr *actual = fallback_copied_array(stmt_call(stmt));
 
-    for (int i = 1; i < call->n_args; i++) {
-        const struct symbol *dummy = call_dummy(call, i);
-
-        if (expr_is_mapped(call->args[i]) && dummy && (dummy->attributes & ATTR_ALLOCATABLE)) {
-            diag_unsupported(inliner->program->diags, stmt->span,
-                             "a distributed array as an allocatable argument of '%s', which "
-                             "cannot be inlined",
-                             name);
-            return;
-        }
-    }
-    if (actual && warns)
+    if (actual && !fallback_passes_allocatable(original))
         diag_warning(inliner->program->diags, WARN_REPLICATED, stmt->span,
                      "'%s' is copied to every rank for '%s', because %s", expr_base(actual)->name,
-                     name, copy_reason(inliner, original, actual));
+                     expr_text(inliner->program->arena, original->args[0]),
+                     copy_reason(inliner, original, actual));
 }
 
 /* "stmt" as it stays in the program, with "call" in place of its own and copies around it. */
@@ -247,7 +239,8 @@ static struct stmt *settle(struct inliner *inliner, const struct stmt *stmt,
 
     own->exprs[own->n_exprs - 1] = call;
     g_hash_table_add(inliner->settled, own);
-    report_copy(inliner, own, original, warns);
+    if (warns)
+        report_copy(inliner, own, original);
     return fallback_copy_actuals(inliner->program, inliner->effects, own, original);
 }
 
@@ -304,15 +297,14 @@ static struct stmt *visit_call(struct inliner *inliner, struct stmt *stmt, struc
         return replacement;
     if (place.is_serial)
         return safe_path(inliner, stmt);
-    if (profile && profile->is_copyable && has_matching_actuals(call) &&
-        passes(call, expr_is_mapped)) {
+    if (profile && profile->is_copyable && has_matching_actuals(call) && passes_mapped(call)) {
         struct clone_call clone = clone_redirect(&inliner->clones, call);
 
         if (clone.call)
             return guarded(inliner, clone.test, settle(inliner, stmt, clone.call, true), stmt);
     }
     need_plain(inliner, call_callee(call));
-    return passes(call, expr_is_mapped) ? settle(inliner, stmt, call, true) : stmt;
+    return passes_mapped(call) ? settle(inliner, stmt, call, true) : stmt;
 }
 
 /* Only once its calls with mapped actuals are inlined does a loop show that it is a nest. */

@@ -1,38 +1,45 @@
 /* From internal procedures to ordinary ones, which can be inlined and copied apart from their host.
  *
- * All the internal procedures of a host get the same further dummies: the variables of the host
- * that any of them uses, and those that the declarations of these use.
+ * Each gets as further dummies the variables of the host that it or its callees use, and those that
+ * the declarations of these use.
  */
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/callgraph.h"
 #include "hpf/opt/edit.h"
+#include "hpf/opt/expand.h"
 #include "hpf/opt/instance.h"
 
 struct lifting {
     struct program *program;
+    struct arena *scratch;
+    const struct call_graph *graph;
     const struct procedure *host;
-    GHashTable *unseen; /* variables of the host that are not known to be used */
-    GPtrArray *captured;
-    const GPtrArray *actuals; /* what the procedure being changed calls them */
-    guint first_actual;
+    GHashTable *variables; /* of the host */
+    GHashTable *captured;  /* internal procedure -> list of variables */
+    GPtrArray *list;       /* being gathered */
+    GHashTable *seen;      /* for it: variables and procedures */
 };
 
-static void add_unseen(struct symbol *symbol, void *unseen)
+static void add_variable(struct symbol *symbol, void *variables)
 {
-    g_hash_table_add(unseen, symbol);
+    g_hash_table_add(variables, symbol);
 }
 
 static void capture_declaration(struct symbol *symbol, void *lifting);
+static void capture_procedure(struct lifting *lifting, const struct procedure *internal);
 
 static bool capture(const struct expr *expr, void *user)
 {
     struct lifting *lifting = user;
 
-    if (expr->kind == EXPR_VARIABLE && g_hash_table_remove(lifting->unseen, expr->symbol)) {
+    if (expr->kind == EXPR_VARIABLE && g_hash_table_contains(lifting->variables, expr->symbol) &&
+        g_hash_table_add(lifting->seen, expr->symbol)) {
         capture_declaration(expr->symbol, lifting);
-        g_ptr_array_add(lifting->captured, expr->symbol);
+        g_ptr_array_add(lifting->list, expr->symbol);
     }
+    if (expr->kind == EXPR_PROCEDURE && expr->procedure->host == lifting->host)
+        capture_procedure(lifting, expr->procedure);
     if (expr->kind != EXPR_VARIABLE)
         expr_walk(expr->type.length, capture, lifting);
     return true;
@@ -49,10 +56,31 @@ static void capture_declaration(struct symbol *symbol, void *lifting)
     symbol_visit_mapping(symbol, capture_slot, lifting);
 }
 
-static bool may_pass(const struct lifting *lifting, const struct symbol *symbol)
+static void capture_procedure(struct lifting *lifting, const struct procedure *internal)
 {
-    return !symbol->overlay && !(symbol->attributes & (ATTR_VOLATILE | ATTR_TARGET)) &&
-           (symbol != lifting->host->result || symbol_is_simple(symbol));
+    if (!g_hash_table_add(lifting->seen, (void *)internal))
+        return;
+    procedure_visit_symbols(internal, capture_declaration, lifting);
+    FOR_EACH (const struct stmt, stmt, internal->body)
+        stmt_walk_exprs(stmt, capture, lifting);
+}
+
+/* A mapped allocatable can be an argument only of a call that is inlined. */
+static bool may_lift(const struct lifting *lifting, const struct procedure *internal)
+{
+    const struct call_node *node = call_graph_node(lifting->graph, internal);
+    bool is_inlinable = !node->is_recursive && expand_is_possible(internal);
+    bool needs_inlining = false;
+
+    FOR_EACH (const struct symbol, symbol, lifting->list) {
+        if (node->is_address_taken || symbol->overlay ||
+            (symbol->attributes & (ATTR_VOLATILE | ATTR_TARGET)) ||
+            (symbol == lifting->host->result && !symbol_is_simple(symbol)))
+            return false;
+        is_inlinable &= !(symbol->attributes & ATTR_POINTER);
+        needs_inlining |= symbol->mapping && (symbol->attributes & ATTR_ALLOCATABLE);
+    }
+    return is_inlinable || !needs_inlining;
 }
 
 static bool add_actuals(struct stmt *stmt, void *user)
@@ -60,77 +88,74 @@ static bool add_actuals(struct stmt *stmt, void *user)
     const struct lifting *lifting = user;
     struct arena *arena = lifting->program->arena;
     const struct expr *call = stmt_call(stmt);
-    const struct procedure *callee = call_callee(call);
+    const GPtrArray *captured = g_hash_table_lookup(lifting->captured, call_callee(call));
 
-    if (!callee || callee->host != lifting->host)
+    if (!captured || captured->len == 0)
         return true;
 
-    int count = (int)lifting->captured->len;
-    struct expr *longer = call_with_callee(arena, call, NULL, count);
+    struct expr *longer = call_with_callee(arena, call, NULL, (int)captured->len);
 
-    for (int i = 0; i < count; i++)
-        longer->args[call->n_args + i] =
-            expr_variable(arena, lifting->actuals->pdata[lifting->first_actual + (guint)i]);
+    FOR_EACH (struct symbol, symbol, captured)
+        longer->args[call->n_args + (int)symbol_index] = expr_variable(arena, symbol);
     stmt->exprs[stmt->n_exprs - 1] = longer;
     return true;
 }
 
-static void add_dummies(struct lifting *lifting, struct procedure *internal)
+static void add_dummies(struct program *program, struct procedure *internal,
+                        const GPtrArray *captured)
 {
-    lifting->first_actual = internal->dummies->len;
-    *internal = *instance_copy(lifting->program, internal, lifting->captured);
+    guint first = internal->dummies->len;
+
+    *internal = *instance_copy(program, internal, captured);
+    internal->host = NULL;
     internal->is_elemental = false;
-    for (guint i = lifting->first_actual; i < internal->dummies->len; i++) {
+    for (guint i = first; i < internal->dummies->len; i++) {
         struct symbol *dummy = internal->dummies->pdata[i];
 
         dummy->storage = STORAGE_DUMMY;
-        dummy->initial = NULL;
         dummy->attributes &= ~(unsigned)(ATTR_VALUE | ATTR_INTENT_IN | ATTR_INTENT_OUT);
         for (int axis = 0; axis < dummy->rank && dummy->shape == SHAPE_DEFERRED; axis++)
             dummy->lower[axis] = dummy->upper[axis] = NULL;
     }
-    lifting->actuals = internal->dummies;
-    stmts_walk(internal->body, add_actuals, lifting);
 }
 
-static void lift(struct program *program, const struct call_graph *graph,
-                 const struct procedure *host, const GPtrArray *internals)
+static void lift(struct lifting *lifting, const GPtrArray *internals)
 {
-    g_autoptr(GHashTable) unseen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) captured = g_ptr_array_new();
-    struct lifting lifting = {program, host, unseen, captured, captured, 0};
-    bool is_passed = false;
-
-    procedure_visit_symbols(host, add_unseen, unseen);
+    g_hash_table_remove_all(lifting->variables);
+    g_hash_table_remove_all(lifting->captured);
+    procedure_visit_symbols(lifting->host, add_variable, lifting->variables);
     FOR_EACH (const struct procedure, internal, internals) {
-        is_passed |= call_graph_node(graph, internal)->is_address_taken;
-        procedure_visit_symbols(internal, capture_declaration, &lifting);
-        FOR_EACH (const struct stmt, stmt, internal->body)
-            stmt_walk_exprs(stmt, capture, &lifting);
-    }
-    FOR_EACH (const struct symbol, symbol, captured)
-        if (is_passed || !may_pass(&lifting, symbol))
+        lifting->list = table_list(lifting->scratch, lifting->captured, internal);
+        g_hash_table_remove_all(lifting->seen);
+        capture_procedure(lifting, internal);
+        if (!may_lift(lifting, internal))
             return;
-    if (captured->len > 0) {
-        stmts_walk(host->body, add_actuals, &lifting);
-        FOR_EACH (struct procedure, internal, internals)
-            add_dummies(&lifting, internal);
     }
-    FOR_EACH (struct procedure, internal, internals)
-        internal->host = NULL;
+    stmts_walk(lifting->host->body, add_actuals, lifting);
+    FOR_EACH (struct procedure, internal, internals) {
+        stmts_walk(internal->body, add_actuals, lifting);
+        add_dummies(lifting->program, internal, g_hash_table_lookup(lifting->captured, internal));
+    }
 }
 
 void instance_lift_internals(struct program *program)
 {
     struct arena *scratch = arena_new();
-    const struct call_graph *graph = call_graph_new(scratch, program);
     GHashTable *internals = edit_table(scratch);
+    struct lifting lifting = {.program = program,
+                              .scratch = scratch,
+                              .graph = call_graph_new(scratch, program),
+                              .variables = edit_table(scratch),
+                              .captured = edit_table(scratch),
+                              .seen = edit_table(scratch)};
 
     FOR_EACH (struct procedure, procedure, program->procedures)
         if (procedure->host && procedure->body)
             g_ptr_array_add(table_list(scratch, internals, procedure->host), procedure);
-    FOR_EACH (const struct procedure, host, program->procedures)
+    FOR_EACH (const struct procedure, host, program->procedures) {
+        lifting.host = host;
         if (g_hash_table_contains(internals, host))
-            lift(program, graph, host, g_hash_table_lookup(internals, host));
+            lift(&lifting, g_hash_table_lookup(internals, host));
+    }
     arena_free(scratch);
 }

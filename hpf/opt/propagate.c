@@ -2,6 +2,7 @@
 #include "hpf/opt/callgraph.h"
 #include "hpf/opt/cleanup.h"
 #include "hpf/opt/edit.h"
+#include "hpf/opt/fallback.h"
 #include "hpf/opt/forward.h"
 #include "hpf/opt/opt.h"
 
@@ -11,6 +12,7 @@ void opt_propagate(struct program *program)
         return;
     opt_structure_jumps(program);
     call_graph_prune(program);
+    fallback_refuse_allocatables(program);
     cleanup_scalarise(program);
     forward_simplify(program, NULL);
     cleanup_dead_code(program);
