@@ -19,7 +19,7 @@ static const struct feature_switch {
      "make INTEGER and LOGICAL 8 bytes wide"},
     {"implicit-none", SOURCE(implicit_none), false, "allow no implicit typing"},
     {"restrict", OPTION(use_restrict), true, "tell the C compiler nothing about aliasing"},
-    {"partition", OPTION(partition), false, "run every loop on every rank"},
+    {"partition", OPTION(partition), true, "run every loop on every rank"},
     {"fuse", OPTION(fuse), true, "keep the loop nests apart"},
     {"vectorise", OPTION(vectorise), true, "generate scalar kernels"},
     {"replicate", OPTION(replicate), true, "send cheap values instead of recomputing them"},

@@ -234,7 +234,7 @@ static void branch(const struct vectoriser *v, struct place_in_code at, const st
 /* The bounds do not vary, and depend on nothing that the body assigns. */
 static void loop(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
 {
-    const struct c_expr *parts[4];
+    const struct c_expr *parts[4] = {0};
 
     for (int e = 0; e < stmt->n_exprs; e++)
         parts[e] = emit_expr(v->emitter, at.block, stmt->exprs[e]);
