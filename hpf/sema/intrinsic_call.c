@@ -18,19 +18,18 @@ struct reference {
 };
 
 /* gfortran lets CALL invoke these functions, with one more argument to take the result. */
-static const char *const subroutine_forms[] = {"chdir",  "dtime",  "etime",  "getcwd", "hostnm",
-                                               "rename", "second", "system", "unlink", NULL};
+static const char *const subroutine_forms[] = {"chdir", "dtime",  "etime",  "fgetc",  "fputc",
+                                               "ftell", "getcwd", "hostnm", "rename", "second",
+                                               "stat",  "system", "unlink", NULL};
 
 // clang-format off
 static const char *const missing[] = {
-    "access", "acosd", "active_num_procs", "active_procs_shape", "alarm", "asind", "atan2d", "atand",
-    "backtrace", "c_f_procpointer", "chmod", "co_broadcast", "co_max", "co_min", "co_reduce", "co_sum", "cosd", "cotan",
-    "cotand", "ctime", "extends_type_of", "fdate", "fget", "fgetc", "fnum", "fput", "fputc", "free",
-    "fseek", "fstat", "ftell", "gerror", "getgid", "getlog", "getuid", "gmtime", "idate", "ierrno",
-    "ilen", "image_index", "isatty", "itime", "kill", "lcobound", "link", "lstat", "ltime", "malloc",
-    "mclock", "mclock8", "num_images", "perror", "ran", "random_init", "rank", "same_type_as",
-    "signal", "sind", "sleep", "stat", "symlnk", "tand", "this_image", "ttynam", "ucobound", "umask",
-    NULL};
+    "acosd", "active_num_procs", "active_procs_shape", "alarm", "asind", "atan2d", "atand",
+    "backtrace", "c_f_procpointer", "chmod", "co_broadcast", "co_max", "co_min", "co_reduce",
+    "co_sum", "cosd", "cotan", "cotand", "ctime", "extends_type_of", "fget", "fnum", "fput", "free",
+    "fstat", "gerror", "getgid", "getuid", "ierrno", "ilen", "image_index", "kill", "lcobound",
+    "link", "lstat", "malloc", "mclock8", "num_images", "perror", "rank", "same_type_as", "signal",
+    "sind", "symlnk", "tand", "this_image", "ttynam", "ucobound", "umask", NULL};
 // clang-format on
 
 bool intrinsic_call_exists(const char *name, bool is_function)

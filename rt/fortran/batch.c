@@ -63,12 +63,26 @@ void rt_batch_send(struct rt_batch *batch)
     *batch = (struct rt_batch){0};
 }
 
-void rt_share(size_t n_data, const struct rt_datum *const *data)
+void rt_share_data(size_t n_data, const struct rt_datum *const *data)
 {
     struct rt_batch batch = {0};
 
+    if (rt_is_partitioned())
+        return;
     for (size_t i = 0; i < n_data; i++)
         if (rt_datum_is_present(data[i]))
             rt_batch_add_datum(&batch, data[i]);
     rt_batch_send(&batch);
+}
+
+void rt_share_bytes(void *address, size_t size)
+{
+    if (!rt_is_partitioned())
+        rt_broadcast(address, size);
+}
+
+int64_t rt_shared(int64_t value)
+{
+    rt_share_bytes(&value, sizeof value);
+    return value;
 }

@@ -19,10 +19,15 @@ void rt_batch_add_datum(struct rt_batch *batch, const struct rt_datum *datum);
 /* Collective. Copy what the listed memory now holds on rank 0 to all, and empty the batch. */
 void rt_batch_send(struct rt_batch *batch);
 
-/* Collective. Give all ranks rank 0's values of the data that are present. */
-void rt_share(size_t n_data, const struct rt_datum *const *data);
+/* The rest give all ranks rank 0's values. In a partitioned loop each rank keeps its own. */
+
+/* Data may be absent. */
+void rt_share_data(size_t n_data, const struct rt_datum *const *data);
 #define RT_SHARE(...)                                                                              \
-    rt_share(sizeof((const void *[]){__VA_ARGS__}) / sizeof(void *),                               \
-             (const struct rt_datum *[]){__VA_ARGS__})
+    rt_share_data(sizeof((const void *[]){__VA_ARGS__}) / sizeof(void *),                          \
+                  (const struct rt_datum *[]){__VA_ARGS__})
+
+void rt_share_bytes(void *address, size_t size);
+int64_t rt_shared(int64_t value);
 
 #endif

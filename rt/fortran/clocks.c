@@ -7,13 +7,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MILLISECONDS = 1000, NANOSECONDS = 1000000000 };
+enum { MILLISECONDS = 1000, NANOSECONDS = 1000000000, N_TIME_VALUES = 9 };
 
 static double shared_clock(void)
 {
     double now = rt_clock();
 
-    rt_broadcast(&now, sizeof now);
+    rt_share_bytes(&now, sizeof now);
     return now;
 }
 
@@ -25,6 +25,11 @@ void rt_intrinsic_cpu_time(rt_argument time)
 float rt_intrinsic_second(void)
 {
     return (float)shared_clock();
+}
+
+int32_t rt_intrinsic_mclock(void)
+{
+    return (int32_t)(int64_t)(shared_clock() * CLOCKS_PER_SEC);
 }
 
 static int narrower_kind(int kind, rt_argument argument)
@@ -73,10 +78,7 @@ float rt_intrinsic_dtime(rt_argument values)
 
 int64_t rt_intrinsic_time8(void)
 {
-    int64_t now = time(NULL);
-
-    rt_broadcast(&now, sizeof now);
-    return now;
+    return rt_shared(time(NULL));
 }
 
 int32_t rt_intrinsic_time(void)
@@ -88,45 +90,69 @@ float rt_intrinsic_secnds(rt_argument start)
 {
     float seconds = gf_secnds(start->address);
 
-    rt_broadcast(&seconds, sizeof seconds);
+    rt_share_bytes(&seconds, sizeof seconds);
     return seconds;
 }
 
 enum { YEAR, MONTH, DAY, ZONE_MINUTES, HOUR, MINUTE, SECOND, MILLISECOND, N_DATE_VALUES };
 
-/* Read the calendar, and give "values" the parts of the date that "parts" lists. */
-static void tell_date(rt_argument date, rt_argument time, rt_argument zone, rt_argument values,
-                      const int *parts, int n_parts)
+/* Read the calendar into the strings and into "all". */
+static void read_calendar(rt_argument date, rt_argument time, rt_argument zone, int64_t *all)
 {
-    int32_t all[N_DATE_VALUES];
     struct rt_descriptor1 vector = gf_vector_of(all, RT_TYPE_INTEGER, sizeof *all, N_DATE_VALUES);
 
     gf_date_and_time(rt_datum_text(date), rt_datum_text(time), rt_datum_text(zone), &vector,
                      rt_datum_length(date), rt_datum_length(time), rt_datum_length(zone));
-    for (int i = 0; rt_datum_is_present(values) && i < n_parts && i < rt_datum_count(values); i++) {
-        struct rt_datum value = rt_datum_element(values, i);
-
-        rt_datum_set_integer(&value, all[parts[i]]);
-    }
-    RT_SHARE(date, time, zone, values);
 }
 
 void rt_intrinsic_date_and_time(rt_argument date, rt_argument time, rt_argument zone,
                                 rt_argument values)
 {
-    static const int parts[] = {YEAR, MONTH, DAY, ZONE_MINUTES, HOUR, MINUTE, SECOND, MILLISECOND};
+    int64_t all[N_DATE_VALUES];
 
-    tell_date(date, time, zone, values, parts, N_DATE_VALUES);
+    read_calendar(date, time, zone, all);
+    rt_datum_set_integers(values, all, N_DATE_VALUES);
+    RT_SHARE(date, time, zone, values);
+}
+
+static void tell_three(rt_argument values, int first, int second, int third)
+{
+    int64_t all[N_DATE_VALUES];
+
+    read_calendar(NULL, NULL, NULL, all);
+    rt_datum_set_integers(values, (int64_t[]){all[first], all[second], all[third]}, 3);
+    RT_SHARE(values);
 }
 
 void rt_intrinsic_idate(rt_argument values)
 {
-    tell_date(NULL, NULL, NULL, values, (int[]){DAY, MONTH, YEAR}, 3);
+    tell_three(values, DAY, MONTH, YEAR);
 }
 
 void rt_intrinsic_itime(rt_argument values)
 {
-    tell_date(NULL, NULL, NULL, values, (int[]){HOUR, MINUTE, SECOND}, 3);
+    tell_three(values, HOUR, MINUTE, SECOND);
+}
+
+static void split_time(void (*split)(const int64_t *, struct rt_descriptor1 *), rt_argument time,
+                       rt_argument values)
+{
+    int64_t all[N_TIME_VALUES];
+    struct rt_descriptor1 vector = gf_vector_of(all, RT_TYPE_INTEGER, sizeof *all, N_TIME_VALUES);
+
+    split(&(int64_t){rt_datum_integer(time)}, &vector);
+    rt_datum_set_integers(values, all, N_TIME_VALUES);
+    RT_SHARE(values);
+}
+
+void rt_intrinsic_ltime(rt_argument time, rt_argument values)
+{
+    split_time(gf_ltime_i8, time, values);
+}
+
+void rt_intrinsic_gmtime(rt_argument time, rt_argument values)
+{
+    split_time(gf_gmtime_i8, time, values);
 }
 
 void rt_intrinsic_fdate(rt_argument date)

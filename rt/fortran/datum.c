@@ -124,6 +124,16 @@ struct rt_datum rt_datum_element(const struct rt_datum *array, int64_t position)
     return element;
 }
 
+void rt_datum_set_integers(const struct rt_datum *array, const int64_t *values, int64_t n_values)
+{
+    for (int64_t i = 0; rt_datum_is_present(array) && i < n_values && i < extent_of(array, 0);
+         i++) {
+        struct rt_datum element = rt_datum_element(array, i);
+
+        rt_datum_set_integer(&element, values[i]);
+    }
+}
+
 void rt_datum_for_each_run(const struct rt_datum *datum, rt_run_visitor *visit, void *user)
 {
     int64_t position[RT_MAX_RANK] = {0};

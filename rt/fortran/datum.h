@@ -44,14 +44,17 @@ int64_t rt_datum_count(const struct rt_datum *datum);
 int64_t rt_datum_integer(const struct rt_datum *datum);
 /* The same for an argument that libgfortran takes in four bytes, or "fallback" if it is absent. */
 int32_t rt_datum_integer_or(const struct rt_datum *datum, int32_t fallback);
+#define RT_NARROWED(datum, fallback) (&(int32_t){rt_datum_integer_or(datum, fallback)})
 /* The address and length of a string, or NULL and 0 if it is absent. */
 char *rt_datum_text(const struct rt_datum *datum);
 size_t rt_datum_length(const struct rt_datum *datum);
 /* Assign to a numeric or logical scalar, with conversion. An absent one is left alone. */
 void rt_datum_set_integer(const struct rt_datum *datum, int64_t value);
 void rt_datum_set_real(const struct rt_datum *datum, double value);
-/* Element "position", from 0, of an array of rank 1. */
+/* Element "position", from 0, of an array of rank 1... */
 struct rt_datum rt_datum_element(const struct rt_datum *array, int64_t position);
+/* ...and an assignment to as many of its first elements as there are of both. It may be absent. */
+void rt_datum_set_integers(const struct rt_datum *array, const int64_t *values, int64_t n_values);
 
 /* Visit the elements in Fortran order, as runs of "count" that are adjacent in memory. */
 typedef void rt_run_visitor(const struct rt_datum *datum, void *first, int64_t count, void *user);

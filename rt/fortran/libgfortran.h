@@ -195,6 +195,17 @@ GF_ENTRY(int32_t, getcwd, char *name, size_t);
 GF_ENTRY(int32_t, hostnm, char *name, size_t);
 GF_ENTRY(int32_t, unlink, char *path, size_t);
 GF_ENTRY(int32_t, rename_i4, char *path1, char *path2, size_t length1, size_t length2);
+GF_ENTRY(int32_t, access_func, char *name, char *mode, size_t name_length, size_t mode_length);
+GF_ENTRY(int64_t, stat_i8, char *name, struct rt_descriptor1 *values, size_t);
+GF_ENTRY(void, getlog, char *name, size_t);
+GF_ENTRY(int32_t, isatty_l4, const int32_t *unit);
+GF_ENTRY(int64_t, ftell, const int32_t *unit);
+GF_ENTRY(void, fseek_sub, const int32_t *unit, const int64_t *offset, const int32_t *whence,
+         int32_t *status);
+GF_ENTRY(int32_t, fgetc, const int32_t *unit, char *c, size_t);
+GF_ENTRY(int32_t, fputc, const int32_t *unit, char *c, size_t);
+GF_ENTRY(void, ltime_i8, const int64_t *time, struct rt_descriptor1 *values);
+GF_ENTRY(void, gmtime_i8, const int64_t *time, struct rt_descriptor1 *values);
 GF_ENTRY(int32_t, iargc, void);
 GF_ENTRY(void, get_command_i4, char *command, int32_t *length, int32_t *status, size_t);
 GF_ENTRY(void, get_command_argument_i4, const int32_t *number, char *value, int32_t *length,

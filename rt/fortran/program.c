@@ -43,11 +43,13 @@ void rt_program_end(void)
 /* Whether this rank speaks for the program: in a partitioned loop it is on its own. */
 static bool is_speaker(void)
 {
-    return rt_rank() == 0;
+    return rt_rank() == 0 || rt_is_partitioned();
 }
 
 static _Noreturn void leave(int status)
 {
+    if (rt_is_partitioned())
+        rt_abort(status);
     rt_program_end();
     exit(rt_rank() == 0 ? status : EXIT_SUCCESS);
 }

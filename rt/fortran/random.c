@@ -70,15 +70,15 @@ void rt_intrinsic_random_init(rt_argument repeatable, rt_argument image_distinct
 
 float rt_intrinsic_rand(rt_argument flag)
 {
-    return gf_rand(&(int32_t){rt_datum_integer_or(flag, 0)});
+    return gf_rand(RT_NARROWED(flag, 0));
 }
 
 int32_t rt_intrinsic_irand(rt_argument flag)
 {
-    return gf_irand(&(int32_t){rt_datum_integer_or(flag, 0)});
+    return gf_irand(RT_NARROWED(flag, 0));
 }
 
 void rt_intrinsic_srand(rt_argument seed)
 {
-    gf_srand(&(int32_t){rt_datum_integer_or(seed, 0)});
+    gf_srand(RT_NARROWED(seed, 0));
 }

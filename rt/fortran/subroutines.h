@@ -16,6 +16,9 @@ void rt_intrinsic_date_and_time(rt_argument date, rt_argument time, rt_argument 
                                 rt_argument values);
 void rt_intrinsic_idate(rt_argument values);
 void rt_intrinsic_itime(rt_argument values);
+void rt_intrinsic_ltime(rt_argument time, rt_argument values);
+void rt_intrinsic_gmtime(rt_argument time, rt_argument values);
+int32_t rt_intrinsic_mclock(void);
 void rt_intrinsic_fdate(rt_argument date);
 float rt_intrinsic_second(void);
 float rt_intrinsic_secnds(rt_argument start);
@@ -54,6 +57,15 @@ int32_t rt_intrinsic_hostnm(rt_argument name);
 int32_t rt_intrinsic_unlink(rt_argument path);
 int32_t rt_intrinsic_rename(rt_argument path1, rt_argument path2);
 int32_t rt_intrinsic_getpid(void);
+void rt_intrinsic_getlog(rt_argument name);
+int32_t rt_intrinsic_access(rt_argument name, rt_argument mode);
+int32_t rt_intrinsic_stat(rt_argument name, rt_argument values);
+int32_t rt_intrinsic_isatty(rt_argument unit);
+int64_t rt_intrinsic_ftell(rt_argument unit);
+void rt_intrinsic_fseek(rt_argument unit, rt_argument offset, rt_argument whence,
+                        rt_argument status);
+int32_t rt_intrinsic_fgetc(rt_argument unit, rt_argument c);
+int32_t rt_intrinsic_fputc(rt_argument unit, rt_argument c);
 void rt_intrinsic_flush(rt_argument unit);
 /* The PAUSE statement. */
 void rt_intrinsic_pause(rt_argument code);
