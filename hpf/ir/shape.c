@@ -288,6 +288,8 @@ const struct expr *expr_length(struct arena *arena, const struct expr *string)
 
     if (string->type.length && string->type.length->kind == EXPR_INTEGER)
         return string->type.length;
+    if (string->kind == EXPR_VARIABLE && string->symbol->type.length)
+        return string->symbol->type.length;
     if (string->kind == EXPR_OPERATOR && string->op == OP_CONCAT)
         return combine(arena, OP_ADD, expr_length(arena, args[0]), expr_length(arena, args[1]));
     if (string->kind == EXPR_OPERATOR || string->kind == EXPR_INDEX)

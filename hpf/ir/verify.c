@@ -32,11 +32,6 @@ static bool same_type(const struct expr *a, const struct expr *b)
     return a->type.base == b->type.base && a->type.kind == b->type.kind;
 }
 
-static bool is_class(const struct expr *expr, enum intrinsic_class class)
-{
-    return expr->kind == EXPR_INTRINSIC && intrinsic_get(expr->intrinsic)->class == class;
-}
-
 static bool is_plain_array(const struct expr *expr)
 {
     if (expr_is_intrinsic(expr, INTRINSIC_NULL))
@@ -53,8 +48,8 @@ static bool admits_array(const struct expr *parent, int position)
 {
     if (expr_base(parent))
         return position == 0 || parent->args[position]->kind == EXPR_RANGE;
-    return parent->kind == EXPR_CALL || is_class(parent, CLASS_INQUIRY) ||
-           is_class(parent, CLASS_SUBROUTINE) || is_class(parent, CLASS_IMPURE) ||
+    return parent->kind == EXPR_CALL || expr_is_class(parent, CLASS_INQUIRY) ||
+           expr_is_class(parent, CLASS_SUBROUTINE) || expr_is_class(parent, CLASS_IMPURE) ||
            expr_is_intrinsic(parent, INTRINSIC_TRANSFER);
 }
 
@@ -64,10 +59,11 @@ static void check_scalar_node(struct verifier *v, const struct expr *expr)
             expr->rank == 0 || expr->kind == EXPR_RANGE || expr->kind == EXPR_CALL ||
                 is_plain_array(expr),
             expr, "an array is neither a variable nor a plain section");
-    require(v,
-            !is_class(expr, CLASS_REDUCTION) &&
-                (!is_class(expr, CLASS_TRANSFORMATIONAL) || expr->intrinsic == INTRINSIC_TRANSFER),
-            expr, "a transformational intrinsic is left");
+    require(
+        v,
+        !expr_is_class(expr, CLASS_REDUCTION) &&
+            (!expr_is_class(expr, CLASS_TRANSFORMATIONAL) || expr->intrinsic == INTRINSIC_TRANSFER),
+        expr, "a transformational intrinsic is left");
     for (int i = 0; i < expr->n_args; i++) {
         const struct expr *arg = expr->args[i];
 

@@ -7,12 +7,22 @@
 
 /* ---- Visiting ---- */
 
+/* A character length that is an operand of the node, as it does not follow from the arguments. */
+static const struct expr *own_length(const struct expr *expr)
+{
+    const bool has_own =
+        expr->kind == EXPR_CONVERT || expr->kind == EXPR_CALL || expr->kind == EXPR_ARRAY;
+
+    return has_own ? expr->type.length : NULL;
+}
+
 void expr_walk(const struct expr *expr, expr_visitor *visit, void *user)
 {
     if (!expr || !visit(expr, user))
         return;
     for (int i = 0; i < expr->n_args; i++)
         expr_walk(expr->args[i], visit, user);
+    expr_walk(own_length(expr), visit, user);
 }
 
 void stmt_walk(struct stmt *stmt, stmt_visitor *visit, void *user)
@@ -64,8 +74,8 @@ const struct expr *expr_rewrite(struct arena *arena, const struct expr *expr,
 
     struct expr model = *expr;
 
-    if (expr->kind == EXPR_CONVERT || expr->kind == EXPR_CALL)
-        model.type.length = expr_rewrite(arena, expr->type.length, rewrite, user);
+    if (own_length(expr))
+        model.type.length = expr_rewrite(arena, own_length(expr), rewrite, user);
     changed |= model.type.length != expr->type.length;
     return changed ? expr_rebuild(arena, &model, args) : expr;
 }
@@ -373,7 +383,7 @@ bool expr_mentions(const struct expr *expr, const struct symbol *symbol)
     for (int i = 0; i < expr->n_args; i++)
         if (expr_mentions(expr->args[i], symbol))
             return true;
-    return false;
+    return expr_mentions(own_length(expr), symbol);
 }
 
 bool expr_is_integer(const struct expr *expr, int64_t value)
@@ -386,17 +396,29 @@ bool expr_is_intrinsic(const struct expr *expr, enum intrinsic_id id)
     return expr && expr->kind == EXPR_INTRINSIC && expr->intrinsic == id;
 }
 
+bool expr_is_class(const struct expr *expr, enum intrinsic_class class)
+{
+    return expr->kind == EXPR_INTRINSIC && intrinsic_get(expr->intrinsic)->class == class;
+}
+
+bool expr_contains(const struct expr *expr, bool (*test)(const struct expr *node))
+{
+    if (!expr || test(expr))
+        return expr != NULL;
+    for (int i = 0; i < expr->n_args; i++)
+        if (expr_contains(expr->args[i], test))
+            return true;
+    return expr_contains(own_length(expr), test);
+}
+
+static bool is_call(const struct expr *expr)
+{
+    return expr->kind == EXPR_CALL || expr_is_class(expr, CLASS_IMPURE);
+}
+
 bool expr_has_call(const struct expr *expr)
 {
-    if (!expr)
-        return false;
-    if (expr->kind == EXPR_CALL ||
-        (expr->kind == EXPR_INTRINSIC && intrinsic_get(expr->intrinsic)->class == CLASS_IMPURE))
-        return true;
-    for (int i = 0; i < expr->n_args; i++)
-        if (expr_has_call(expr->args[i]))
-            return true;
-    return false;
+    return expr_contains(expr, is_call);
 }
 
 struct procedure *expr_callee(const struct expr *call)

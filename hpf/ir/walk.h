@@ -38,9 +38,12 @@ guint expr_hash(gconstpointer expr);
 struct symbol *expr_base(const struct expr *expr);
 /* An expr_visitor that adds each variable to the GHashTable "symbols". */
 bool expr_collect_symbols(const struct expr *expr, void *symbols);
+/* Whether "test" holds for any node of "expr", which may be NULL. */
+bool expr_contains(const struct expr *expr, bool (*test)(const struct expr *node));
 bool expr_mentions(const struct expr *expr, const struct symbol *symbol);
 bool expr_is_integer(const struct expr *expr, int64_t value);
 bool expr_is_intrinsic(const struct expr *expr, enum intrinsic_id id);
+bool expr_is_class(const struct expr *expr, enum intrinsic_class class);
 /* Whether it calls a user function or an impure intrinsic. */
 bool expr_has_call(const struct expr *expr);
 /* The procedure that an EXPR_CALL calls, or a dummy procedure's interface, which may be NULL. */

@@ -53,23 +53,31 @@ static bool has_shape_of(const struct expr *value, const struct expr *array)
     return false;
 }
 
-static bool reallocates(const struct assignment *a)
+static bool has_deferred_length(const struct expr *array)
 {
-    return a->may_reallocate && !a->mask && a->value->rank > 0 &&
-           has_attribute(a->target, ATTR_ALLOCATABLE) && !has_shape_of(a->value, a->target);
+    return array->type.base == TYPE_CHARACTER && !array->type.length;
 }
 
-/* Give "array" the extents of "bounds", and their lower bounds too if it must be allocated anew. */
-static void reallocate(struct lowerer *l, const struct expr *array, const struct range *bounds)
+static bool reallocates(const struct assignment *a)
+{
+    return a->may_reallocate && !a->mask && has_attribute(a->target, ATTR_ALLOCATABLE) &&
+           (has_deferred_length(a->target) ||
+            (a->value->rank > 0 && !has_shape_of(a->value, a->target)));
+}
+
+/* Give "array" the extents of "bounds", and their lower bounds too if it must be allocated anew.
+ * "length" is NULL unless the array's is deferred.
+ */
+static void reallocate(struct lowerer *l, const struct expr *array, const struct range *bounds,
+                       const struct expr *length)
 {
     const struct cursor outside = l->at;
     const struct expr *is_allocated = ask(l, INTRINSIC_ALLOCATED, array);
     const struct expr *differs = negation(l, is_allocated);
     struct stmt *release = stmt_new(l->arena, STMT_DEALLOCATE, l->span, 2);
 
-    if (array->type.base == TYPE_CHARACTER && !array->type.length)
-        diag_unsupported(l->program->diags, l->span,
-                         "reallocation on assignment of an array of deferred length");
+    if (length)
+        differs = apply(l, differs, OP_OR, apply(l, expr_length(l->arena, array), OP_NE, length));
     for (int axis = 0; axis < array->rank; axis++)
         differs = apply(l, differs, OP_OR,
                         apply(l, expr_extent(l->arena, array, axis), OP_NE,
@@ -82,7 +90,7 @@ static void reallocate(struct lowerer *l, const struct expr *array, const struct
     lower_enter_if(l, is_allocated);
     lower_emit(l, release);
     lower_enter(l, test->body);
-    lower_allocate(l, array, bounds);
+    lower_allocate(l, array, bounds, length);
     l->at = outside;
 }
 
@@ -95,13 +103,46 @@ static void reallocate_like(struct lowerer *l, const struct expr *array, const s
         lower_ranges(l, value, NULL, bounds);
     for (int axis = 0; axis < array->rank && !keeps_bounds; axis++)
         bounds[axis] = lower_counting(l, expr_extent(l->arena, value, axis));
-    reallocate(l, array, bounds);
+    reallocate(l, array, bounds, has_deferred_length(array) ? expr_length(l->arena, value) : NULL);
 }
 
-/* Whether the value, or only its bounds, would be lost by a new allocation of the target. */
-static bool depends_on(struct lowerer *l, const struct expr *value, const struct expr *target)
+static bool names_array(const struct expr *expr, const struct expr *array)
 {
-    return expr_mentions(value, expr_base(target)) || lower_may_read(l, value, target);
+    if (!expr)
+        return false;
+    if (expr_whole_array(expr) == array->symbol && expr_base(expr) == expr_base(array))
+        return true;
+    for (int i = 0; i < expr->n_args; i++)
+        if (names_array(expr->args[i], array))
+            return true;
+    return false;
+}
+
+/* Whether "value" needs the elements or the bounds of a whole array. */
+static bool depends_on(struct lowerer *l, const struct expr *value, const struct expr *array)
+{
+    return names_array(value, array) || lower_may_read(l, value, array);
+}
+
+/* Reallocate "array" for a prepared value, and return what stands for the value afterwards. */
+static const struct expr *make_conformable(struct lowerer *l, const struct expr *array,
+                                           const struct expr *value, bool keeps_bounds)
+{
+    struct range bounds[MAX_RANK];
+
+    if (value->rank == 0) {
+        lower_ranges(l, array, NULL, bounds);
+
+        const struct expr *copies =
+            lower_array(l, "temp", lower_type(l, value), array->rank, bounds);
+
+        lower_fill(l, copies, value);
+        return make_conformable(l, array, copies, true);
+    }
+    if (depends_on(l, value, array))
+        value = lower_materialise(l, value);
+    reallocate_like(l, array, value, keeps_bounds);
+    return value;
 }
 
 /* ---- Values that can go straight to the target ---- */
@@ -165,7 +206,7 @@ static bool assign_result(struct lowerer *l, struct assignment *a)
         bounds[axis] = lower_counting(
             l, expr_trip_count(l->arena, bounds[axis].first, bounds[axis].last, number(l, 1)));
     if (reallocates(a))
-        reallocate(l, a->target, bounds);
+        reallocate(l, a->target, bounds, NULL);
     lower_call_into(l, a->target, a->value);
     return true;
 }
@@ -230,12 +271,8 @@ static bool settle(struct lowerer *l, struct assignment *a)
         return false;
     a->mask = shield(l, lower_prepare(l, a->mask), a->target);
     a->value = lower_prepare(l, a->value);
-    if (reallocates(a)) {
-        if (keeps_bounds ? lower_may_read(l, a->value, a->target)
-                         : depends_on(l, a->value, a->target))
-            a->value = lower_materialise(l, a->value);
-        reallocate_like(l, a->target, a->value, keeps_bounds);
-    }
+    if (reallocates(a))
+        a->value = make_conformable(l, a->target, a->value, keeps_bounds);
     a->may_reallocate = false;
     a->value = shield(l, a->value, a->target);
     return true;
@@ -243,20 +280,19 @@ static bool settle(struct lowerer *l, struct assignment *a)
 
 /* ---- Nests ---- */
 
-static bool find_impure(const struct expr *expr, void *found)
+static bool is_impure_call(const struct expr *expr)
 {
-    *(bool *)found |= expr->kind == EXPR_CALL && !(expr_callee(expr) && expr_callee(expr)->is_pure);
-    return true;
+    return expr->kind == EXPR_CALL && !(expr_callee(expr) && expr_callee(expr)->is_pure);
 }
 
 static struct stmt *draft_nest(struct lowerer *l, const struct level *space, struct assignment a)
 {
     const struct draft draft = lower_begin_nest(l, space, ANY_ORDER);
     struct position at[MAX_RANK];
-    bool is_impure = false;
 
     if (!space || settle(l, &a)) {
-        expr_walk(a.defined ? a.defined : a.value, find_impure, &is_impure);
+        const bool is_impure = expr_contains(a.defined ? a.defined : a.value, is_impure_call);
+
         lower_enter_array(l, a.target, a.value, is_impure ? IN_ORDER : ANY_ORDER, at);
         lower_assign_element(l, &a, at);
     }

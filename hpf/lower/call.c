@@ -210,14 +210,6 @@ const struct expr *lower_arguments(struct lowerer *l, const struct expr *call)
     return expr_rebuild(l->arena, &measured, call->args);
 }
 
-static void emit_call(struct lowerer *l, const struct expr *call)
-{
-    struct stmt *stmt = stmt_new(l->arena, STMT_CALL, l->span, 1);
-
-    stmt->exprs[0] = call;
-    lower_emit(l, stmt);
-}
-
 void lower_call_into(struct lowerer *l, const struct expr *target, const struct expr *call)
 {
     const struct procedure *callee = expr_callee(call);
@@ -234,7 +226,7 @@ void lower_call_into(struct lowerer *l, const struct expr *target, const struct 
     for (int i = 0; i < MIN(call->n_args, subroutine->n_args); i++)
         subroutine->args[i] = call->args[i];
     subroutine->args[subroutine->n_args - 1] = target;
-    emit_call(l, subroutine);
+    lower_emit_call(l, subroutine);
 }
 
 static const char *callee_name(const struct expr *call)
@@ -271,7 +263,7 @@ static void call_one(struct lowerer *l, const struct expr *call, const struct po
         if (result)
             lower_set(l, result, call);
         else
-            emit_call(l, call);
+            lower_emit_call(l, call);
         return;
     }
 
@@ -346,7 +338,7 @@ void lower_subroutine_call(struct lowerer *l, const struct expr *call)
             (!model || has_attribute(model, ATTR_OPTIONAL)))
             model = call->args[i];
     if (!model) {
-        emit_call(l, call);
+        lower_emit_call(l, call);
         return;
     }
     for (int i = 0; i < call->n_args; i++)

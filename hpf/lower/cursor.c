@@ -21,11 +21,23 @@ void lower_point(struct lowerer *l, const struct expr *pointer, const struct exp
     lower_emit(l, stmt);
 }
 
-void lower_allocate(struct lowerer *l, const struct expr *array, const struct range *bounds)
+void lower_emit_call(struct lowerer *l, const struct expr *call)
 {
-    struct stmt *stmt = stmt_new(l->arena, STMT_ALLOCATE, l->span, 2 + 2 * array->rank);
+    struct stmt *stmt = stmt_new(l->arena, STMT_CALL, l->span, 1);
+
+    stmt->exprs[0] = call;
+    lower_emit(l, stmt);
+}
+
+void lower_allocate(struct lowerer *l, const struct expr *array, const struct range *bounds,
+                    const struct expr *length)
+{
+    struct stmt *stmt =
+        stmt_new(l->arena, STMT_ALLOCATE, l->span, 2 + 2 * array->rank + (length != NULL));
 
     stmt->exprs[0] = array;
+    if (length)
+        stmt->exprs[stmt->n_exprs - 1] = length;
     for (int axis = 0; axis < array->rank; axis++) {
         stmt->exprs[2 + 2 * axis] = bounds[axis].first;
         stmt->exprs[3 + 2 * axis] = bounds[axis].last;

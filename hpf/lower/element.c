@@ -214,7 +214,9 @@ const struct expr *lower_element(struct lowerer *l, const struct expr *array,
         return lower_call_element(l, array, at);
     if (array->kind != EXPR_INTRINSIC || lower_is_elemental(array))
         return operation_element(l, array, at);
-    if (intrinsic_get(array->intrinsic)->class == CLASS_REDUCTION)
+    if (lower_has_variable_dim(array))
+        return lower_element_by_dim(l, array, at);
+    if (expr_is_class(array, CLASS_REDUCTION))
         return lower_reduced_element(l, array, at);
     return lower_rearranged_element(l, array, at);
 }

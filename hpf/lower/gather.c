@@ -58,17 +58,15 @@ static void make_room(struct lowerer *l, const struct collector *c, const struct
     const struct expr *needed = apply(l, c->count, OP_ADD, size);
     const struct expr *used = expr_range(l->arena, number(l, 1), c->count, NULL);
     const struct range bounds = lower_counting(l, apply(l, needed, OP_MULTIPLY, number(l, 2)));
-    struct stmt *move = stmt_new(l->arena, STMT_CALL, l->span, 1);
 
     lower_enter_if(l, apply(l, needed, OP_GT, expr_upper_bound(l->arena, c->vector, 0)));
 
     const struct expr *larger = lower_deferred(l, "larger", c->vector->type, 1, ATTR_ALLOCATABLE);
 
-    lower_allocate(l, larger, &bounds);
+    lower_allocate(l, larger, &bounds, NULL);
     lower_fill(l, expr_index(l->arena, larger, &used), expr_index(l->arena, c->vector, &used));
-    move->exprs[0] = expr_intrinsic(l->arena, INTRINSIC_MOVE_ALLOC, (struct type){0}, 2,
-                                    EXPRS(larger, c->vector));
-    lower_emit(l, move);
+    lower_emit_call(l, expr_intrinsic(l->arena, INTRINSIC_MOVE_ALLOC, (struct type){0}, 2,
+                                      EXPRS(larger, c->vector)));
     l->at = outside;
 }
 
@@ -242,7 +240,7 @@ const struct expr *lower_prepare_constructor(struct lowerer *l, const struct exp
                                        counts);
 
     if (grows)
-        lower_allocate(l, c.vector, &bounds);
+        lower_allocate(l, c.vector, &bounds, NULL);
     collect_items(l, &c, constructor, 0);
     return grows ? expr_index(l->arena, c.vector,
                               EXPRS(expr_range(l->arena, number(l, 1), c.count, NULL)))

@@ -61,11 +61,9 @@ static bool add_index(struct stmt *stmt, void *indices)
     return true;
 }
 
-static bool find_reduction(const struct expr *expr, void *found)
+static bool is_reduction(const struct expr *expr)
 {
-    *(bool *)found |=
-        expr->kind == EXPR_INTRINSIC && intrinsic_get(expr->intrinsic)->class == CLASS_REDUCTION;
-    return true;
+    return expr_is_class(expr, CLASS_REDUCTION);
 }
 
 /* Run the loops that output items need before the statement, where they can be partitioned. Items
@@ -86,11 +84,8 @@ static void prepare_ahead(struct lowerer *l, const struct stmt *stmt)
         if (must_wait)
             continue;
 
-        bool has_reduction = false;
-
         item->exprs[0] = lower_prepare(l, item->exprs[0]);
-        expr_walk(item->exprs[0], find_reduction, &has_reduction);
-        if (has_reduction)
+        if (expr_contains(item->exprs[0], is_reduction))
             item->exprs[0] = lower_materialise(l, item->exprs[0]);
     }
 }

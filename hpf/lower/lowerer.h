@@ -22,8 +22,10 @@ struct lowerer {
     struct arena *arena;
     struct span span; /* of the source statement */
     struct cursor at;
+    bool distributes;        /* some array of the program is mapped */
     GHashTable *subroutines; /* the set of the functions that get their result as a last dummy */
     GHashTable *constants;   /* a flat EXPR_ARRAY -> the static symbol that holds it */
+    GHashTable *library;     /* link name -> a struct procedure of libgfortran */
 };
 
 struct range {
@@ -53,7 +55,11 @@ enum loop_order { IN_ORDER, ANY_ORDER };
 void lower_emit(struct lowerer *l, struct stmt *stmt);
 void lower_set(struct lowerer *l, const struct expr *target, const struct expr *value);
 void lower_point(struct lowerer *l, const struct expr *pointer, const struct expr *target);
-void lower_allocate(struct lowerer *l, const struct expr *array, const struct range *bounds);
+/* "length" is NULL unless the array's is deferred. */
+void lower_allocate(struct lowerer *l, const struct expr *array, const struct range *bounds,
+                    const struct expr *length);
+/* "call" is an EXPR_CALL or EXPR_INTRINSIC in scalar form. */
+void lower_emit_call(struct lowerer *l, const struct expr *call);
 void lower_enter(struct lowerer *l, GPtrArray *stmts);
 /* Emit an IF and go into its body. */
 struct stmt *lower_enter_if(struct lowerer *l, const struct expr *condition);
@@ -129,18 +135,28 @@ bool lower_is_plain(const struct expr *expr);
 const struct expr *lower_prepare_rearrangement(struct lowerer *l, const struct expr *call);
 const struct expr *lower_rearranged_element(struct lowerer *l, const struct expr *call,
                                             const struct position *at);
-/* "at", of rank - 1 axes, with "inserted" on axis "dim", which counts from 1. */
-void lower_insert_axis(struct lowerer *l, int rank, const struct position *at,
-                       const struct expr *dim, struct position inserted, struct position *result);
-/* The one of "choices" that "number" selects, counting from 1. */
-const struct expr *lower_select(struct lowerer *l, const struct expr *number, int n_choices,
-                                const struct expr *const *choices);
+
+/* ---- dim.c: the argument DIM ---- */
+
+/* The axis, from 0, that a constant or absent DIM selects. */
+int lower_dim_axis(const struct expr *call);
+/* Whether it is an intrinsic with a DIM that is known only at run time. */
+bool lower_has_variable_dim(const struct expr *call);
+/* The call with operands that have no such DIM if it has one, so that the cases do not multiply. */
+const struct expr *lower_prepare_dim(struct lowerer *l, const struct expr *call);
+/* An element of such a call, chosen from those for each constant DIM. */
+const struct expr *lower_element_by_dim(struct lowerer *l, const struct expr *call,
+                                        const struct position *at);
 
 /* ---- reduce.c. Here and in gather.c, "call" has prepared operands ---- */
 
 const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr *call);
 const struct expr *lower_reduced_element(struct lowerer *l, const struct expr *call,
                                          const struct position *at);
+
+/* ---- matmul.c ---- */
+
+/* "target" is plain, and the prepared operands of "call" do not overlap it. */
 void lower_matmul(struct lowerer *l, const struct expr *target, const struct expr *call);
 
 /* ---- gather.c: values that are built one element after another ---- */

@@ -3,6 +3,8 @@
 
 /* Deeper nests are taken to have a dependence. */
 enum { MAX_DEPTH = 3 * MAX_RANK };
+/* Procedures with more nodes than this are taken to use a variable, which keeps the time linear. */
+enum { MAX_SEARCHED_NODES = 4000 };
 
 /* ---- Storage ---- */
 
@@ -46,6 +48,7 @@ static bool may_alias(const struct expr *a, const struct expr *b)
 struct search {
     const struct symbol *sought;
     GHashTable *visited;
+    int n_nodes;
     bool found;
 };
 
@@ -53,11 +56,13 @@ static bool search_body(const struct expr *expr, void *user)
 {
     struct search *search = user;
 
+    search->found |= ++search->n_nodes > MAX_SEARCHED_NODES;
     if (expr->kind == EXPR_VARIABLE)
         search->found |=
             expr->symbol == search->sought || has_attribute(expr, ATTR_PROCEDURE) ||
             (expr->symbol->overlay && expr->symbol->overlay == search->sought->overlay);
-    if (expr->kind == EXPR_PROCEDURE && g_hash_table_add(search->visited, expr->procedure)) {
+    if (!search->found && expr->kind == EXPR_PROCEDURE &&
+        g_hash_table_add(search->visited, expr->procedure)) {
         search->found |= !expr->procedure->body && search->sought->overlay;
         FOR_EACH (struct stmt, stmt, expr->procedure->body)
             stmt_walk_exprs(stmt, search_body, search);
@@ -77,7 +82,7 @@ static bool callee_sees(const struct expr *callee, const struct expr *target)
         return false;
 
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    struct search search = {base, visited, false};
+    struct search search = {base, visited, 0, false};
 
     expr_walk(callee, search_body, &search);
     return search.found;
@@ -357,18 +362,14 @@ static bool may_read(struct lowerer *l, const struct expr *expr, const struct ex
     return false;
 }
 
-static bool find_implied_do(const struct expr *expr, void *found)
+static bool is_implied_do(const struct expr *expr)
 {
-    *(bool *)found |= expr->kind == EXPR_IMPLIED_DO;
-    return true;
+    return expr->kind == EXPR_IMPLIED_DO;
 }
 
 bool lower_may_read(struct lowerer *l, const struct expr *expr, const struct expr *target)
 {
-    bool has_loop = false;
-
-    expr_walk(expr, find_implied_do, &has_loop);
-    return may_read(l, expr, target, !has_loop);
+    return may_read(l, expr, target, !expr_contains(expr, is_implied_do));
 }
 
 bool lower_may_ever_read(struct lowerer *l, const struct expr *expr, const struct expr *target)

@@ -48,23 +48,15 @@ const struct expr *lower_materialise(struct lowerer *l, const struct expr *array
     return temporary;
 }
 
-static bool find_costly(const struct expr *expr, void *user)
+static bool is_costly(const struct expr *expr)
 {
-    bool *is_costly = user;
-
-    *is_costly |=
-        expr->kind == EXPR_CALL || (expr->kind == EXPR_INTRINSIC &&
-                                    (intrinsic_get(expr->intrinsic)->class == CLASS_REDUCTION ||
-                                     (expr->rank > 0 && intrinsic_get(expr->intrinsic)->stem)));
-    return !*is_costly;
+    return expr->kind == EXPR_CALL || expr_is_class(expr, CLASS_REDUCTION) ||
+           (expr->kind == EXPR_INTRINSIC && expr->rank > 0 && intrinsic_get(expr->intrinsic)->stem);
 }
 
 const struct expr *lower_reusable(struct lowerer *l, const struct expr *array)
 {
-    bool is_costly = false;
-
-    expr_walk(array, find_costly, &is_costly);
-    return is_costly ? lower_materialise(l, array) : array;
+    return expr_contains(array, is_costly) ? lower_materialise(l, array) : array;
 }
 
 const struct expr *lower_actual(struct lowerer *l, const struct expr *expr)
@@ -87,23 +79,15 @@ bool lower_is_prepared(struct lowerer *l, const struct expr *expr)
     return is_unchanged && draft->body->len == 0;
 }
 
-/* Whether preparing a scalar emits anything, told without doing it. */
-static bool find_effort(const struct expr *expr, void *user)
+static bool needs_statements(const struct expr *expr)
 {
-    bool *takes_effort = user;
-
-    *takes_effort |=
-        expr->kind == EXPR_CALL ||
-        (expr->kind == EXPR_INTRINSIC && intrinsic_get(expr->intrinsic)->class >= CLASS_REDUCTION);
-    return !*takes_effort;
+    return expr->kind == EXPR_CALL || expr_is_class(expr, CLASS_REDUCTION) ||
+           expr_is_class(expr, CLASS_TRANSFORMATIONAL) || expr_is_class(expr, CLASS_IMPURE);
 }
 
 static bool takes_effort(const struct expr *expr)
 {
-    bool found = false;
-
-    expr_walk(expr, find_effort, &found);
-    return found;
+    return expr_contains(expr, needs_statements);
 }
 
 /* Programs count on "present(a) .and. any(a > 0)", which gfortran stops short. */
@@ -201,9 +185,9 @@ static const struct expr *prepare_intrinsic(struct lowerer *l, const struct expr
     if (!expr_is_intrinsic(ready, call->intrinsic))
         return ready->rank > 0 ? lower_prepare(l, ready) : ready;
     if (class == CLASS_REDUCTION)
-        return lower_prepare_reduction(l, ready);
+        return lower_prepare_reduction(l, lower_prepare_dim(l, ready));
     if (class == CLASS_TRANSFORMATIONAL)
-        return prepare_transformational(l, ready);
+        return prepare_transformational(l, lower_prepare_dim(l, ready));
     return class == CLASS_ELEMENTAL ? without_optionals(l, ready) : ready;
 }
 

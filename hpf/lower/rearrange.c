@@ -2,49 +2,15 @@
  */
 #include "hpf/lower/lowerer.h"
 
-const struct expr *lower_select(struct lowerer *l, const struct expr *number_chosen, int n_choices,
-                                const struct expr *const *choices)
-{
-    const struct expr *chosen = choices[n_choices - 1];
-
-    for (int i = n_choices - 2; i >= 0; i--)
-        chosen = expr_merge(l->arena, choices[i], chosen,
-                            apply(l, number_chosen, OP_EQ, number(l, i + 1)));
-    return chosen;
-}
-
-static struct position choose(struct lowerer *l, const struct expr *condition,
-                              struct position if_true, struct position if_false)
-{
-    if (condition->kind == EXPR_LOGICAL)
-        return condition->integer ? if_true : if_false;
-    return lower_position(
-        l, expr_merge(l->arena, lower_count(l, if_true), lower_count(l, if_false), condition));
-}
-
-void lower_insert_axis(struct lowerer *l, int rank, const struct position *at,
-                       const struct expr *dim, struct position inserted, struct position *result)
-{
-    for (int axis = 0; axis < rank; axis++) {
-        const struct expr *own = number(l, axis + 1);
-
-        result[axis] = inserted;
-        if (axis > 0)
-            result[axis] = choose(l, apply(l, dim, OP_LT, own), at[axis - 1], result[axis]);
-        if (axis < rank - 1)
-            result[axis] = choose(l, apply(l, dim, OP_GT, own), at[axis], result[axis]);
-    }
-}
-
-/* The element of "array", which lacks the axis "dim" of "at". */
-static const struct expr *element_across(struct lowerer *l, const struct expr *array,
-                                         const struct expr *dim, const struct position *at)
+/* The element of an argument of "call" that lacks the axis DIM. */
+static const struct expr *element_across(struct lowerer *l, const struct expr *call, int argument,
+                                         const struct position *at)
 {
     struct position rest[MAX_RANK];
 
-    for (int axis = 0; axis < array->rank; axis++)
-        rest[axis] = choose(l, apply(l, dim, OP_GT, number(l, axis + 1)), at[axis], at[axis + 1]);
-    return lower_element(l, array, rest);
+    for (int axis = 0; axis < call->rank - 1; axis++)
+        rest[axis] = at[axis + (axis >= lower_dim_axis(call))];
+    return lower_element(l, call->args[argument], rest);
 }
 
 /* ---- Shifts ---- */
@@ -55,100 +21,72 @@ static const struct expr *modulo(struct lowerer *l, const struct expr *a, const 
                           EXPRS(a, expr_convert(l->arena, a->type, p)));
 }
 
-static const struct expr *widened(struct lowerer *l, const struct expr *integer)
-{
-    return integer->type.kind < 4 ? expr_convert(l->arena, TYPE_INT4, integer) : integer;
-}
-
 static const struct expr *extent_of(struct lowerer *l, const struct expr *array, int axis)
 {
     return lower_counting(l, expr_extent(l->arena, array, axis)).last;
 }
 
-/* (count + shift) modulo extent, in affine pieces that need no division where that is possible. */
-static const struct expr *wrapped(struct lowerer *l, const struct expr *count,
-                                  const struct expr *shift, const struct expr *extent)
+/* Where a shift takes its element from, before that is wrapped or replaced by the boundary. */
+struct source {
+    struct position at[MAX_RANK];
+    const struct expr *shift, *extent, *count; /* along DIM */
+    const struct expr *is_inside;
+};
+
+static struct source shifted_source(struct lowerer *l, const struct expr *call,
+                                    const struct position *at)
 {
-    const struct expr *moved = apply(l, count, OP_ADD, shift);
+    const int axis = lower_dim_axis(call);
+    struct source source = {.shift = element_across(l, call, 1, at),
+                            .extent = extent_of(l, call->args[0], axis),
+                            .is_inside = expr_logical(l->arena, true)};
+    const bool is_known = source.shift->kind == EXPR_INTEGER;
 
-    if (shift->kind != EXPR_INTEGER) {
-        moved = apply(l, count, OP_ADD, modulo(l, shift, extent));
-        return expr_merge(l->arena, moved, apply(l, moved, OP_SUBTRACT, extent),
-                          apply(l, moved, OP_LT, extent));
-    }
-
-    const bool is_forward = shift->integer > 0;
-    const bool wraps_once =
-        ABS(shift->integer) <= (extent->kind == EXPR_INTEGER ? extent->integer : 1);
-
-    return expr_merge(l->arena, moved,
-                      wraps_once ? apply(l, moved, is_forward ? OP_SUBTRACT : OP_ADD, extent)
-                                 : modulo(l, moved, extent),
-                      is_forward ? apply(l, moved, OP_LT, extent)
-                                 : apply(l, moved, OP_GE, number(l, 0)));
+    source.count = apply(l, lower_count(l, at[axis]), OP_ADD, source.shift);
+    memcpy(source.at, at, sizeof *at * (size_t)call->rank);
+    source.at[axis] = lower_position(l, source.count);
+    if (!is_known || source.shift->integer < 0)
+        source.is_inside = apply(l, source.count, OP_GE, number(l, 0));
+    if (!is_known || source.shift->integer > 0)
+        source.is_inside =
+            apply(l, source.is_inside, OP_AND, apply(l, source.count, OP_LT, source.extent));
+    return source;
 }
 
-/* The shift along "axis": 0 if DIM is another one. */
-static const struct expr *shift_along(struct lowerer *l, const struct expr *shift,
-                                      const struct expr *dim, int axis)
-{
-    return expr_merge(l->arena, widened(l, shift), number(l, 0),
-                      apply(l, dim, OP_EQ, number(l, axis + 1)));
-}
-
+/* The subscript is affine in pieces, and only the piece that wraps may need a division. */
 static const struct expr *cshift_element(struct lowerer *l, const struct expr *call,
                                          const struct position *at)
 {
-    const struct expr *array = call->args[0];
-    const struct expr *dim = lower_or_default(l, call->args[2], number(l, 1));
-    const struct expr *shift = element_across(l, call->args[1], dim, at);
-    struct position moved[MAX_RANK];
+    struct source source = shifted_source(l, call, at);
+    const int64_t least_extent = source.extent->kind == EXPR_INTEGER ? source.extent->integer : 1;
+    const struct expr *wrapped =
+        source.shift->kind == EXPR_INTEGER && ABS(source.shift->integer) <= least_extent
+            ? apply(l, source.count, source.shift->integer > 0 ? OP_SUBTRACT : OP_ADD,
+                    source.extent)
+            : modulo(l, source.count, source.extent);
 
-    for (int axis = 0; axis < array->rank; axis++) {
-        const struct expr *along = shift_along(l, shift, dim, axis);
-
-        moved[axis] = at[axis];
-        if (!expr_is_integer(along, 0))
-            moved[axis] = lower_position(
-                l, wrapped(l, lower_count(l, at[axis]), along, extent_of(l, array, axis)));
-    }
-    return lower_element(l, array, moved);
+    source.at[lower_dim_axis(call)].offset =
+        expr_merge(l->arena, source.count, wrapped, source.is_inside);
+    return lower_element(l, call->args[0], source.at);
 }
 
 static const struct expr *eoshift_element(struct lowerer *l, const struct expr *call,
                                           const struct position *at)
 {
-    const struct expr *array = call->args[0];
-    const struct expr *dim = lower_or_default(l, call->args[3], number(l, 1));
-    const struct expr *shift = element_across(l, call->args[1], dim, at);
-    const struct expr *is_inside = expr_logical(l->arena, true);
-    struct position moved[MAX_RANK];
-
-    for (int axis = 0; axis < array->rank; axis++) {
-        const struct expr *along = shift_along(l, shift, dim, axis);
-        const struct expr *count = apply(l, lower_count(l, at[axis]), OP_ADD, along);
-
-        moved[axis] = lower_position(l, count);
-        if (along->kind != EXPR_INTEGER || along->integer < 0)
-            is_inside = apply(l, is_inside, OP_AND, apply(l, count, OP_GE, number(l, 0)));
-        if (along->kind != EXPR_INTEGER || along->integer > 0)
-            is_inside =
-                apply(l, is_inside, OP_AND, apply(l, count, OP_LT, extent_of(l, array, axis)));
-    }
-
-    const struct expr *result = lower_scalar(l, "shifted", lower_type(l, array));
+    const struct source source = shifted_source(l, call, at);
+    const struct expr *result = lower_scalar(l, "shifted", lower_type(l, call));
     const struct expr *boundary = call->args[2];
     const struct cursor outside = l->at;
-    const struct stmt *test = lower_enter_if(l, is_inside);
+    const struct stmt *test = lower_enter_if(l, source.is_inside);
 
-    lower_set(l, result, lower_element(l, array, moved));
+    lower_set(l, result, lower_element(l, call->args[0], source.at));
     lower_enter(l, test->orelse);
-    if (!boundary || (has_attribute(boundary, ATTR_OPTIONAL) && array->type.base != TYPE_DERIVED))
-        lower_set(l, result, expr_zero(l->arena, array->type));
+    if (!boundary || (has_attribute(boundary, ATTR_OPTIONAL) && call->type.base != TYPE_DERIVED))
+        lower_set(l, result, expr_zero(l->arena, call->type));
     if (has_attribute(boundary, ATTR_OPTIONAL))
         lower_enter_if(l, ask(l, INTRINSIC_PRESENT, boundary));
     if (boundary)
-        lower_set(l, result, element_across(l, boundary, dim, at));
+        lower_set(l, result, element_across(l, call, 2, at));
     l->at = outside;
     return result;
 }
@@ -172,6 +110,18 @@ static const struct expr *element_in_order(struct lowerer *l, const struct expr 
     return lower_element(l, array, at);
 }
 
+/* The one of "choices" that "selector" names, counting from 1. */
+static const struct expr *choose(struct lowerer *l, const struct expr *selector, int n_choices,
+                                 const struct expr *const *choices)
+{
+    const struct expr *chosen = choices[n_choices - 1];
+
+    for (int i = n_choices - 2; i >= 0; i--)
+        chosen =
+            expr_merge(l->arena, choices[i], chosen, apply(l, selector, OP_EQ, number(l, i + 1)));
+    return chosen;
+}
+
 /* How many elements of the result are filled before the one at "at". */
 static const struct expr *reshape_count(struct lowerer *l, const struct expr *call,
                                         const struct position *at)
@@ -189,8 +139,8 @@ static const struct expr *reshape_count(struct lowerer *l, const struct expr *ca
         const struct expr *axis =
             lower_element(l, lower_or_default(l, call->args[3], number(l, i + 1)), &turn);
 
-        count = apply(l, count, OP_MULTIPLY, lower_select(l, axis, call->rank, extents));
-        count = apply(l, count, OP_ADD, lower_select(l, axis, call->rank, counts));
+        count = apply(l, count, OP_MULTIPLY, choose(l, axis, call->rank, extents));
+        count = apply(l, count, OP_ADD, choose(l, axis, call->rank, counts));
     }
     return count;
 }
@@ -283,8 +233,6 @@ const struct expr *lower_prepare_rearrangement(struct lowerer *l, const struct e
     if (call->intrinsic == INTRINSIC_RESHAPE && !expr_whole_array(args[1]))
         return expr_rebuild(l->arena, call,
                             EXPRS(args[0], lower_materialise(l, args[1]), args[2], args[3]));
-    if (call->intrinsic == INTRINSIC_CSHIFT)
-        return expr_rebuild(l->arena, call, EXPRS(args[0], lower_reusable(l, args[1]), args[2]));
     return call;
 }
 
@@ -297,7 +245,7 @@ const struct expr *lower_rearranged_element(struct lowerer *l, const struct expr
     case INTRINSIC_EOSHIFT:
         return eoshift_element(l, call, at);
     case INTRINSIC_SPREAD:
-        return element_across(l, call->args[0], call->args[1], at);
+        return element_across(l, call, 0, at);
     case INTRINSIC_TRANSPOSE:
         return lower_element(l, call->args[0], (struct position[]){at[1], at[0]});
     default:

@@ -1,4 +1,4 @@
-/* Reductions and MATMUL as loops of the form "t = t op x", which later passes can partition. */
+/* Reductions as loops of the form "t = t op x", which later passes can partition. */
 #include "hpf/ir/reduction.h"
 #include "hpf/lower/lowerer.h"
 
@@ -29,16 +29,10 @@ static struct line line_of(struct lowerer *l, const struct expr *call, const str
 
 static struct range range_along(struct lowerer *l, const struct line *line)
 {
-    const struct expr *extents[MAX_RANK];
     struct range ranges[MAX_RANK];
 
-    if (line->dim->kind == EXPR_INTEGER) {
-        lower_ranges(l, line->array, line->mask, ranges);
-        return ranges[line->dim->integer - 1];
-    }
-    for (int axis = 0; axis < line->array->rank; axis++)
-        extents[axis] = expr_extent(l->arena, line->array, axis);
-    return lower_counting(l, lower_select(l, line->dim, line->array->rank, extents));
+    lower_ranges(l, line->array, line->mask, ranges);
+    return ranges[lower_dim_axis(line->call)];
 }
 
 /* Enter the loops over the line and the test of its mask, and return the element. If "count" is not
@@ -52,11 +46,12 @@ static const struct expr *enter_line(struct lowerer *l, const struct line *line,
 
     if (line->dim) {
         const struct range range = range_along(l, line);
-        struct position along;
+        const int along = lower_dim_axis(line->call);
 
-        lower_enter_loops(l, 1, &range, IN_ORDER, &along);
-        lower_insert_axis(l, line->array->rank, line->at, line->dim, along, at);
-        before = lower_count(l, along);
+        for (int axis = 0; axis < line->call->rank; axis++)
+            at[axis + (axis >= along)] = line->at[axis];
+        lower_enter_loops(l, 1, &range, IN_ORDER, &at[along]);
+        before = lower_count(l, at[along]);
     } else {
         lower_enter_array(l, line->array, line->mask, IN_ORDER, at);
         for (int axis = line->array->rank - 1; count && axis >= 0; axis--)
@@ -82,6 +77,22 @@ static void accumulate(struct lowerer *l, enum intrinsic_id id, const struct exp
     }
 }
 
+/* Leave the loops of a search. It ends as soon as "is_over" holds, unless it may be partitioned. */
+static void leave_search(struct lowerer *l, struct cursor outside, const struct expr *is_over)
+{
+    if (!l->distributes) {
+        struct stmt *jump = stmt_new(l->arena, STMT_GOTO, l->span, 0);
+        struct stmt *label = stmt_new(l->arena, STMT_LABEL, l->span, 0);
+
+        jump->label = label->label = label_new(l->program, "found");
+        lower_enter_if(l, is_over);
+        lower_emit(l, jump);
+        l->at = outside;
+        lower_emit(l, label);
+    }
+    l->at = outside;
+}
+
 static const struct expr *reduce(struct lowerer *l, const struct line *line, enum intrinsic_id id,
                                  struct type type)
 {
@@ -90,6 +101,8 @@ static const struct expr *reduce(struct lowerer *l, const struct line *line, enu
 
     lower_set(l, total, reduction_identity(l->arena, id, total->type));
     accumulate(l, id, total, enter_line(l, line, NULL));
+    if (id == INTRINSIC_ANY || id == INTRINSIC_ALL)
+        leave_search(l, outside, id == INTRINSIC_ANY ? total : negation(l, total));
     l->at = outside;
     return total;
 }
@@ -199,7 +212,7 @@ static const struct expr *locate(struct lowerer *l, const struct line *line)
         matches = apply(l, matches, OP_OR, apply(l, sought, OP_NE, sought));
     lower_enter_if(l, matches);
     accumulate(l, INTRINSIC_MINVAL, least, apply(l, sign, OP_MULTIPLY, count));
-    l->at = outside;
+    leave_search(l, outside, negation(l, back));
     return expr_merge(l->arena, number(l, -1), apply(l, sign, OP_MULTIPLY, least),
                       apply(l, least, OP_EQ, none));
 }
@@ -278,35 +291,4 @@ const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr 
     const struct line line = line_of(l, call, NULL);
 
     return subscripts_of(l, call, locate(l, &line));
-}
-
-/* The innermost loop runs down a column of the result and of the left factor. */
-void lower_matmul(struct lowerer *l, const struct expr *target, const struct expr *call)
-{
-    const struct expr *left = lower_reusable(l, call->args[0]);
-    const struct expr *right = lower_reusable(l, call->args[1]);
-    const struct cursor outside = l->at;
-    const bool has_rows = left->rank == 2;
-    struct range own[MAX_RANK];
-    struct range inner[MAX_RANK];
-    struct position row = {0};
-    struct position term = {0};
-    struct position column = {0};
-
-    lower_fill(l, target, expr_zero(l->arena, call->type));
-    lower_ranges(l, target, call, own);
-    lower_ranges(l, right, call, inner);
-    if (right->rank == 2)
-        lower_enter_loops(l, 1, &own[has_rows], ANY_ORDER, &column);
-    lower_enter_loops(l, 1, inner, IN_ORDER, &term);
-    if (has_rows)
-        lower_enter_loops(l, 1, own, ANY_ORDER, &row);
-
-    const struct expr *a = lower_element(l, left, (struct position[]){has_rows ? row : term, term});
-    const struct expr *b = lower_element(l, right, (struct position[]){term, column});
-
-    accumulate(l, reduction_of_products(call->type),
-               lower_element(l, target, (struct position[]){has_rows ? row : column, column}),
-               reduction_product_term(l->arena, INTRINSIC_MATMUL, a, b));
-    l->at = outside;
 }
