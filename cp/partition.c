@@ -76,6 +76,9 @@ static bool is_scratch_block(const struct stmt *stmt)
 
 static bool try_nest(struct partitioner *p, struct stmt *stmt)
 {
+    if (g_hash_table_contains(p->bands, stmt) || g_hash_table_contains(p->obstacles, stmt))
+        return g_hash_table_contains(p->bands, stmt);
+
     const char *obstacle = "-fno-partition is given";
     struct band *band = p->plan->program->options->partition
                             ? band_new(p->plan, p->effects, p->liveness, stmt, &obstacle)
@@ -105,6 +108,63 @@ static bool try_stmts(struct partitioner *p, const GPtrArray *stmts)
             is_whole = false;
     }
     return is_whole;
+}
+
+/* ---- Scratch arrays ---- */
+
+struct scratch_check {
+    struct partitioner *partitioner;
+    GHashTable *nests_of; /* struct symbol -> the statements whose bands presume it dead */
+    GHashTable *live;     /* struct symbol */
+};
+
+static void note_presumptions(void *stmt, void *band, void *user)
+{
+    const struct scratch_check *check = user;
+
+    FOR_EACH (struct symbol, array, ((const struct band *)band)->nest->presumed_dead) {
+        if (!g_hash_table_contains(check->nests_of, array))
+            g_hash_table_insert(check->nests_of, array, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(check->nests_of, array), stmt);
+    }
+}
+
+static void note_if_live(void *array, void *stmts, void *user)
+{
+    const struct scratch_check *check = user;
+
+    if (liveness_is_read_outside(check->partitioner->liveness, stmts, array))
+        g_hash_table_add(check->live, array);
+}
+
+static gboolean refuse_if_live(void *stmt, void *band, void *user)
+{
+    const struct scratch_check *check = user;
+    struct nest *nest = ((struct band *)band)->nest;
+
+    FOR_EACH (const struct symbol, array, nest->presumed_dead) {
+        if (!g_hash_table_contains(check->live, array))
+            continue;
+        variable_refuse_live(nest, array);
+        g_hash_table_insert(check->partitioner->obstacles, stmt, (void *)nest->obstacle);
+        return TRUE;
+    }
+    return FALSE;
+}
+
+/* Nests can share a scratch array if each defines what it reads, and nothing else reads it. Give
+ * up the bands for which that is not so, and return whether there were any.
+ */
+static bool drop_bands_with_live_scratch(struct partitioner *p)
+{
+    g_autoptr(GHashTable) nests_of =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) live = g_hash_table_new(NULL, NULL);
+    struct scratch_check check = {p, nests_of, live};
+
+    g_hash_table_foreach(p->bands, note_presumptions, &check);
+    g_hash_table_foreach(nests_of, note_if_live, &check);
+    return g_hash_table_foreach_remove(p->bands, refuse_if_live, &check) > 0;
 }
 
 /* ---- Regions ---- */
@@ -211,8 +271,10 @@ static void find_regions(struct plan *plan)
             g_ptr_array_add(procedures, procedure);
     if (procedures->len > 0)
         p.liveness = liveness_new(program, p.effects);
-    FOR_EACH (const struct procedure, procedure, procedures)
-        try_stmts(&p, procedure->body);
+    do {
+        FOR_EACH (const struct procedure, procedure, procedures)
+            try_stmts(&p, procedure->body);
+    } while (drop_bands_with_live_scratch(&p));
     FOR_EACH (struct procedure, procedure, procedures) {
         make_regions(&p, procedure->body);
         stmts_walk(procedure->body, warn_if_replicated, &p);

@@ -304,6 +304,7 @@ struct nest *nest_new(struct sets *sets, struct program *program, const struct e
                           .calls = arena_list(arena),
                           .variables = arena_list(arena),
                           .varying = arena_table(arena, NULL, NULL),
+                          .presumed_dead = arena_list(arena),
                           .live_loops = arena_list(arena)};
     nest->root = scope_new(nest, SCOPE_ROOT, NULL, NULL);
     nest->root->domain =

@@ -64,6 +64,8 @@ struct nest {
     GPtrArray *variables;  /* see variable.h */
     GHashTable *varying;   /* struct symbol: all that the nest writes */
     GPtrArray *live_loops; /* struct scope: loops whose index is read after the nest */
+    /* struct symbol: private arrays that nothing is known to stop later statements from reading */
+    GPtrArray *presumed_dead;
 
     const char *obstacle; /* why the nest cannot be partitioned, or NULL */
 };

@@ -140,9 +140,10 @@ static bool privatise(struct classifier *c, GPtrArray *accesses, struct scope *l
     return true;
 }
 
-static bool is_dead_afterwards(const struct nest *nest, const struct variable *variable)
+/* Whether an array is dead depends on the other nests that use it, so here it is presumed. */
+static bool is_dead_afterwards(struct nest *nest, const struct variable *variable)
 {
-    const struct symbol *symbol = variable->symbol;
+    struct symbol *symbol = variable->symbol;
     bool is_new = true;
 
     FOR_EACH (const struct access, access, variable->accesses)
@@ -150,8 +151,14 @@ static bool is_dead_afterwards(const struct nest *nest, const struct variable *v
     if (is_new || g_ptr_array_find(nest->locals, symbol, NULL))
         return true;
     if (symbol->rank > 0)
-        return !liveness_is_read_outside(nest->liveness, nest->original, symbol);
-    return !liveness_after(nest->liveness, nest->original, symbol);
+        g_ptr_array_add(nest->presumed_dead, symbol);
+    return symbol->rank > 0 || !liveness_after(nest->liveness, nest->original, symbol);
+}
+
+bool variable_refuse_live(struct nest *nest, const struct symbol *symbol)
+{
+    return nest_refuse(nest, "'%s' is not distributed, and is set here and used later",
+                       symbol->name);
 }
 
 static bool classify_private(struct classifier *c, const struct variable *whole)
@@ -165,8 +172,7 @@ static bool classify_private(struct classifier *c, const struct variable *whole)
                            "iteration to another or from before the loop",
                            name);
     if (!is_dead_afterwards(c->nest, whole))
-        return nest_refuse(c->nest, "'%s' is not distributed, and is set here and used later",
-                           name);
+        return variable_refuse_live(c->nest, whole->symbol);
     FOR_EACH (struct variable, variable, found)
         add(c->nest, variable, ROLE_PRIVATE);
     return true;

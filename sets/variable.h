@@ -28,6 +28,8 @@ struct variable {
 
 /* Fill in the nest's "variables" and "live_loops". Return false if there is an obstacle. */
 bool variables_classify(struct nest *nest);
+/* Refuse the nest because a later statement reads what it leaves in "symbol". Return false. */
+bool variable_refuse_live(struct nest *nest, const struct symbol *symbol);
 
 /* Whether its storage may be reached through another symbol. */
 bool symbol_has_other_names(const struct symbol *symbol);

@@ -10,7 +10,9 @@ struct flattener {
     GHashTable *no_successors;
 };
 
-/* Whether nothing is done to create or release it, and it takes no memory worth giving back. */
+/* Whether nothing is done to create or release it, and it takes no memory worth giving back. A
+ * temporary array keeps its block, which tells the partitioner what loops belong together.
+ */
 static bool may_move(const struct symbol *local)
 {
     enum { MAX_MOVED_ELEMENTS = 1 << 16 };
@@ -18,6 +20,7 @@ static bool may_move(const struct symbol *local)
 
     return !local->mapping && !local->initial && !local->overlay && !local->type.derived &&
            !(local->attributes & (ATTR_ALLOCATABLE | ATTR_POINTER)) &&
+           !(local->rank > 0 && (local->attributes & ATTR_TEMPORARY)) &&
            (local->type.base != TYPE_CHARACTER || (length && length->kind == EXPR_INTEGER)) &&
            symbol_constant_size(local, MAX_MOVED_ELEMENTS) >= 0;
 }

@@ -56,23 +56,30 @@ static void note_alias(struct symbol *alias G_GNUC_UNUSED, void *found)
     *(bool *)found = true;
 }
 
-bool liveness_is_read_outside(const struct liveness *liveness, const struct stmt *stmt,
+static bool lies_in(const struct flow *flow, const GPtrArray *stmts, int position)
+{
+    FOR_EACH (const struct stmt, stmt, stmts) {
+        const struct flow_span *span = g_hash_table_lookup(flow->spans, stmt);
+
+        if (span && span->before->position <= position && position <= span->after->position)
+            return true;
+    }
+    return false;
+}
+
+bool liveness_is_read_outside(const struct liveness *liveness, const GPtrArray *stmts,
                               const struct symbol *symbol)
 {
     const struct flow *flow = liveness->flow;
-    const struct flow_span *span = g_hash_table_lookup(flow->spans, stmt);
     const GPtrArray *occurrences = g_hash_table_lookup(flow->occurrences, symbol);
     bool has_alias = false;
 
     alias_visit(flow->effects, symbol, note_alias, &has_alias);
-    if (!span || has_alias || !flow_can_trace(flow, symbol))
+    if (has_alias || !flow_can_trace(flow, symbol))
         return true;
-    FOR_EACH (const struct occurrence, occurrence, occurrences) {
-        int position = occurrence->node->position;
-
+    FOR_EACH (const struct occurrence, occurrence, occurrences)
         if (occurrence->kind == OCCURS_READ && !occurrence->is_private &&
-            (position < span->before->position || position > span->after->position))
+            !lies_in(flow, stmts, occurrence->node->position))
             return true;
-    }
     return false;
 }

@@ -20,10 +20,10 @@ void liveness_free(struct liveness *liveness);
 bool liveness_after(const struct liveness *liveness, const struct stmt *stmt,
                     const struct symbol *symbol);
 
-/* Whether "symbol" is read anywhere outside "stmt", apart from nests that name it NEW. Unlike
- * liveness_after, it leaves to the caller whether "stmt" reads what its own last run left.
+/* Whether "symbol" is read anywhere outside "stmts", apart from nests that name it NEW. Unlike
+ * liveness_after, it leaves to the caller whether they read what an earlier run of them left.
  */
-bool liveness_is_read_outside(const struct liveness *liveness, const struct stmt *stmt,
+bool liveness_is_read_outside(const struct liveness *liveness, const GPtrArray *stmts,
                               const struct symbol *symbol);
 
 #endif
