@@ -81,14 +81,10 @@ static unsigned reach_axes(const GArray *uses, bool of_arrays)
 /* The axes on which every unit of the kernel is confined to one plane. */
 static unsigned flat_axes(const struct region *region, const struct kernel *kernel)
 {
-    struct sets *sets = region->plan->sets;
     unsigned axes = (1U << region->grid.rank) - 1;
 
     FOR_EACH (const struct unit, unit, kernel->units)
-        for (int g = 0; g < region->grid.rank; g++)
-            if (!expr_equal(domain_extreme(sets, unit->domain, g, false),
-                            domain_extreme(sets, unit->domain, g, true)))
-                axes &= ~(1U << g);
+        axes &= domain_flat_axes(region->plan->sets, unit->domain);
     return axes;
 }
 

@@ -129,6 +129,15 @@ struct rt_piece {
     const struct rt_view *views; /* one per operand */
 };
 
+/* How many rows of "bytes" each to work on together, so that they stay in the second-level cache.
+ */
+int64_t rt_rows_in_cache(int64_t bytes);
+
+/* The offset, in the view of an aligned operand, from a point to one that the loops
+ * reach a little later: the place to prefetch.
+ */
+int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece, int operand);
+
 struct rt_run;
 
 struct rt_run *rt_group_begin(const struct rt_group *group);

@@ -37,6 +37,15 @@ typedef rt_vi64 rt_mask;
 /* The mask of a comparison of vectors. */
 #define rt_where(comparison) rt_convert(rt_mask, comparison)
 
+/* "pointer", of which the C compiler knows nothing. It then adds each offset to it as written,
+ * instead of keeping a running address for each of the hundreds that a kernel may have.
+ */
+RT_INLINE void *rt_hidden(void *pointer)
+{
+    __asm__("" : "+r"(pointer));
+    return pointer;
+}
+
 /* first, first + 1, ... */
 RT_INLINE rt_vi64 rt_count_from(int64_t first)
 {

@@ -1,6 +1,7 @@
 /* Sets of grid points, interned, with memoised operations. */
 #include "sets/domain.h"
 
+#include "hpf/ir/walk.h"
 #include "sets/bounds.h"
 
 enum { KEY_SIZE = 160 };
@@ -85,6 +86,11 @@ __isl_keep isl_set *domain_intersect(struct sets *sets, __isl_keep isl_set *a,
     return domain_is_subset(sets, b, a) ? b : combine(sets, '*', isl_set_intersect, a, b);
 }
 
+bool domain_meets(struct sets *sets, __isl_keep isl_set *a, __isl_keep isl_set *b)
+{
+    return isl_set_is_empty(domain_intersect(sets, a, b)) != isl_bool_true;
+}
+
 __isl_give isl_map *domain_translation(isl_ctx *ctx, int rank, int sign, const int *distance)
 {
     isl_multi_aff *shift =
@@ -127,4 +133,14 @@ const struct expr *domain_extreme(struct sets *sets, __isl_keep isl_set *set, in
     if (recall(sets, key, (void *)&result))
         return result;
     return remember(sets, key, bounds_extreme(sets, set, axis, is_upper));
+}
+
+unsigned domain_flat_axes(struct sets *sets, __isl_keep isl_set *set)
+{
+    unsigned axes = 0;
+
+    for (int g = 0; g < isl_set_dim(set, isl_dim_set); g++)
+        if (expr_equal(domain_extreme(sets, set, g, false), domain_extreme(sets, set, g, true)))
+            axes |= 1U << g;
+    return axes;
 }

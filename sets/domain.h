@@ -16,12 +16,15 @@ bool domain_is_subset(struct sets *sets, __isl_keep isl_set *a, __isl_keep isl_s
 
 __isl_keep isl_set *domain_intersect(struct sets *sets, __isl_keep isl_set *a,
                                      __isl_keep isl_set *b);
+bool domain_meets(struct sets *sets, __isl_keep isl_set *a, __isl_keep isl_set *b);
 /* { x + sign * distance : x in set } */
 __isl_keep isl_set *domain_shift(struct sets *sets, __isl_keep isl_set *set, int sign,
                                  const int *distance);
 /* As bounds_extreme. */
 const struct expr *domain_extreme(struct sets *sets, __isl_keep isl_set *set, int axis,
                                   bool is_upper);
+/* The axes on which the set is confined to one plane, as a bit set. */
+unsigned domain_flat_axes(struct sets *sets, __isl_keep isl_set *set);
 
 /* { x -> x + sign * distance } on "rank" dimensions. */
 __isl_give isl_map *domain_translation(isl_ctx *ctx, int rank, int sign, const int *distance);

@@ -5,7 +5,6 @@
  */
 #include "codegen/kernel/body.h"
 
-#include "codegen/kernel/box.h"
 #include "cp/lanes.h"
 #include "cp/place.h"
 #include "cp/unit.h"
@@ -30,8 +29,12 @@ struct lowering {
     struct box box;
     GHashTable *cells_of; /* field key -> list of struct cell */
     GPtrArray *cells;
-    GHashTable *varying;  /* struct symbol */
-    GHashTable *bound;    /* struct expr -> the variable of its binding */
+    GHashTable *varying; /* struct symbol */
+    GHashTable *bound;   /* struct expr -> the variable of its binding */
+
+    /* While statements are added: */
+    GPtrArray *stmts;
+    isl_set *core;        /* where they run, if that is known */
     isl_set *open_domain; /* of the last guard */
     GPtrArray *open_stmts;
 };
@@ -167,14 +170,6 @@ static const struct expr *in_memory(struct lowering *l, const struct use *use)
 
     for (int a = 1; a < use->ref->n_args; a++)
         subscripts[a - 1] = expr_rewrite(l->arena, use->ref->args[a], lower, l);
-    for (int g = 0; field->kind != FIELD_WINDOW && g < l->rank; g++) {
-        struct linear index = linear_of(l->arena, expr_variable(l->arena, l->plan->point[g]));
-
-        index = linear_combine(l->arena, &index, 1, &field->alignment.offset[g]);
-        index.constant += use->distance.on[g];
-        subscripts[field->alignment.axis[g]] =
-            expr_rewrite(l->arena, linear_expr(l->arena, &index), lower, l);
-    }
     if (operand->kind == OPERAND_SCRATCH)
         subscripts[l->rank] =
             expr_integer(l->arena, TYPE_INT8, __builtin_ctzll(comm_components(operand, use)));
@@ -242,22 +237,35 @@ static GPtrArray *inside_if(struct lowering *l, GPtrArray *stmts, const struct e
     if (condition->kind == EXPR_LOGICAL && condition->integer)
         return stmts;
 
-    struct stmt *test =
-        stmt_if(l->arena, (struct span){0}, expr_rewrite(l->arena, condition, lower, l));
+    struct stmt *test = stmt_if(l->arena, (struct span){0}, condition);
 
     g_ptr_array_add(stmts, test);
     return test->body;
 }
 
+static struct guard guard_of(struct lowering *l, __isl_keep isl_set *domain)
+{
+    const struct guard guard = box_guard(l->plan, &l->box, domain, l->body->group->lane_axis);
+
+    return (struct guard){expr_rewrite(l->arena, guard.of_row, lower, l),
+                          expr_rewrite(l->arena, guard.of_lane, lower, l)};
+}
+
 /* Consecutive statements with one domain share a guard. */
 static void add(struct lowering *l, __isl_keep isl_set *domain, struct stmt *stmt)
 {
-    if (domain != l->open_domain) {
-        const struct guard guard = box_guard(l->plan, &l->box, domain, l->body->group->lane_axis);
+    struct sets *sets = l->plan->sets;
 
-        l->open_domain = domain;
-        l->open_stmts = inside_if(l, inside_if(l, l->body->stmts, guard.of_row), guard.of_lane);
+    if (l->core && domain_is_subset(sets, l->core, domain)) {
+        l->open_stmts = l->stmts;
+    } else if (l->core && !domain_meets(sets, l->core, domain)) {
+        return;
+    } else if (domain != l->open_domain) {
+        const struct guard guard = guard_of(l, domain);
+
+        l->open_stmts = inside_if(l, inside_if(l, l->stmts, guard.of_row), guard.of_lane);
     }
+    l->open_domain = domain;
     g_ptr_array_add(l->open_stmts, stmt);
 }
 
@@ -324,6 +332,18 @@ static void add_stores(struct lowering *l)
                                 expr_variable(l->arena, cell->local)));
 }
 
+static GPtrArray *stmts_within(struct lowering *l, __isl_keep isl_set *core)
+{
+    l->stmts = arena_list(l->arena);
+    l->core = core;
+    l->open_domain = NULL;
+    FOR_EACH (struct cell, cell, l->cells)
+        cell->live = NULL;
+    add_units(l);
+    add_stores(l);
+    return l->stmts;
+}
+
 /* Find the symbols that must not be copied before the loops. */
 static void find_varying(const struct lowering *l)
 {
@@ -347,7 +367,6 @@ const struct body *body_lower(const struct region *region, const struct group *g
     *body = (struct body){region,
                           group,
                           group->kernels->pdata[k],
-                          .stmts = arena_list(arena),
                           .views = ARENA_NEW(arena, struct symbol *, group->traffic->operands->len),
                           .invariants = arena_list(arena),
                           .accumulators = arena_list(arena),
@@ -367,7 +386,13 @@ const struct body *body_lower(const struct region *region, const struct group *g
 
     find_varying(&l);
     find_cells(&l);
-    add_units(&l);
-    add_stores(&l);
+    body->stmts = stmts_within(&l, NULL);
+
+    isl_set *core = box_core(l.plan, body->kernel);
+
+    if (core) {
+        body->in_core = guard_of(&l, core);
+        body->core_stmts = stmts_within(&l, core);
+    }
     return body;
 }

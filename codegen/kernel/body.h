@@ -2,6 +2,7 @@
 #ifndef CODEGEN_KERNEL_BODY_H
 #define CODEGEN_KERNEL_BODY_H
 
+#include "codegen/kernel/box.h"
 #include "comm/traffic.h"
 
 /* A local scalar, and the expression outside the loops that it stands for. */
@@ -16,7 +17,13 @@ struct body {
     const struct group *group;
     const struct kernel *kernel;
     GPtrArray *stmts;
-    struct symbol **views;   /* by operand; NULL for those that the kernel does not use */
+    /* The same for the points far from all boundaries, where few guards are left; or NULL. */
+    GPtrArray *core_stmts;
+    struct guard in_core;
+    /* By operand; NULL for those that the kernel does not use. But for a window's, a view's origin
+     * is at the point.
+     */
+    struct symbol **views;
     GPtrArray *invariants;   /* struct binding: copies, which no store can seem to change */
     GPtrArray *accumulators; /* struct binding */
     GPtrArray *registers;    /* struct symbol: the fields that the kernel assigns, at the point */

@@ -5,6 +5,8 @@
 #include "sets/bounds.h"
 #include "sets/domain.h"
 
+enum { LEAST_DOMAINS_FOR_CORE = 3 };
+
 /* The least or greatest bound of the domains. Those that differ by a constant are compared now. */
 static const struct expr *outermost(const struct plan *plan, const GPtrArray *domains, int g,
                                     bool is_upper)
@@ -57,14 +59,35 @@ struct box box_of_domain(const struct plan *plan, __isl_keep isl_set *domain)
     return box_of_domains(plan, domains);
 }
 
-struct box box_of_kernel(const struct plan *plan, const struct kernel *kernel)
+static GPtrArray *domains_of(const struct kernel *kernel)
 {
-    g_autoptr(GPtrArray) domains = g_ptr_array_new();
+    GPtrArray *domains = g_ptr_array_new();
 
     FOR_EACH (const struct unit, unit, kernel->units)
         if (!g_ptr_array_find(domains, unit->domain, NULL))
             g_ptr_array_add(domains, unit->domain);
+    return domains;
+}
+
+struct box box_of_kernel(const struct plan *plan, const struct kernel *kernel)
+{
+    g_autoptr(GPtrArray) domains = domains_of(kernel);
+
     return box_of_domains(plan, domains);
+}
+
+__isl_keep isl_set *box_core(const struct plan *plan, const struct kernel *kernel)
+{
+    g_autoptr(GPtrArray) domains = domains_of(kernel);
+    isl_set *core = NULL;
+
+    if (domains->len < LEAST_DOMAINS_FOR_CORE)
+        return NULL;
+    FOR_EACH (isl_set, domain, domains)
+        if (domain_flat_axes(plan->sets, domain) == 0 &&
+            (!core || domain_meets(plan->sets, core, domain)))
+            core = core ? domain_intersect(plan->sets, core, domain) : domain;
+    return core;
 }
 
 /* Return { x : lower <= x <= upper }. A bound that is a choice is one parameter, and tells little.

@@ -11,6 +11,11 @@ struct box {
 struct box box_of_domain(const struct plan *plan, __isl_keep isl_set *domain);
 struct box box_of_kernel(const struct plan *plan, const struct kernel *kernel);
 
+/* The points at which all units but those of boundary rows run, or NULL if so few have guards of
+ * their own that a special case for these points would gain little.
+ */
+__isl_keep isl_set *box_core(const struct plan *plan, const struct kernel *kernel);
+
 /* A point of a box lies in a domain if both conditions hold. */
 struct guard {
     const struct expr *of_row; /* does not depend on the lane axis */

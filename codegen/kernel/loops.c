@@ -2,6 +2,7 @@
 #include "codegen/kernel/loops.h"
 
 #include "codegen/kernel/vector.h"
+#include "codegen/kernel/views.h"
 #include "hpf/ir/build.h"
 #include "sets/reduction.h"
 
@@ -9,7 +10,8 @@ struct loops {
     struct emitter *emitter;
     struct arena *arena;
     const struct body *body;
-    const struct c_expr *piece;
+    const struct c_expr *group, *piece;
+    const struct views *views;
     const struct c_expr *first[MAX_RANK], *last[MAX_RANK];
 };
 
@@ -18,27 +20,12 @@ static const char *const_type(const struct loops *l, struct type type)
     return arena_printf(l->arena, "const %s", emit_type(l->emitter, type));
 }
 
-static void declare_view(const struct loops *l, struct c_block *block, const struct symbol *view,
-                         int operand)
-{
-    const struct c_expr *source = c_index(c_arrow(l->piece, "views"), c_int(l->arena, operand));
-
-    c_declare(block, arena_printf(l->arena, "%s *const", emit_type(l->emitter, view->type)),
-              emit_name(l->emitter, view), c_member(source, "base"));
-    for (int a = 0; a < view->rank; a++)
-        if (view->strides[a]->kind == EXPR_VARIABLE)
-            c_declare(block, "const int64_t", emit_name(l->emitter, view->strides[a]->symbol),
-                      c_index(c_member(source, "stride"), c_int(l->arena, a)));
-}
-
 static void declare_surroundings(struct loops *l, struct c_block *block)
 {
     const struct body *body = l->body;
     const struct c_expr *box = c_arrow(l->piece, "box");
 
-    for (guint o = 0; o < body->group->traffic->operands->len; o++)
-        if (body->views[o])
-            declare_view(l, block, body->views[o], (int)o);
+    l->views = views_declare(l->emitter, block, body, l->group, l->piece);
     FOR_EACH (const struct binding, binding, body->invariants)
         c_declare(block, const_type(l, binding->local->type), emit_name(l->emitter, binding->local),
                   emit_expr(l->emitter, block, binding->outer));
@@ -123,28 +110,71 @@ static void comment_on_sources(const struct loops *l, struct c_block *block)
     c_comment(block, "%s", text->str);
 }
 
-void loops_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
-                const struct c_expr *piece)
+/* Walk the row axis in strips, so that the planes which a stencil revisits are still in cache. */
+static struct c_block *open_strips(struct loops *l, struct c_block *block, int row_axis)
 {
-    struct loops l = {emitter, emitter->arena, body, .piece = piece};
+    const int lane_axis = l->body->group->lane_axis;
+    const int64_t bytes = row_axis < 0 ? 0 : views_revisited_bytes(l->views);
+
+    if (bytes == 0 || l->body->kernel->direction.on[row_axis] < 0)
+        return block;
+
+    const struct c_expr *length = c_offset(c_subtract(l->last[lane_axis], l->first[lane_axis]), 1);
+    const struct c_expr *rows = emit_temporary(
+        l->emitter, block, "const int64_t", "rows",
+        c_call(l->arena, "rt_rows_in_cache", c_multiply(length, c_int(l->arena, bytes))));
+    const struct c_expr *strip = c_name(l->arena, emit_fresh(l->emitter, "strip"));
+    const struct c_expr *last = l->last[row_axis], *end = c_offset(c_add(strip, rows), -1);
+
+    block = c_for(block, "int64_t", strip->text, l->first[row_axis], c_binary(C_LE, strip, last),
+                  c_binary(C_ADD_ASSIGN, strip, rows));
+    l->first[row_axis] = strip;
+    l->last[row_axis] = emit_temporary(l->emitter, block, "const int64_t", "strip_end",
+                                       c_conditional(c_binary(C_LT, end, last), end, last));
+    return block;
+}
+
+static void emit_point(const struct loops *l, struct c_block *block)
+{
+    const struct body *body = l->body;
     const int lane_axis = body->group->lane_axis;
-    struct c_block *inner = block;
+
+    views_move_to_point(l->views, block);
+    FOR_EACH (const struct symbol, local, body->registers)
+        declare_local(l, block, local, NULL);
+    if (body->kernel->is_vector) {
+        vector_emit(l->emitter, block, body, l->first[lane_axis], l->last[lane_axis]);
+        return;
+    }
+    if (body->core_stmts) {
+        const struct expr *inside =
+            expr_binary(l->arena, OP_AND, body->in_core.of_row, body->in_core.of_lane);
+        const struct c_stmt *test = c_if(block, emit_expr(l->emitter, block, inside));
+
+        emit_stmts(l->emitter, test->body, body->core_stmts);
+        block = test->orelse;
+    }
+    emit_stmts(l->emitter, block, body->stmts);
+}
+
+void loops_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
+                const struct c_expr *group, const struct c_expr *piece)
+{
+    struct loops l = {emitter, emitter->arena, body, group, .piece = piece};
+    const int lane_axis = body->group->lane_axis;
 
     comment_on_sources(&l, block);
     declare_surroundings(&l, block);
     FOR_EACH (const struct binding, accumulator, body->accumulators)
         declare_local(&l, block, accumulator->local,
                       reduction_start(l.arena, accumulator->op, accumulator->outer));
+
+    struct c_block *inner = open_strips(&l, block, views_row_axis(body));
+
     for (int g = body->region->grid.rank - 1; g >= 0; g--)
         if (g != lane_axis)
             inner = open_loop(&l, inner, g);
-    inner = open_loop(&l, inner, lane_axis);
-    FOR_EACH (const struct symbol, local, body->registers)
-        declare_local(&l, inner, local, NULL);
-    if (body->kernel->is_vector)
-        vector_emit(emitter, inner, body, l.first[lane_axis], l.last[lane_axis]);
-    else
-        emit_stmts(emitter, inner, body->stmts);
+    emit_point(&l, open_loop(&l, inner, lane_axis));
     FOR_EACH (const struct binding, accumulator, body->accumulators)
         close_accumulator(&l, block, accumulator);
 }

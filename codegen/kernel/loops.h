@@ -5,8 +5,8 @@
 #include "codegen/host/emit.h"
 #include "codegen/kernel/body.h"
 
-/* "piece" is a pointer to a struct rt_piece. */
+/* "group" and "piece" point to a struct rt_group and a struct rt_piece. */
 void loops_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
-                const struct c_expr *piece);
+                const struct c_expr *group, const struct c_expr *piece);
 
 #endif

@@ -24,7 +24,7 @@ static void emit_group(struct emitter *emitter, struct c_block *block, const str
 
     for (guint k = 0; k < group->kernels->len; k++)
         loops_emit(emitter, cases ? c_scope(c_case(cases, c_int(arena, k))) : body,
-                   body_lower(region, group, (int)k), piece);
+                   body_lower(region, group, (int)k), c_address(description), piece);
 }
 
 static const struct c_expr *describe_reductions(struct emitter *emitter, struct c_block *block,

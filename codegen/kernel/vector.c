@@ -11,9 +11,9 @@ struct vectoriser {
     struct arena *arena;
     const struct body *body;
     const struct symbol *lane_index;
-    const struct c_expr *lanes;    /* the values of "lane_index" */
-    GHashTable *locals;            /* struct symbol: the registers and accumulators */
-    GHashTable *accumulators;      /* struct symbol */
+    const struct c_expr *lanes; /* the values of "lane_index" */
+    GHashTable *varying;        /* struct symbol: registers, accumulators and views at the point */
+    GHashTable *accumulators;   /* struct symbol */
     const struct c_expr *in_piece; /* the outermost mask */
 };
 
@@ -53,7 +53,7 @@ const struct c_expr *vector_splat(struct emitter *emitter, struct c_block *block
 static bool varies(const struct vectoriser *v, const struct expr *expr)
 {
     if (expr && expr->kind == EXPR_VARIABLE)
-        return expr->symbol == v->lane_index || g_hash_table_contains(v->locals, expr->symbol);
+        return expr->symbol == v->lane_index || g_hash_table_contains(v->varying, expr->symbol);
     for (int a = 0; expr && a < expr->n_args; a++)
         if (varies(v, expr->args[a]))
             return true;
@@ -258,30 +258,54 @@ static void run_stmts(const struct vectoriser *v, struct place_in_code at, const
     }
 }
 
+static const struct c_expr *all_in_core(const struct vectoriser *v, struct c_block *block)
+{
+    const struct guard *guard = &v->body->in_core;
+    const struct c_expr *row = emit_expr(v->emitter, block, guard->of_row);
+
+    if (guard->of_lane->kind == EXPR_LOGICAL)
+        return row;
+
+    const struct c_expr *inside =
+        value_of(v, (struct place_in_code){block, v->in_piece}, guard->of_lane);
+    const struct c_expr *outside = c_binary(C_BIT_AND, v->in_piece, c_unary(C_COMPLEMENT, inside));
+
+    return c_binary(C_AND, row, c_unary(C_NOT, c_call(v->arena, "rt_any", outside)));
+}
+
 void vector_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
                  const struct c_expr *first, const struct c_expr *last)
 {
     struct arena *arena = emitter->arena;
-    g_autoptr(GHashTable) locals = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) varying = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) accumulators = g_hash_table_new(NULL, NULL);
     struct vectoriser v = {emitter,
                            arena,
                            body,
                            body->region->plan->point[body->group->lane_axis],
-                           .locals = locals,
+                           .varying = varying,
                            .accumulators = accumulators};
 
     FOR_EACH (struct symbol, local, body->registers)
-        g_hash_table_add(locals, local);
+        g_hash_table_add(varying, local);
     FOR_EACH (const struct binding, accumulator, body->accumulators) {
-        g_hash_table_add(locals, accumulator->local);
+        g_hash_table_add(varying, accumulator->local);
         g_hash_table_add(accumulators, accumulator->local);
     }
+    FOR_EACH (const struct operand, operand, body->group->traffic->operands)
+        if (operand->kind != OPERAND_WINDOW && body->views[operand->index])
+            g_hash_table_add(varying, body->views[operand->index]);
     v.lanes = emit_temporary(
         emitter, block, "const rt_vi64", "lanes",
         c_call(arena, "rt_count_from", c_name(arena, emit_name(emitter, v.lane_index))));
     v.in_piece = emit_temporary(
         emitter, block, "const rt_mask", "on",
         c_binary(C_BIT_AND, c_binary(C_GE, v.lanes, first), c_binary(C_LE, v.lanes, last)));
+    if (body->core_stmts) {
+        const struct c_stmt *test = c_if(block, all_in_core(&v, block));
+
+        run_stmts(&v, (struct place_in_code){test->body, v.in_piece}, body->core_stmts);
+        block = test->orelse;
+    }
     run_stmts(&v, (struct place_in_code){block, v.in_piece}, body->stmts);
 }

@@ -1,0 +1,244 @@
+/* A kernel's pointers into its operands, and the prefetches through them.
+ *
+ * A big kernel runs through more streams of memory than the processor can follow, and is too long
+ * for it to reach the next loads early. So the foremost row of each stream is prefetched.
+ */
+#include "codegen/kernel/views.h"
+
+#include "cp/unit.h"
+#include "hpf/ir/build.h"
+
+/* One component of an array, in one plane. */
+struct stream {
+    const struct operand *operand;
+    struct use foremost;
+    bool is_written;
+};
+
+struct views {
+    struct emitter *emitter;
+    const struct body *body;
+    const struct c_expr **origins, **aheads; /* by operand */
+    GPtrArray *streams;
+    bool revisits_planes;
+};
+
+int views_row_axis(const struct body *body)
+{
+    const int axis = body->group->lane_axis == 0 ? 1 : 0;
+
+    return axis < body->region->grid.rank ? axis : -1;
+}
+
+/* ---- Streams ---- */
+
+static struct distance plane_of(const struct body *body, const struct use *use)
+{
+    struct distance plane = use->distance;
+
+    plane.on[body->group->lane_axis] = plane.on[MAX(views_row_axis(body), 0)] = 0;
+    return plane;
+}
+
+static void add_to_stream(struct views *views, const struct operand *operand, const struct use *use)
+{
+    const struct distance plane = plane_of(views->body, use);
+    const int row_axis = MAX(views_row_axis(views->body), 0);
+    const int sign = views->body->kernel->direction.on[row_axis] < 0 ? -1 : 1;
+
+    FOR_EACH (struct stream, stream, views->streams) {
+        const struct distance its_plane = plane_of(views->body, &stream->foremost);
+
+        if (stream->operand != operand || stream->foremost.components != use->components)
+            continue;
+        if (!distance_equal(&plane, &its_plane)) {
+            views->revisits_planes = true;
+            continue;
+        }
+        if (sign * use->distance.on[row_axis] > sign * stream->foremost.distance.on[row_axis])
+            stream->foremost = *use;
+        stream->is_written = stream->is_written || use->is_write;
+        return;
+    }
+
+    struct stream *stream = ARENA_NEW(views->emitter->arena, struct stream, 1);
+
+    *stream = (struct stream){operand, *use, use->is_write};
+    g_ptr_array_add(views->streams, stream);
+}
+
+static void find_streams(struct views *views)
+{
+    const struct group *group = views->body->group;
+
+    FOR_EACH (const struct unit, unit, group->is_staged ? NULL : views->body->kernel->units)
+        FOR_EACH_USE (use, unit->uses)
+            if (use->field->kind == FIELD_ARRAY && use->is_scalar)
+                add_to_stream(views, g_hash_table_lookup(group->traffic->operand_of, use->field),
+                              use);
+}
+
+int64_t views_revisited_bytes(const struct views *views)
+{
+    int64_t bytes = 0;
+
+    /* A batch of lines is sized for the cache already. */
+    if (!views->revisits_planes || !distance_is_zero(&views->body->kernel->direction))
+        return 0;
+    FOR_EACH (const struct stream, stream, views->streams)
+        bytes += stream->operand->type.kind;
+    return bytes;
+}
+
+/* Whether the stream comes from memory, rather than from an earlier point of this batch. */
+static bool is_worth_prefetching(const struct views *views, const struct stream *stream)
+{
+    const struct body *body = views->body;
+    const struct distance plane = plane_of(body, &stream->foremost);
+
+    if (!body->kernel->is_vector)
+        return false;
+    FOR_EACH (const struct stream, other, views->streams) {
+        const struct distance its_plane = plane_of(body, &other->foremost);
+        const struct distance lead = distance_add(&its_plane, -1, &plane);
+        const int g = g_bit_nth_msf(distance_axes(&lead), -1);
+
+        if (other->operand == stream->operand &&
+            other->foremost.components == stream->foremost.components && g >= 0 &&
+            (lead.on[g] > 0) == (body->kernel->direction.on[g] >= 0))
+            return false;
+    }
+    FOR_EACH (const struct kernel, earlier, body->group->kernels) {
+        if (earlier == body->kernel)
+            break;
+        FOR_EACH (const struct unit, unit, earlier->units)
+            FOR_EACH_USE (use, unit->uses)
+                if (field_key(use->field) == stream->operand->array &&
+                    (use->components & stream->foremost.components))
+                    return false;
+    }
+    return true;
+}
+
+/* ---- Declarations ---- */
+
+static const char *pointer_type(struct emitter *emitter, const struct symbol *view)
+{
+    return arena_printf(emitter->arena, "%s *const", emit_type(emitter, view->type));
+}
+
+static int axis_of(const struct operand *operand, int g)
+{
+    return operand->alignment ? operand->alignment->axis[g] : g;
+}
+
+/* The offset in the view of "operand" of the given coordinates. */
+static const struct c_expr *offset_of(const struct views *views, struct c_block *block,
+                                      const struct operand *operand,
+                                      const struct expr *const *coordinates)
+{
+    const struct symbol *view = views->body->views[operand->index];
+    const struct c_expr *offset = c_int(block->arena, 0);
+
+    for (int g = 0; g < views->body->region->grid.rank; g++)
+        offset =
+            c_add(offset,
+                  c_multiply(emit_expr(views->emitter, block, coordinates[g]),
+                             emit_expr(views->emitter, block, view->strides[axis_of(operand, g)])));
+    return offset;
+}
+
+static void declare_view(struct views *views, struct c_block *block, const struct operand *operand,
+                         const struct c_expr *piece)
+{
+    struct emitter *emitter = views->emitter;
+    struct arena *arena = emitter->arena;
+    const struct symbol *view = views->body->views[operand->index];
+    const struct c_expr *source = c_index(c_arrow(piece, "views"), c_int(arena, operand->index));
+    const char *type = pointer_type(emitter, view);
+    const struct c_expr *base = c_member(source, "base");
+    const struct expr *offsets[MAX_RANK] = {0};
+
+    for (int a = 0; a < view->rank; a++)
+        if (view->strides[a]->kind == EXPR_VARIABLE)
+            c_declare(block, "const int64_t", emit_name(emitter, view->strides[a]->symbol),
+                      c_index(c_member(source, "stride"), c_int(arena, a)));
+    if (operand->kind == OPERAND_WINDOW) {
+        c_declare(block, type, emit_name(emitter, view), base);
+        return;
+    }
+    for (int g = 0; g < views->body->region->grid.rank; g++)
+        offsets[g] = linear_expr(arena, operand->alignment ? &operand->alignment->offset[g]
+                                                           : &(struct linear){0});
+    base = c_cast(arena_printf(arena, "%s *", emit_type(emitter, view->type)), base);
+    views->origins[operand->index] =
+        emit_temporary(emitter, block, type, arena_printf(arena, "%s_origin", view->name),
+                       c_add(base, offset_of(views, block, operand, offsets)));
+}
+
+const struct views *views_declare(struct emitter *emitter, struct c_block *block,
+                                  const struct body *body, const struct c_expr *group,
+                                  const struct c_expr *piece)
+{
+    struct arena *arena = emitter->arena;
+    const GPtrArray *operands = body->group->traffic->operands;
+    struct views *views = ARENA_NEW(arena, struct views, 1);
+
+    *views = (struct views){emitter,
+                            body,
+                            ARENA_NEW(arena, const struct c_expr *, operands->len),
+                            ARENA_NEW(arena, const struct c_expr *, operands->len),
+                            arena_list(arena),
+                            false};
+    FOR_EACH (const struct operand, operand, operands)
+        if (body->views[operand->index])
+            declare_view(views, block, operand, piece);
+    find_streams(views);
+    FOR_EACH (const struct stream, stream, views->streams) {
+        const int o = stream->operand->index;
+
+        if (!views->aheads[o] && is_worth_prefetching(views, stream))
+            views->aheads[o] =
+                emit_temporary(emitter, block, "const int64_t",
+                               arena_printf(arena, "%s_ahead", body->views[o]->name),
+                               c_call(arena, "rt_look_ahead", group, piece, c_int(arena, o)));
+    }
+    return views;
+}
+
+void views_move_to_point(const struct views *views, struct c_block *block)
+{
+    struct emitter *emitter = views->emitter;
+    struct arena *arena = emitter->arena;
+    const struct body *body = views->body;
+    const struct expr *point[MAX_RANK] = {0};
+
+    for (int g = 0; g < body->region->grid.rank; g++)
+        point[g] = expr_variable(arena, body->region->plan->point[g]);
+    FOR_EACH (const struct operand, operand, body->group->traffic->operands) {
+        const struct symbol *view = body->views[operand->index];
+
+        if (!views->origins[operand->index])
+            continue;
+
+        const struct c_expr *here =
+            c_add(views->origins[operand->index], offset_of(views, block, operand, point));
+
+        c_declare(block, pointer_type(emitter, view), emit_name(emitter, view),
+                  body->kernel->is_vector ? c_call(arena, "rt_hidden", here) : here);
+    }
+    FOR_EACH (const struct stream, stream, views->streams) {
+        const int o = stream->operand->index;
+
+        if (!is_worth_prefetching(views, stream))
+            continue;
+
+        const struct expr *element =
+            expr_index(arena, expr_variable(arena, body->views[o]), stream->foremost.ref->args + 1);
+
+        c_evaluate(block,
+                   c_call(arena, "__builtin_prefetch",
+                          c_add(c_address(emit_expr(emitter, block, element)), views->aheads[o]),
+                          c_int(arena, stream->is_written)));
+    }
+}

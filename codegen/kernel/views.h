@@ -1,0 +1,24 @@
+/* A kernel's pointers into its operands, and the prefetches through them. */
+#ifndef CODEGEN_KERNEL_VIEWS_H
+#define CODEGEN_KERNEL_VIEWS_H
+
+#include "codegen/host/emit.h"
+#include "codegen/kernel/body.h"
+
+struct views;
+
+/* Declare what holds for a whole piece. "group" and "piece" point to the runtime's structures. */
+const struct views *views_declare(struct emitter *emitter, struct c_block *block,
+                                  const struct body *body, const struct c_expr *group,
+                                  const struct c_expr *piece);
+/* Declare the views whose origin is the current point, and prefetch for later points. */
+void views_move_to_point(const struct views *views, struct c_block *block);
+
+/* The grid axis of the loop just outside the innermost, or -1. */
+int views_row_axis(const struct body *body);
+/* The bytes for each point that must stay in cache from one plane to the next; 0 if none is
+ * read again.
+ */
+int64_t views_revisited_bytes(const struct views *views);
+
+#endif

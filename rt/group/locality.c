@@ -1,0 +1,36 @@
+/* What kernels ask about the cache. Their loops nest in the order of the grid's axes, but with the
+ * lane axis innermost.
+ */
+#include "rt/base/box.h"
+#include "rt/base/world.h"
+#include "rt/group.h"
+
+enum {
+    LEAST_ROWS = 8,    /* fewer would mostly reread the rows beside them */
+    POINTS_AHEAD = 96, /* enough work to cover a trip to memory */
+    LONG_ROW = 4 * POINTS_AHEAD
+};
+
+int64_t rt_rows_in_cache(int64_t bytes)
+{
+    return rt_larger(rt_world.cache_bytes / 2 / bytes, LEAST_ROWS);
+}
+
+int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece, int operand)
+{
+    const struct rt_box *box = &piece->box;
+    int64_t points = box->hi[group->lane_axis] - piece->lane_start + 1;
+
+    for (int g = 0; g < group->rank && points < LONG_ROW; g++) {
+        const int64_t extent = box->hi[g] - box->lo[g] + 1;
+        const int64_t steps = rt_divide_up(POINTS_AHEAD, points);
+
+        if (g == group->lane_axis)
+            continue;
+        if (extent > 2 * steps)
+            return (group->kernels[piece->kernel].direction[g] < 0 ? -steps : steps) *
+                   piece->views[operand].stride[group->operands[operand].axis[g]];
+        points *= extent;
+    }
+    return POINTS_AHEAD;
+}
