@@ -58,7 +58,8 @@ void io_emit_intrinsic_call(struct emitter *emitter, struct c_block *block, cons
 
     if (call->intrinsic == INTRINSIC_MVBITS)
         emit_mvbits(emitter, block, call);
-    else if (call->intrinsic == INTRINSIC_RANDOM_NUMBER && io_is_mapped_section(call->args[0]))
+    else if (call->intrinsic == INTRINSIC_RANDOM_NUMBER && call->args[0]->rank > 0 &&
+             io_is_mapped(call->args[0]))
         c_evaluate(block,
                    c_call(arena, "rt_random_section", io_section(emitter, block, call->args[0])));
     else

@@ -42,11 +42,11 @@ static const struct expr *unsubscripted(const struct expr *expr)
     return expr->kind == EXPR_INDEX ? expr->args[0] : expr;
 }
 
-bool io_is_mapped_section(const struct expr *expr)
+bool io_is_mapped(const struct expr *expr)
 {
     const struct expr *array = unsubscripted(expr);
 
-    return expr->rank > 0 && array->kind == EXPR_VARIABLE && array->symbol->mapping;
+    return array->kind == EXPR_VARIABLE && array->symbol->mapping;
 }
 
 static const struct c_expr *triplet(struct emitter *emitter, struct c_block *block,

@@ -10,8 +10,8 @@
 const struct c_expr *io_datum(struct emitter *emitter, struct c_block *block,
                               const struct expr *expr, struct c_block *after);
 
-/* Whether "expr" is a distributed array or a section of one... */
-bool io_is_mapped_section(const struct expr *expr);
+/* Whether "expr" is a distributed array, or a section or an element of one... */
+bool io_is_mapped(const struct expr *expr);
 /* ...and a pointer to its struct rt_section. */
 const struct c_expr *io_section(struct emitter *emitter, struct c_block *block,
                                 const struct expr *expr);

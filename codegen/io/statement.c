@@ -91,13 +91,17 @@ static void emit_transfer(struct emitter *emitter, struct c_block *block, const 
 {
     struct arena *arena = emitter->arena;
     const struct io_statement *io = emitter->io;
-    struct c_block *after = io->stmt->io == IO_READ ? c_block_new(arena) : NULL;
+    bool is_input = io->stmt->io == IO_READ;
+    struct c_block *after = is_input ? c_block_new(arena) : NULL;
 
-    if (io_is_mapped_section(item)) {
-        c_evaluate(block,
-                   c_call(arena, "rt_io_section", io->handle, io_section(emitter, block, item)));
+    if (io_is_mapped(item) && (item->rank > 0 || is_input)) {
+        c_evaluate(block, c_call(arena, item->rank > 0 ? "rt_io_section" : "rt_io_element",
+                                 io->handle, io_section(emitter, block, item)));
         return;
     }
+    /* Part of an element is read through a copy of the whole, which must be up to date. */
+    if (is_input && expr_base(item)->mapping)
+        emit_settling(emitter, block, NULL);
     c_evaluate(block,
                c_call(arena, "rt_io_item", io->handle, io_datum(emitter, block, item, after)));
     if (after && !c_block_is_empty(after)) {

@@ -93,6 +93,8 @@ void rt_io_start(struct rt_io *io);
 
 void rt_io_item(struct rt_io *io, const struct rt_datum *datum);
 void rt_io_section(struct rt_io *io, const struct rt_section *section);
+/* An input item that is one element: a section of which only the first indices count. */
+void rt_io_element(struct rt_io *io, const struct rt_section *place);
 
 /* Give all ranks the items read so far, and return whether the statement has failed. */
 bool rt_io_settle(struct rt_io *io);

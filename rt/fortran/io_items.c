@@ -75,8 +75,7 @@ static void transfer_slab(const struct rt_slab *slab, void *user)
     struct rt_io *io = user;
     bool is_everywhere = rt_io_is_internal(io);
 
-    /* Null values and failures leave elements as they were. */
-    if (io->kind == RT_IO_WRITE || rt_io_has(io, RT_SPEC_LIST) || rt_io_catches(io))
+    if (io->kind == RT_IO_WRITE || rt_io_may_skip_items(io))
         (is_everywhere ? rt_array_gather : rt_array_gather_root)(slab->array, &slab->box,
                                                                  slab->step, slab->buffer);
     if (io->is_started)
@@ -88,6 +87,8 @@ static void transfer_slab(const struct rt_slab *slab, void *user)
 
 void rt_io_section(struct rt_io *io, const struct rt_section *section)
 {
+    if (io->n_waiting > 0)
+        rt_io_settle(io);
     if (io->kind == RT_IO_IOLENGTH)
         io->iolength += rt_section_count(section) * section->element->size;
     else

@@ -6,7 +6,7 @@
 #include "rt/fortran/io.h"
 #include "rt/fortran/libgfortran.h"
 
-enum { RT_IO_MESSAGE_LENGTH = 512 };
+enum { RT_IO_MESSAGE_LENGTH = 512, RT_IO_MOST_WAITING = 128 };
 
 struct rt_io_operand {
     const struct rt_datum *datum;
@@ -34,6 +34,7 @@ struct rt_io {
         int32_t outcome; /* enum gf_outcome */
         int32_t iostat;
     } status;
+    int n_waiting;
     int64_t iolength;
     struct rt_batch batch;
     struct rt_io_member *members;
@@ -44,6 +45,7 @@ struct rt_io {
      */
     union gf_block block;
     struct rt_descriptor1 internal_records;
+    struct rt_io_element *waiting[RT_IO_MOST_WAITING]; /* read, and not yet stored */
     char message[RT_IO_MESSAGE_LENGTH];
     struct rt_io_operand operands[RT_N_SPECIFIERS];
 };
@@ -65,6 +67,12 @@ static inline bool rt_io_catches(const struct rt_io *io)
     return rt_io_has(io, RT_SPEC_IOSTAT) || rt_io_has(io, RT_SPEC_OUTCOME);
 }
 
+/* Whether a READ may leave items as they were: for null values, or after a failure. */
+static inline bool rt_io_may_skip_items(const struct rt_io *io)
+{
+    return rt_io_has(io, RT_SPEC_LIST) || rt_io_catches(io);
+}
+
 /* Call after libgfortran. Note a failure, and end the program unless the statement catches it. */
 void rt_io_check(struct rt_io *io);
 
@@ -72,5 +80,8 @@ void rt_io_check(struct rt_io *io);
 void rt_io_enter(struct rt_io *io, enum rt_specifier specifier, struct rt_io_operand *operand);
 /* Store what libgfortran has defined, and add it to the batch. */
 void rt_io_store_results(struct rt_io *io);
+
+/* Collective. Store the elements that wait, once all ranks have their values. */
+void rt_io_store_elements(struct rt_io *io);
 
 #endif

@@ -142,6 +142,8 @@ bool rt_io_settle(struct rt_io *io)
         rt_batch_send(&io->batch);
         io->has_news = false;
     }
+    if (io->n_waiting > 0)
+        rt_io_store_elements(io);
     return io->status.outcome != GF_OK;
 }
 

@@ -13,6 +13,7 @@ struct cutter {
     rt_slab_visitor *visit;
     void *user;
     int64_t capacity; /* of the buffer, in elements */
+    int64_t extents[RT_MAX_RANK];
     struct rt_slab slab;
 };
 
@@ -51,7 +52,7 @@ static void cut(struct cutter *cutter, int axis, int64_t count)
         return;
     }
 
-    int64_t extent = extent_of(&cutter->section->axes[axis]);
+    int64_t extent = cutter->extents[axis];
     int64_t layer = count / extent;
     int64_t thickness = layer < cutter->capacity ? cutter->capacity / layer : 1;
 
@@ -78,8 +79,10 @@ void rt_section_for_each_slab(const struct rt_section *section, rt_slab_visitor 
 
     if (count == 0)
         return;
-    for (int a = 0; a < section->rank; a++)
-        select_layers(&cutter, a, 0, extent_of(&section->axes[a]));
+    for (int a = 0; a < section->rank; a++) {
+        cutter.extents[a] = extent_of(&section->axes[a]);
+        select_layers(&cutter, a, 0, cutter.extents[a]);
+    }
     cutter.slab.buffer = rt_allocate((size_t)(cutter.capacity * size));
     cut(&cutter, section->rank - 1, count);
     free(cutter.slab.buffer);

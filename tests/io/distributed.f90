@@ -18,12 +18,13 @@ program distributed
   print '(14i3)', ((a(i,j), j = 0, n), i = 1, m, 3), (a(i,i), i = 1, n), (a(2*i,n), i, i = 1, 3)
 
   open (10, status='scratch')
-  write (10, '(a)') '1,,3 2*9 /', '2 4 -1', '3 1 5 7'
+  write (10, '(a)') '1,,3 2*9 /', '2 4 -1', '3 1 5 7', '1 2 3 4 , , 6 /'
   rewind 10
   b = 0
   read (10, *) b
   read (10, *) i, j, b(i,j)
   read (10, *) k, (b(k,j), j = 1, k)
+  read (10, *) b(5,5), (b(i,4), b(i,5), i = 4, 5), b(4,4), b(6:7,5)
   print '(7i3)', b
 
   write (line, '(42i3)') a
@@ -37,10 +38,13 @@ program distributed
   inquire (iolength=length) large, a(:,1)
   open (11, status='scratch', form='unformatted')
   write (11) large
+  write (11) (i, -i, i = 1, 300)
   write (11) (((large(i,j,k), i = 300, 1, -1), j = 1, 500), k = 3, 1, -1)
   rewind 11
   read (11) back
   print *, length, all(back == large)
+  read (11) (j, k, i = 1, 1), (b(1,mod(i,6)), a(mod(i,7)+1,2), i = 2, 300)
+  print *, b(1,:), a(:,2)
   read (11) long
   print *, long(1), long(131073), long(400000), sum(long)
 end program distributed
