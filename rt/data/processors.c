@@ -68,7 +68,7 @@ static void search_counts(struct search *search, int axis, double cost)
 
     if (cost >= search->best_cost * (1 - tie_margin))
         return;
-    if (axis == template->rank) {
+    if (axis == template->rank || axis == RT_MAX_RANK) {
         search->best_cost = cost;
         memcpy(search->best, search->count, sizeof search->best);
         return;

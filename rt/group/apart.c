@@ -34,11 +34,10 @@ static void run_box(const struct rt_homes *homes, const struct rt_batching *batc
 /* Shrink "interior" until its points do not read the load. Only independent axes may be cut, and
  * the lane axis is not, since its slivers would waste whole vectors.
  */
-static bool avoid_load(const struct rt_grid *grid, const struct rt_transfer *load,
-                       const struct rt_box *cell, struct rt_box *interior)
+static bool avoid_through(const struct rt_grid *grid, const struct rt_member *member,
+                          const struct rt_transfer *load, const struct rt_box *cell,
+                          struct rt_box *interior)
 {
-    const struct rt_member *member = &grid->members[load->operand];
-
     if (member->residence == RT_IN_WINDOWS)
         return false;
 
@@ -57,6 +56,20 @@ static bool avoid_load(const struct rt_grid *grid, const struct rt_transfer *loa
         }
     }
     return false;
+}
+
+/* A load into a shadow also serves the other operands that are resident in the same array. */
+static bool avoid_load(const struct rt_grid *grid, const struct rt_transfer *load,
+                       const struct rt_box *cell, struct rt_box *interior)
+{
+    const struct rt_member *loaded = &grid->members[load->operand];
+
+    for (const struct rt_member *m = grid->members; m < grid->members + grid->group->n_operands;
+         m++)
+        if ((m == loaded || rt_members_share_tiles(m, loaded)) &&
+            !avoid_through(grid, m, load, cell, interior))
+            return false;
+    return true;
 }
 
 static bool find_interior(const struct rt_homes *homes, const struct rt_cell *cell,

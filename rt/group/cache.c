@@ -4,6 +4,7 @@
  */
 #include "rt/group/cache.h"
 
+#include "rt/base/world.h"
 #include "rt/data/storage.h"
 
 #include <string.h>
@@ -114,6 +115,7 @@ static void spell_key(struct key *key, const struct rt_group *group)
     key->words.n = 0;
     key->hash = 0;
     put_vector(key, sizeof header / sizeof *header, header);
+    put(key, rt_world.grain);
     for (int o = 0; o < group->n_operands; o++)
         put_operand(key, group, &group->operands[o]);
     for (int k = 0; k < group->n_kernels; k++) {

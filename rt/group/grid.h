@@ -70,4 +70,9 @@ static inline bool rt_member_is_resident(const struct rt_member *member)
     return member->residence == RT_IN_PLACE || member->residence == RT_NEARBY;
 }
 
+static inline bool rt_members_share_tiles(const struct rt_member *a, const struct rt_member *b)
+{
+    return a->storage == b->storage && rt_member_is_resident(a) && rt_member_is_resident(b);
+}
+
 #endif

@@ -135,7 +135,7 @@ static void discount_home(const struct request *request, struct rt_region *regio
     for (earlier.operand = 0; earlier.operand < request->operand; earlier.operand++) {
         const struct rt_member *other = &grid->members[earlier.operand];
 
-        if (other->storage == member->storage && rt_member_is_resident(other) &&
+        if (rt_members_share_tiles(other, member) &&
             rt_home_tile(grid, other, &request->cell->box).number == home.number)
             apply_needs(&earlier, -1, RT_BEFORE_GROUP, rt_region_remove, region);
     }
