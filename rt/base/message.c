@@ -10,12 +10,17 @@
 #include "rt/core.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 enum {
     TAG = 1,
     CHUNK_BYTES = 1 << 30, /* MPI counts are ints, so longer data is described in chunks */
-    POLLS_BEFORE_YIELD = 1000
+    POLLS_BEFORE_YIELD = 1000,
+    NAP_MICROSECONDS = 20,
+    NAPS_AFTER_SLOW_YIELD = 200
 };
+
+static const double slow_yield_seconds = 1e-3;
 
 struct rt_traffic rt_traffic;
 
@@ -81,6 +86,26 @@ void rt_receive(void *data, size_t size, int peer, MPI_Request *request)
     payload_free(&payload);
 }
 
+/* Yielding is quickest among ranks that all wait. But a yield to a busy process loses a whole time
+ * slice, whereas a sleeper is woken promptly.
+ */
+static void give_way(void)
+{
+    static int n_naps;
+
+    if (n_naps > 0) {
+        n_naps--;
+        usleep(NAP_MICROSECONDS);
+        return;
+    }
+
+    double start = MPI_Wtime();
+
+    sched_yield();
+    if (MPI_Wtime() - start > slow_yield_seconds)
+        n_naps = NAPS_AFTER_SLOW_YIELD;
+}
+
 void rt_wait(MPI_Request *request)
 {
     int patience = rt_world.is_crowded ? 0 : POLLS_BEFORE_YIELD;
@@ -98,7 +123,7 @@ void rt_wait(MPI_Request *request)
         if (patience > 0)
             patience--;
         else
-            sched_yield();
+            give_way();
     }
 }
 
