@@ -69,7 +69,7 @@ static bool is_scratch_block(const struct stmt *stmt)
         has_array = has_array || local->rank > 0;
     }
     FOR_EACH (const struct stmt, inner, stmt->body)
-        if (inner->kind != STMT_DO && inner->kind != STMT_BLOCK)
+        if (inner->kind != STMT_DO && inner->kind != STMT_BLOCK && inner->kind != STMT_ASSIGN)
             return false;
     return has_array && has_mapped_element(stmt, NULL);
 }

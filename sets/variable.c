@@ -124,6 +124,13 @@ static bool privatise_inner(struct classifier *c, const GPtrArray *accesses, str
     return true;
 }
 
+/* A temporary array of a block in the nest has no value from before, whatever its masks are. */
+static bool starts_undefined(const struct nest *nest, const struct symbol *symbol)
+{
+    return symbol->rank > 0 && (symbol->attributes & ATTR_TEMPORARY) && !symbol->initial &&
+           g_ptr_array_find(nest->locals, symbol, NULL);
+}
+
 /* Add to "found" variables for "accesses", private to the deepest loops from "level" inwards. */
 static bool privatise(struct classifier *c, GPtrArray *accesses, struct scope *level,
                       GPtrArray *found)
@@ -134,7 +141,8 @@ static bool privatise(struct classifier *c, GPtrArray *accesses, struct scope *l
     struct variable *variable = variable_new(c->arena, accesses);
 
     variable->level = level;
-    if (!cover_all_reads(c->coverage, variable))
+    if (!(level == c->nest->root && starts_undefined(c->nest, variable->symbol)) &&
+        !cover_all_reads(c->coverage, variable))
         return false;
     g_ptr_array_add(found, variable);
     return true;
