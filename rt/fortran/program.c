@@ -20,7 +20,7 @@ enum {
 };
 
 /* The positions in the list that libgfortran's set_options takes. */
-enum option { WARNED_STANDARDS, ALLOWED_STANDARDS, PEDANTIC, BACKTRACE, SIGNED_ZERO, N_OPTIONS };
+enum library_option { WARNED_STANDARDS, ALLOWED_STANDARDS, PEDANTIC, BACKTRACE, SIGNED_ZERO, N_OPTIONS };
 
 void rt_program_start(int argc, char **argv, enum rt_convert convert)
 {
