@@ -87,55 +87,103 @@ static void copy_scalar(struct copier *copier, int position)
     copier->call->args[position] = copy;
 }
 
-/* Add to "out" the loops that copy every element of "twin" from or to "array". */
-static void copy_elements(struct copier *copier, GPtrArray *out, struct symbol *twin,
-                          struct symbol *array, bool is_back)
+/* Add to "*out" the loops over the elements of "twin", and leave their body in it. */
+static void add_loops(struct copier *copier, GPtrArray **out, const struct symbol *twin,
+                      const struct expr **subscripts)
 {
-    struct arena *arena = copier->program->arena;
-    const struct expr *subscripts[MAX_RANK];
-
     for (int axis = twin->rank - 1; axis >= 0; axis--) {
         subscripts[axis] = block_add_local(copier->program, copier->outer, "i", TYPE_INT4);
 
-        struct stmt *loop = stmt_do(arena, copier->outer->span, subscripts[axis]->symbol,
-                                    twin->lower[axis], twin->upper[axis], NULL);
+        struct stmt *loop =
+            stmt_do(copier->program->arena, copier->outer->span, subscripts[axis]->symbol,
+                    twin->lower[axis], twin->upper[axis], NULL);
 
-        g_ptr_array_add(out, loop);
-        out = loop->body;
+        g_ptr_array_add(*out, loop);
+        *out = loop->body;
     }
-
-    const struct expr *sides[] = {expr_index(arena, expr_variable(arena, twin), subscripts),
-                                  expr_index(arena, expr_variable(arena, array), subscripts)};
-
-    stmts_add_assign(arena, out, copier->outer, sides[is_back], sides[!is_back]);
 }
 
-/* "start", if not NULL, is the first subscript needed on the last axis. */
-static void copy_array(struct copier *copier, struct symbol *array, const struct expr *start,
-                       bool is_written)
+/* A replicated copy of "array". "start", if not NULL, is its first subscript on the last axis. */
+static const struct expr *add_twin(struct copier *copier, const struct expr *array,
+                                   const struct expr *start)
 {
     struct program *program = copier->program;
     struct arena *arena = program->arena;
-    const struct expr *whole = expr_variable(arena, array);
-    struct symbol *twin = symbol_new(program, array->name, array->type);
+    struct symbol *twin = symbol_new(program, array->symbol->name, array->type);
+    GPtrArray *body = copier->inner->body;
+    const struct expr *subscripts[MAX_RANK];
 
     twin->rank = array->rank;
     for (int axis = 0; axis < array->rank; axis++) {
         const struct expr *lower =
-            start && axis + 1 == array->rank ? start : expr_lower_bound(arena, whole, axis);
+            start && axis + 1 == array->rank ? start : expr_lower_bound(arena, array, axis);
 
         twin->lower[axis] = block_capture(program, copier->outer, "lower", lower);
         twin->upper[axis] =
-            block_capture(program, copier->outer, "upper", expr_upper_bound(arena, whole, axis));
+            block_capture(program, copier->outer, "upper", expr_upper_bound(arena, array, axis));
     }
     g_ptr_array_add(copier->inner->locals, twin);
-    copy_elements(copier, copier->inner->body, twin, array, false);
-    if (is_written)
-        copy_elements(copier, copier->after, twin, array, true);
+    add_loops(copier, &body, twin, subscripts);
+    stmts_add_assign(arena, body, copier->outer,
+                     expr_index(arena, expr_variable(arena, twin), subscripts),
+                     expr_index(arena, array, subscripts));
+    return expr_variable(arena, twin);
+}
+
+/* With "before", a second twin, only the elements that the callee has changed go back. */
+static void copy_back(struct copier *copier, const struct expr *array, const struct expr *twin,
+                      const struct expr *before)
+{
+    struct arena *arena = copier->program->arena;
+    GPtrArray *body = copier->after;
+    const struct expr *subscripts[MAX_RANK];
+
+    add_loops(copier, &body, twin->symbol, subscripts);
+
+    const struct expr *value = expr_index(arena, twin, subscripts);
+
+    if (before && array->type.derived) {
+        diag_unsupported(copier->program->diags, copier->outer->span,
+                         "a copy of the distributed array '%s' of derived type for a procedure "
+                         "that may also change it directly",
+                         array->symbol->name);
+    } else if (before) {
+        enum op differs = array->type.base == TYPE_LOGICAL ? OP_NEQV : OP_NE;
+        struct stmt *test =
+            stmt_if(arena, copier->outer->span,
+                    expr_binary(arena, differs, value, expr_index(arena, before, subscripts)));
+
+        g_ptr_array_add(body, test);
+        body = test->body;
+    }
+    stmts_add_assign(arena, body, copier->outer, expr_index(arena, array, subscripts), value);
+}
+
+/* Whether the callee may change mapped data other than through the copies. */
+static bool writes_in_place(const struct copier *copier)
+{
+    const struct procedure *callee = call_callee(copier->original);
+    unsigned both = EFFECT_MAPPED | EFFECT_WRITES_OUTER;
+
     for (int i = 1; i < copier->call->n_args; i++)
-        if (needs_copy(copier->call, i) && expr_base(copier->call->args[i]) == array)
-            copier->call->args[i] =
-                expr_substitute(arena, copier->call->args[i], array, expr_variable(arena, twin));
+        if (expr_is_mapped(copier->call->args[i]) && !needs_copy(copier->call, i))
+            return true;
+    return !callee || (effects_of_procedure(copier->effects, callee) & both) == both;
+}
+
+static void copy_array(struct copier *copier, struct symbol *symbol, const struct expr *start,
+                       bool is_written)
+{
+    struct arena *arena = copier->program->arena;
+    const struct expr *array = expr_variable(arena, symbol);
+    const struct expr *twin = add_twin(copier, array, start);
+
+    if (is_written)
+        copy_back(copier, array, twin,
+                  writes_in_place(copier) ? add_twin(copier, array, start) : NULL);
+    for (int i = 1; i < copier->call->n_args; i++)
+        if (needs_copy(copier->call, i) && expr_base(copier->call->args[i]) == symbol)
+            copier->call->args[i] = expr_substitute(arena, copier->call->args[i], symbol, twin);
 }
 
 static void copy_actual(struct copier *copier, int position)
