@@ -30,7 +30,7 @@ static void add_symbols(const struct command *command, struct inputs *inputs, co
     g_auto(GStrv) lines = g_strsplit(listing ? listing : "", "\n", -1);
 
     if (!listing)
-        command->diags->n_errors++;
+        inputs->symbols = NULL;
     for (char **line = lines; *line; line++) {
         char *name = arena_printf(command->arena, "%.*s", (int)strcspn(*line, " @"), *line);
 
@@ -47,7 +47,7 @@ static void gather(const struct command *command, struct inputs *inputs, const c
     const char *path = g_str_has_prefix(input, "-l") ? find_library(command, input + 2) : input;
     guint n_sources = inputs->sources->len;
 
-    if (!path)
+    if (!path || g_regex_match_simple("^-Wl,(.*,)?(-l|[^-].*[.](o|a|so)(,|$))", input, 0, 0))
         inputs->symbols = NULL;
     else if (*path == '-')
         return;
@@ -142,7 +142,9 @@ void inputs_link(const struct inputs *inputs, struct program *program)
         else if (procedure->link_name)
             procedure->is_pure |= g_hash_table_contains(inputs->numerical, procedure->link_name);
     }
+    /* A name without the underscore is from BIND(C), and may be the C library's. */
     FOR_EACH (struct symbol, symbol, program->statics)
-        if (symbol->overlay)
+        if (symbol->overlay && symbol->overlay->link_name &&
+            g_str_has_suffix(symbol->overlay->link_name, "_"))
             forget_unless_named(program, &symbol->overlay->link_name);
 }

@@ -9,7 +9,7 @@ struct inputs {
      * an archive that defines nothing which an earlier one does.
      */
     GPtrArray *sources;
-    /* The set of the global symbols of all other inputs, or NULL if some library was not found. */
+    /* The set of the global symbols of all other inputs, or NULL if some are unknown. */
     GHashTable *symbols;
     GHashTable *numerical; /* the set of those that BLAS, LAPACK or FFTW define */
 };

@@ -8,8 +8,10 @@
 
 /* Arithmetic is as gfortran's. The user's flags follow these, and so override them. */
 static const char *const generated_c_flags[] = {
-    "-std=c11",           "-O3", "-march=native",       "-ffp-contract=fast", "-fno-math-errno",
-    "-fcx-fortran-rules", "-w",  "-ffunction-sections",
+    "-std=c11", "-O3", "-march=native", "-ffp-contract=fast", "-fno-math-errno",
+    "-fcx-fortran-rules", "-w", "-ffunction-sections",
+    /* Which elements a vector function rounds must not depend on a rank's addresses. */
+    "--param=vect-max-peeling-for-alignment=0",
 #ifdef __x86_64__
     "-mcmodel=medium", /* for statics of more than 2 GiB */
 #endif
@@ -115,13 +117,14 @@ bool toolchain_store(const struct command *command, GBytes *stored, const char *
     return is_done;
 }
 
-static bool compile_users(struct build *build, const char *path)
+static bool compile_users(struct build *build, const char *path, bool is_quiet)
 {
     if (!begin_job(build, "user.o"))
         return false;
     add_user_flags(build);
     job_add(&build->job, "-c");
     job_add(&build->job, path);
+    build->job.keeps_errors = is_quiet;
     return system_run(build->command, &build->job);
 }
 
@@ -132,7 +135,7 @@ bool toolchain_compile_c(const struct command *command, const char *path, const 
     if (!workspace_open(command, &build.workspace))
         return false;
 
-    bool is_done = compile_users(&build, path) && deliver(&build, "user.o", output, false);
+    bool is_done = compile_users(&build, path, false) && deliver(&build, "user.o", output, false);
 
     workspace_close(&build.workspace);
     return is_done;
@@ -158,12 +161,12 @@ static const char *run_nm(const struct command *command, const char *path)
 {
     struct job job = {
         .words = arena_list(command->arena), .keeps_output = true, .keeps_errors = true};
+    bool is_shared = g_regex_match_simple("[.]so[.0-9]*$", path, 0, 0);
 
     job_add(&job, "nm");
-    job_add(&job, g_regex_match_simple("[.]so[.0-9]*$", path, 0, 0) ? "-PD" : "-Pg");
+    job_add(&job, is_shared ? "-PD" : "-Pg");
     job_add(&job, path);
-    system_run(command, &job);
-    return job.output;
+    return system_run(command, &job) || is_shared ? job.output : NULL;
 }
 
 const char *toolchain_list_symbols(const struct command *command, const char *path)
@@ -176,7 +179,7 @@ const char *toolchain_list_symbols(const struct command *command, const char *pa
         return NULL;
 
     const char *symbols =
-        compile_users(&build, path) ? run_nm(command, temporary(&build, "user.o")) : NULL;
+        compile_users(&build, path, true) ? run_nm(command, temporary(&build, "user.o")) : NULL;
 
     workspace_close(&build.workspace);
     return symbols;
@@ -309,7 +312,9 @@ static bool link_program(struct build *build, const struct program *program)
 
     bool is_done = system_run(command, &build->job);
 
-    if (!is_done && build->job.errors)
+    if (is_done)
+        fputs(build->job.errors, stderr);
+    else if (build->job.errors)
         explain_link_failure(program, build->job.errors);
     passes_report_time(command, "linker", start);
     return is_done;

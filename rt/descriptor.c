@@ -8,25 +8,25 @@
 
 static size_t descriptor_size(int rank)
 {
-    return offsetof(struct rt_descriptor7, dim) + (size_t)rank * sizeof(struct rt_dim);
+    return offsetof(struct rt_pointer7, dim) + (size_t)rank * sizeof(struct rt_dim);
 }
 
 /* A descriptor that has never been set has rank 0 and no data. */
-static struct rt_descriptor7 load(const void *descriptor)
+static struct rt_pointer7 load(const void *descriptor)
 {
-    struct rt_descriptor7 array = {0};
+    struct rt_pointer7 array = {0};
 
     memcpy(&array, descriptor, descriptor_size(0));
     memcpy(&array, descriptor, descriptor_size(array.dtype.rank));
     return array;
 }
 
-static int64_t extent(const struct rt_descriptor7 *array, int axis)
+static int64_t extent(const struct rt_pointer7 *array, int axis)
 {
     return rt_extent(array->dim[axis].lower, array->dim[axis].upper);
 }
 
-static int64_t count(const struct rt_descriptor7 *array)
+static int64_t count(const struct rt_pointer7 *array)
 {
     int64_t product = 1;
 
@@ -35,14 +35,14 @@ static int64_t count(const struct rt_descriptor7 *array)
     return product;
 }
 
-static int64_t step_in_bytes(const struct rt_descriptor7 *array, int axis)
+static int64_t step_in_bytes(const struct rt_pointer7 *array, int axis)
 {
     return array->dim[axis].stride * array->span;
 }
 
 bool rt_is_contiguous(const void *descriptor)
 {
-    struct rt_descriptor7 array = load(descriptor);
+    struct rt_pointer7 array = load(descriptor);
     int64_t expected = (int64_t)array.dtype.element_size;
 
     for (int axis = 0; axis < array.dtype.rank; axis++) {
@@ -55,8 +55,8 @@ bool rt_is_contiguous(const void *descriptor)
 
 bool rt_same_elements(const void *pointer, const void *target)
 {
-    struct rt_descriptor7 a = load(pointer);
-    struct rt_descriptor7 b = load(target);
+    struct rt_pointer7 a = load(pointer);
+    struct rt_pointer7 b = load(target);
 
     if (!a.data || a.data != b.data || a.dtype.element_size == 0 ||
         a.dtype.element_size != b.dtype.element_size)
@@ -91,7 +91,7 @@ static void copy_row(char *to, int64_t to_step, const char *from, int64_t from_s
 }
 
 /* The start of the row'th run along the first axis. */
-static char *row_address(const struct rt_descriptor7 *array, int64_t row)
+static char *row_address(const struct rt_pointer7 *array, int64_t row)
 {
     char *address = array->data;
 
@@ -104,7 +104,7 @@ static char *row_address(const struct rt_descriptor7 *array, int64_t row)
 
 void *rt_pack(const void *descriptor, void **copy)
 {
-    struct rt_descriptor7 array = load(descriptor);
+    struct rt_pointer7 array = load(descriptor);
 
     if (!array.data || rt_is_contiguous(descriptor))
         return array.data;
@@ -125,7 +125,7 @@ void rt_unpack(const void *descriptor, const void *copy)
     if (!copy)
         return;
 
-    struct rt_descriptor7 array = load(descriptor);
+    struct rt_pointer7 array = load(descriptor);
     size_t size = array.dtype.element_size;
     int64_t n = extent(&array, 0);
 
@@ -136,7 +136,7 @@ void rt_unpack(const void *descriptor, const void *copy)
 
 void rt_redescribe(void *result, const void *descriptor, bool contiguous, void **copy)
 {
-    struct rt_descriptor7 array = load(descriptor);
+    struct rt_pointer7 array = load(descriptor);
     int64_t size = (int64_t)array.dtype.element_size;
     bool is_packed = contiguous || size == 0 || array.span % size != 0;
     int64_t dense_stride = 1;
@@ -160,7 +160,7 @@ void rt_adopt_described(const void *descriptor)
     if (!descriptor || rt_size() == 1)
         return;
 
-    struct rt_descriptor7 array = load(descriptor);
+    struct rt_pointer7 array = load(descriptor);
     void *copy = NULL;
 
     if (rt_adopt(rt_pack(descriptor, &copy), count(&array) * (int64_t)array.dtype.element_size))

@@ -1,7 +1,7 @@
 /* gfortran's descriptor of a replicated array: an allocatable, a pointer or an assumed shape.
  *
  * Element (i, j, ...) lies (offset + i * dim[0].stride + j * dim[1].stride + ...) * span bytes
- * from "data". There is a struct for each rank. The functions take a pointer to any of them.
+ * from "data". There are structs for each rank. The functions take a pointer to any of them.
  */
 #ifndef RT_DESCRIPTOR_H
 #define RT_DESCRIPTOR_H
@@ -31,22 +31,27 @@ struct rt_dim {
     int64_t stride, lower, upper;
 };
 
-#define RT_DESCRIPTOR(rank)                                                                        \
-    struct rt_descriptor##rank {                                                                   \
-        void *data; /* the first element; NULL if not allocated or associated */                   \
+#define RT_DESCRIPTOR(name, qualifier, rank)                                                       \
+    struct name##rank {                                                                            \
+        void *qualifier data; /* the first element; NULL if not allocated or associated */         \
         int64_t offset;                                                                            \
         struct rt_dtype dtype;                                                                     \
         int64_t span;                                                                              \
         struct rt_dim dim[rank];                                                                   \
     }
 
-RT_DESCRIPTOR(1);
-RT_DESCRIPTOR(2);
-RT_DESCRIPTOR(3);
-RT_DESCRIPTOR(4);
-RT_DESCRIPTOR(5);
-RT_DESCRIPTOR(6);
-RT_DESCRIPTOR(7);
+/* Only the elements of a pointer may be those of another variable. */
+#define RT_DESCRIPTORS(rank)                                                                       \
+    RT_DESCRIPTOR(rt_descriptor, restrict, rank);                                                  \
+    RT_DESCRIPTOR(rt_pointer, , rank)
+
+RT_DESCRIPTORS(1);
+RT_DESCRIPTORS(2);
+RT_DESCRIPTORS(3);
+RT_DESCRIPTORS(4);
+RT_DESCRIPTORS(5);
+RT_DESCRIPTORS(6);
+RT_DESCRIPTORS(7);
 
 /* Whether the elements follow one another in Fortran order. */
 bool rt_is_contiguous(const void *descriptor);

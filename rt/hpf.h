@@ -2,6 +2,12 @@
 #ifndef RT_HPF_H
 #define RT_HPF_H
 
+/* glibc then declares its vector functions, which gfortran's loops use too. Nothing else changes.
+ */
+#define __FAST_MATH__ 1
+#include <math.h>
+#undef __FAST_MATH__
+
 #include "rt/alone.h"
 #include "rt/array.h"
 #include "rt/core.h"
@@ -13,6 +19,5 @@
 #include "rt/storage.h"
 
 #include <complex.h>
-#include <math.h>
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "rt/array.h"
 #include "rt/core.h"
+#include "rt/fortran/program.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,6 +54,28 @@ static inline void *rt_new(int64_t count, size_t size)
 static inline void *rt_duplicate(const void *memory, int64_t count, size_t size)
 {
     return memcpy(rt_new(count, size), memory, (size_t)count * size);
+}
+
+/* For ALLOCATE and DEALLOCATE without STAT=. "data" is that of the variable "name". */
+static inline void rt_check_unallocated(const void *data, const char *name, const char *file,
+                                        int line)
+{
+    if (data)
+        rt_runtime_error(file, line, "Attempting to allocate already allocated variable '%s'",
+                         name);
+}
+
+static inline void rt_check_allocated(const void *data, const char *name, const char *file,
+                                      int line)
+{
+    if (!data)
+        rt_runtime_error(file, line, "Attempt to DEALLOCATE unallocated '%s'", name);
+}
+
+static inline void rt_check_memory(const void *data, const char *name, const char *file, int line)
+{
+    if (!data)
+        rt_runtime_error(file, line, "Not enough memory to allocate '%s'", name);
 }
 
 /* Cleanup functions. "variable" is a pointer or a descriptor. */

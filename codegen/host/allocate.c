@@ -1,20 +1,35 @@
 /* ALLOCATE, DEALLOCATE and MOVE_ALLOC. */
 #include "codegen/host/host.h"
 
-/* Set the variable "stat" to "code", or without one end the program with "message". */
-static void fail(struct emitter *emitter, struct c_block *block, const struct expr *stat,
-                 const char *code, const char *message, const struct symbol *symbol)
+/* What must hold of the pointer in a holder, and what happens otherwise. */
+static const struct check {
+    bool wants_null;
+    const char *function; /* that ends the program */
+    const char *code;     /* for STAT= */
+} unallocated = {true, "rt_check_unallocated", "RT_CANNOT_ALLOCATE"},
+  allocated = {false, "rt_check_allocated", "RT_NOT_ALLOCATED"},
+  enough_memory = {false, "rt_check_memory", "RT_CANNOT_ALLOCATE"};
+
+/* Return the block that runs if the check passes. "stat" may be NULL. */
+static struct c_block *require(struct emitter *emitter, struct c_block *block,
+                               const struct check *check, struct holder holder,
+                               const struct expr *stat)
 {
     struct arena *arena = emitter->arena;
     struct span span = emitter->stmt->span;
+    const struct c_expr *data = holder_data(holder);
 
-    if (stat)
-        emit_store(emitter, block, stat, c_name(arena, code));
-    else
-        c_evaluate(block, c_call(arena, "rt_runtime_error",
+    if (!stat) {
+        c_evaluate(block, c_call(arena, check->function, data, c_text(arena, holder.symbol->name),
                                  span.file ? c_text(arena, span.file->name) : names_null(emitter),
-                                 c_int(arena, span.line), c_text(arena, message),
-                                 c_text(arena, symbol->name)));
+                                 c_int(arena, span.line)));
+        return block;
+    }
+
+    struct c_stmt *test = c_if(block, check->wants_null ? data : c_unary(C_NOT, data));
+
+    emit_store(emitter, test->body, stat, c_name(arena, check->code));
+    return test->orelse;
 }
 
 static void allocate_replicated(struct emitter *emitter, struct c_block *block,
@@ -30,16 +45,13 @@ static void allocate_replicated(struct emitter *emitter, struct c_block *block,
     storage.address = c_call(arena, "rt_try_new", count, reference_element_size(emitter, shape));
     reference_make_dense(emitter, &storage);
     c_assign(block, holder.object,
-             shape->rank > 0 ? array_descriptor(emitter, &storage) : storage.address);
+             shape->rank > 0
+                 ? array_descriptor(emitter, types_holder(emitter, holder.symbol), &storage)
+                 : storage.address);
     if (has_deferred_length(holder.symbol))
         c_assign(block, holder.length, shape->length);
-
-    struct c_stmt *test = c_if(block, c_unary(C_NOT, holder_data(holder)));
-
-    fail(emitter, test->body, stat, "RT_CANNOT_ALLOCATE", "Not enough memory to allocate '%s'",
-         holder.symbol);
     storage = reference_held(emitter, holder);
-    lifetime_initialise(emitter, test->orelse, &storage);
+    lifetime_initialise(emitter, require(emitter, block, &enough_memory, holder, stat), &storage);
 }
 
 static void allocate(struct emitter *emitter, struct c_block *block, struct holder holder,
@@ -83,13 +95,8 @@ void allocate_emit(struct emitter *emitter, struct c_block *block, const struct 
                            string_declared_length(emitter, block, stmt->exprs[2 + 2 * shape.rank]));
     if (stat)
         emit_store(emitter, block, stat, c_int(emitter->arena, 0));
-    if (has_attribute(holder.symbol, ATTR_ALLOCATABLE)) {
-        struct c_stmt *test = c_if(block, holder_data(holder));
-
-        fail(emitter, test->body, stat, "RT_CANNOT_ALLOCATE",
-             "Attempting to allocate already allocated variable '%s'", holder.symbol);
-        block = stat ? test->orelse : block;
-    }
+    if (has_attribute(holder.symbol, ATTR_ALLOCATABLE))
+        block = require(emitter, block, &unallocated, holder, stat);
     allocate(emitter, block, holder, &shape, stat);
 }
 
@@ -101,12 +108,7 @@ void allocate_emit_deallocate(struct emitter *emitter, struct c_block *block,
 
     if (stat)
         emit_store(emitter, block, stat, c_int(emitter->arena, 0));
-
-    struct c_stmt *test = c_if(block, c_unary(C_NOT, holder_data(holder)));
-
-    fail(emitter, test->body, stat, "RT_NOT_ALLOCATED", "Attempt to DEALLOCATE unallocated '%s'",
-         holder.symbol);
-    lifetime_deallocate(emitter, stat ? test->orelse : block, holder);
+    lifetime_deallocate(emitter, require(emitter, block, &allocated, holder, stat), holder);
 }
 
 /* Whether the array that one symbol holds is also right for the other. */

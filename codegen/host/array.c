@@ -11,10 +11,11 @@ static const char *const type_codes[] = {
     [TYPE_DERIVED] = "RT_TYPE_DERIVED",
 };
 
-const struct c_expr *array_descriptor(struct emitter *emitter, const struct reference *array)
+const struct c_expr *array_descriptor(struct emitter *emitter, const char *type,
+                                      const struct reference *array)
 {
     struct arena *arena = emitter->arena;
-    struct c_expr *descriptor = c_braces(arena, types_descriptor(emitter, array->rank));
+    struct c_expr *descriptor = c_braces(arena, type);
     struct c_expr *dims = c_braces(arena, NULL);
     const struct c_expr *size = reference_element_size(emitter, array);
     const struct c_expr *offset = c_int(arena, 0);
@@ -37,11 +38,11 @@ const struct c_expr *array_descriptor(struct emitter *emitter, const struct refe
     return descriptor;
 }
 
-static const struct c_expr *described(struct emitter *emitter, struct c_block *block,
-                                      const struct reference *array)
+const struct c_expr *array_described(struct emitter *emitter, struct c_block *block,
+                                     const struct reference *array)
 {
     return c_address(emit_temporary(emitter, block, types_descriptor(emitter, array->rank),
-                                    "section", array_descriptor(emitter, array)));
+                                    "section", array_descriptor(emitter, NULL, array)));
 }
 
 /* The address of a variable to own a copy of "descriptor", which "after" stores back. */
@@ -60,7 +61,7 @@ const struct c_expr *array_describe(struct emitter *emitter, struct c_block *blo
                                     const struct reference *array, bool contiguous,
                                     struct c_block *after)
 {
-    const struct c_expr *descriptor = described(emitter, block, array);
+    const struct c_expr *descriptor = array_described(emitter, block, array);
 
     if (array->is_contiguous || (!contiguous && !array->span))
         return descriptor;
@@ -80,7 +81,7 @@ const struct c_expr *array_pack(struct emitter *emitter, struct c_block *block,
     if (array->is_contiguous)
         return array->address;
 
-    const struct c_expr *descriptor = described(emitter, block, array);
+    const struct c_expr *descriptor = array_described(emitter, block, array);
     const struct c_expr *copy = copy_owner(emitter, block, descriptor, after);
 
     return emit_temporary(emitter, block, types_pointer(emitter, emit_type(emitter, array->type)),

@@ -156,7 +156,9 @@ static void point_at(struct emitter *emitter, struct c_block *block, struct hold
     if (pointer.symbol->type.derived != target.type.derived)
         target.address = c_cast("void *", target.address);
     c_assign(block, pointer.object,
-             target.rank > 0 ? array_descriptor(emitter, &target) : target.address);
+             target.rank > 0
+                 ? array_descriptor(emitter, types_holder(emitter, pointer.symbol), &target)
+                 : target.address);
     if (length)
         c_assign(block, pointer.length, length);
 }

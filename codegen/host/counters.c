@@ -1,10 +1,10 @@
-/* A walk that notes which DO variables are mentioned outside their loops. */
+/* A walk that notes which scalar locals are mentioned outside the DO loops that count with them. */
 #include "codegen/host/counters.h"
 
 #include "hpf/ir/walk.h"
 
 struct census {
-    GHashTable *locals, *counters;
+    GHashTable *candidates;
     GHashTable *open;    /* the variables of the loops around the walk */
     GHashTable *escaped; /* the variables that are mentioned anywhere else */
 };
@@ -18,11 +18,10 @@ static bool note_mention(const struct expr *expr, void *user)
     return true;
 }
 
-static bool is_candidate(const struct census *census, const struct expr *variable)
+static bool is_candidate(const struct symbol *local)
 {
-    return variable->kind == EXPR_VARIABLE &&
-           g_hash_table_contains(census->locals, variable->symbol) && !variable->symbol->overlay &&
-           !(variable->symbol->attributes & ~ATTR_TEMPORARY);
+    return local->rank == 0 && local->type.base != TYPE_DERIVED && !local->overlay &&
+           !(local->attributes & ~ATTR_TEMPORARY);
 }
 
 static bool visit(struct stmt *stmt, void *user)
@@ -37,9 +36,11 @@ static bool visit(struct stmt *stmt, void *user)
 
     if (stmt->kind == STMT_BLOCK)
         FOR_EACH (struct symbol, local, stmt->locals)
-            g_hash_table_add(census->locals, local);
+            if (is_candidate(local))
+                g_hash_table_add(census->candidates, local);
 
-    bool opens = stmt->kind == STMT_DO && is_candidate(census, stmt->exprs[0]) &&
+    bool opens = stmt->kind == STMT_DO && stmt->exprs[0]->kind == EXPR_VARIABLE &&
+                 g_hash_table_contains(census->candidates, stmt->exprs[0]->symbol) &&
                  !g_hash_table_contains(census->open, stmt->exprs[0]->symbol);
 
     for (int i = opens; i < stmt->n_exprs; i++)
@@ -47,7 +48,6 @@ static bool visit(struct stmt *stmt, void *user)
             expr_walk(stmt->exprs[i], note_mention, census);
     if (!opens)
         return true;
-    g_hash_table_add(census->counters, stmt->exprs[0]->symbol);
     g_hash_table_add(census->open, stmt->exprs[0]->symbol);
     stmts_walk(stmt->body, visit, census);
     g_hash_table_remove(census->open, stmt->exprs[0]->symbol);
@@ -57,11 +57,10 @@ static bool visit(struct stmt *stmt, void *user)
 void counters_find(GHashTable *counters, const struct procedure *procedure, GHashTable *captured)
 {
     g_autoptr(GHashTable) candidates = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) locals = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
 
-    stmts_walk(procedure->body, visit, &(struct census){locals, candidates, open, escaped});
+    stmts_walk(procedure->body, visit, &(struct census){candidates, open, escaped});
 
     g_autoptr(GList) symbols = g_hash_table_get_keys(candidates);
 

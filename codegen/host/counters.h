@@ -1,4 +1,6 @@
-/* The DO variables that live only inside their loops, so that each loop can declare its own. */
+/* The locals that no block need declare: they are unused, or live only inside the DO loops that
+ * count with them, so that each loop can declare its own.
+ */
 #ifndef CODEGEN_HOST_COUNTERS_H
 #define CODEGEN_HOST_COUNTERS_H
 

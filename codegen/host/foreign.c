@@ -8,6 +8,18 @@
 #include "hpf/ir/walk.h"
 #include "hpf/opt/effects.h"
 
+void foreign_check_interface(struct emitter *emitter, const struct procedure *procedure)
+{
+    FOR_EACH (const struct symbol, dummy, procedure->is_bind_c ? procedure->dummies : NULL) {
+        enum passing passing = signature_passing(dummy);
+
+        if (passing == PASS_DESCRIPTOR || passing == PASS_HOLDER ||
+            signature_hidden_type(dummy, true))
+            diag_unsupported(emitter->program->diags, dummy->span,
+                             "sharing '%s' with C through a C descriptor", dummy->name);
+    }
+}
+
 const struct c_stmt *foreign_prototype(struct emitter *emitter, const struct procedure *procedure,
                                        const char *result_type, const GPtrArray *arguments)
 {
@@ -15,6 +27,7 @@ const struct c_stmt *foreign_prototype(struct emitter *emitter, const struct pro
 
     if (prototype)
         return prototype;
+    foreign_check_interface(emitter, procedure);
     prototype =
         c_function(emitter->host->declarations, result_type, procedure_name(emitter, procedure));
     prototype->body = NULL;
@@ -155,8 +168,8 @@ static const struct c_expr *reach(struct emitter *emitter, struct c_block *block
     if (whole.is_contiguous)
         return rest;
     return c_conditional(
-        c_call(emitter->arena, "rt_is_contiguous", c_address(array_descriptor(emitter, &whole))),
-        rest, size);
+        c_call(emitter->arena, "rt_is_contiguous", array_described(emitter, block, &whole)), rest,
+        size);
 }
 
 void foreign_locate(struct emitter *emitter, struct c_block *block, struct c_block *after,

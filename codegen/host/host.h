@@ -15,6 +15,7 @@ struct host {
     struct effects *effects;
     struct usage *usage;
     struct name_scope file_names;
+    GHashTable *statics;         /* name -> the static symbol that has it */
     GPtrArray *derived_types;    /* that the C names, in the order of their first use */
     GHashTable *helpers;         /* derived type -> struct type_helpers */
     GHashTable *prototypes;      /* foreign procedure -> struct c_stmt */
@@ -26,6 +27,7 @@ struct host {
 
     /* Of the current outermost procedure. */
     struct name_scope local_names;
+    GHashTable *mentioned;      /* the statics whose names its locals may not hide; NULL for all */
     GPtrArray *lent_names;      /* from emit_fresh, in the statements that are open */
     guint n_file_level;         /* how many statements of "file_level" have their names reserved */
     GHashTable *counters;       /* the set of the variables that their DO loops declare */
@@ -153,8 +155,12 @@ const struct c_expr *widened(const struct c_expr *value);
 
 /* ---- array.c ---- */
 
-/* A compound literal. */
-const struct c_expr *array_descriptor(struct emitter *emitter, const struct reference *array);
+/* A compound literal of "type", or without one an initialiser. */
+const struct c_expr *array_descriptor(struct emitter *emitter, const char *type,
+                                      const struct reference *array);
+/* The address of a new descriptor of the array as it lies. */
+const struct c_expr *array_described(struct emitter *emitter, struct c_block *block,
+                                     const struct reference *array);
 /* As emit_descriptor, but it may also ask for contiguous elements. */
 const struct c_expr *array_describe(struct emitter *emitter, struct c_block *block,
                                     const struct reference *array, bool contiguous,
@@ -325,6 +331,8 @@ void call_emit(struct emitter *emitter, struct c_block *block, const struct expr
 /* An EXPR_PROCEDURE or dummy procedure as an rt_procedure. */
 const struct c_expr *call_procedure_pointer(struct emitter *emitter, const struct expr *procedure);
 
+/* Refuse what cannot pass between a procedure and foreign code. */
+void foreign_check_interface(struct emitter *emitter, const struct procedure *procedure);
 /* The prototype of a foreign procedure. The first call declares it with the types given. */
 const struct c_stmt *foreign_prototype(struct emitter *emitter, const struct procedure *procedure,
                                        const char *result_type, const GPtrArray *arguments);

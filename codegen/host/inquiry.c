@@ -40,7 +40,7 @@ static const struct c_expr *is_associated(struct emitter *emitter, struct c_bloc
     if (pointer->rank > 0)
         return c_call(emitter->arena, "rt_same_elements",
                       c_address(holder_of(emitter, block, pointer).object),
-                      c_address(array_descriptor(emitter, &other)));
+                      array_described(emitter, block, &other));
     if (own.length)
         is_defined =
             c_binary(C_AND, is_defined, c_binary(C_GT, own.length, c_int(emitter->arena, 0)));
@@ -54,8 +54,7 @@ static const struct c_expr *is_contiguous(struct emitter *emitter, struct c_bloc
 
     if (reference.is_contiguous)
         return c_int(emitter->arena, 1);
-    return c_call(emitter->arena, "rt_is_contiguous",
-                  c_address(array_descriptor(emitter, &reference)));
+    return c_call(emitter->arena, "rt_is_contiguous", array_described(emitter, block, &reference));
 }
 
 static const struct c_expr *bound(struct emitter *emitter, struct c_block *block,

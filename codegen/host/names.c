@@ -60,9 +60,14 @@ void names_open(struct arena *arena, struct name_scope *scope)
     scope->objects = arena_table(arena, NULL, NULL);
 }
 
-static bool is_taken(const struct host *host, const char *name)
+/* A local may hide a static that its procedure does not use. */
+static bool is_taken(const struct host *host, const struct name_scope *scope, const char *name)
 {
-    return g_hash_table_contains(host->file_names.taken, name) ||
+    const struct symbol *owner = g_hash_table_lookup(host->statics, name);
+    bool may_hide = owner && scope == &host->local_names && host->mentioned &&
+                    !g_hash_table_contains(host->mentioned, owner);
+
+    return (g_hash_table_contains(host->file_names.taken, name) && !may_hide) ||
            g_hash_table_contains(host->local_names.taken, name);
 }
 
@@ -76,10 +81,10 @@ static const char *take(struct emitter *emitter, struct name_scope *scope, const
         suffix = ARENA_NEW(emitter->arena, int, 1);
     /* Go back over the suffixes that are free again. */
     while (*suffix > 1 &&
-           !is_taken(emitter->host, arena_printf(emitter->arena, "%s_%d", base, *suffix)))
+           !is_taken(emitter->host, scope, arena_printf(emitter->arena, "%s_%d", base, *suffix)))
         --*suffix;
     *suffix = MAX(*suffix, 1);
-    while (is_taken(emitter->host, name))
+    while (is_taken(emitter->host, scope, name))
         name = arena_printf(emitter->arena, "%s_%d", base, ++*suffix);
     g_hash_table_add(scope->taken, (void *)name);
     g_hash_table_insert(scope->suffixes, (void *)base, suffix);

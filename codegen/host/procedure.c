@@ -45,7 +45,8 @@ static void declare_parameter(struct emitter *emitter, struct c_stmt *function,
                             (void *)(has_deferred_length(dummy) ? c_deref(hidden) : hidden));
         return;
     }
-    if (passing == PASS_ADDRESS && is_exclusive(emitter, dummy))
+    if (passing != PASS_VALUE && passing != PASS_PROCEDURE && !dummy->mapping &&
+        is_exclusive(emitter, dummy))
         type = arena_printf(emitter->arena, "%srestrict", type);
     c_declare(function->parameters, type,
               passing == PASS_DESCRIPTOR ? names_companion(emitter, dummy, "descriptor")
@@ -130,8 +131,10 @@ void procedure_declare(struct emitter *emitter, struct c_block *block,
                                           procedure_name(emitter, procedure));
 
     prototype->body = NULL;
-    if (usage_is_exported(emitter->host->usage, procedure))
+    if (usage_is_exported(emitter->host->usage, procedure)) {
+        foreign_check_interface(emitter, procedure);
         prototype->link_name = procedure->link_name;
+    }
     FOR_EACH (const struct parameter, parameter, parameters)
         c_declaration(prototype->parameters, parameter->type, NULL, NULL);
 }

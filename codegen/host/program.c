@@ -25,6 +25,7 @@ static struct host *host_new(struct program *program)
     *host = (struct host){
         .effects = arena_own(arena, effects_new(program), (GDestroyNotify)effects_free),
         .usage = usage_find(program),
+        .statics = arena_table(arena, g_str_hash, g_str_equal),
         .derived_types = arena_list(arena),
         .helpers = arena_table(arena, NULL, NULL),
         .prototypes = arena_table(arena, NULL, NULL),
@@ -58,6 +59,8 @@ static void add_procedure(struct emitter *emitter, struct c_block *unit,
     struct host *host = emitter->host;
 
     open_procedure_scope(emitter);
+    host->mentioned =
+        g_hash_table_lookup(host->usage->mentioned, procedure->host ? procedure->host : procedure);
     host->file_level = c_sequence(unit);
     procedure_define(emitter, unit, procedure);
 }

@@ -50,7 +50,7 @@ const char *signature_result_type(struct emitter *emitter, const struct symbol *
 
 const char *signature_hidden_type(const struct symbol *dummy, bool is_bind_c)
 {
-    if (is_bind_c)
+    if (is_bind_c && (dummy->type.base != TYPE_CHARACTER || dummy->type.length))
         return NULL;
     if (dummy->type.base == TYPE_CHARACTER)
         return has_deferred_length(dummy) ? "int64_t *" : "int64_t";

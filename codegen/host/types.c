@@ -57,6 +57,8 @@ const char *types_holder(struct emitter *emitter, const struct symbol *symbol)
 {
     if (symbol->mapping)
         return "struct rt_array *";
+    if (symbol->rank > 0 && has_attribute(symbol, ATTR_POINTER))
+        return arena_printf(emitter->arena, "struct rt_pointer%d", symbol->rank);
     if (symbol->rank > 0)
         return types_descriptor(emitter, symbol->rank);
     return types_pointer(emitter, emit_type(emitter, symbol->type));

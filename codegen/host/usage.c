@@ -13,8 +13,9 @@ struct search {
     GHashTable *users; /* static -> the one procedure that uses it, or itself if several do */
 
     const struct procedure *procedure;
-    GHashTable *seen;     /* symbols, in this procedure */
-    GHashTable *declared; /* its own locals and dummies */
+    GHashTable *seen;      /* symbols, in this procedure */
+    GHashTable *mentioned; /* its entry in the usage */
+    GHashTable *declared;  /* its own locals and dummies */
 };
 
 static bool visit_expr(const struct expr *expr, void *user);
@@ -53,6 +54,7 @@ static void use_static(struct search *search, struct symbol *symbol)
 {
     bool is_new = !g_hash_table_contains(search->users, symbol);
 
+    g_hash_table_add(search->mentioned, symbol);
     g_hash_table_insert(search->users, symbol, is_new ? (void *)search->procedure : symbol);
     if (is_new)
         g_ptr_array_add(search->statics, symbol);
@@ -127,6 +129,13 @@ static void note_captures(struct search *search)
 
 static void search_procedure(struct search *search, const struct procedure *procedure)
 {
+    const struct procedure *outermost = procedure->host ? procedure->host : procedure;
+
+    search->mentioned = g_hash_table_lookup(search->usage->mentioned, outermost);
+    if (!search->mentioned) {
+        search->mentioned = arena_table(search->program->arena, NULL, NULL);
+        g_hash_table_insert(search->usage->mentioned, (void *)outermost, search->mentioned);
+    }
     search->procedure = procedure;
     search->seen = g_hash_table_new(NULL, NULL);
     search->declared = g_hash_table_new(NULL, NULL);
@@ -165,6 +174,7 @@ static void sort_procedures(struct search *search)
         if (!g_hash_table_contains(search->reached, procedure))
             continue;
         g_ptr_array_add(usage->procedures, procedure);
+        usage->has_exports |= usage_is_exported(usage, procedure);
         if (!usage_is_nested(usage, procedure))
             continue;
         if (!g_hash_table_contains(usage->internal, procedure->host))
@@ -234,6 +244,7 @@ struct usage *usage_find(struct program *program)
         .commons = arena_list(arena),
         .has_foreign_code = !program->main || program->options->foreign_symbols,
         .internal = arena_table(arena, NULL, NULL),
+        .mentioned = arena_table(arena, NULL, NULL),
         .captured = arena_table(arena, NULL, NULL),
     };
     search_all(&search);

@@ -10,7 +10,10 @@ struct usage {
     GPtrArray *main_only;  /* the other statics that are used: plain scalars of the main program */
     GPtrArray *commons;    /* the overlays that foreign code can name */
     bool has_foreign_code; /* which may use whatever has a link name */
+    bool has_exports;
     GHashTable *internal;  /* host -> GPtrArray of its internal procedures, if they are nested */
+    GHashTable *mentioned; /* outermost procedure -> the set of the statics that it and its internal
+                              ones use */
     GHashTable *captured;  /* host -> the set of its locals that they use */
 };
 

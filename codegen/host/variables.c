@@ -1,5 +1,6 @@
 /* The declarations of variables: on the stack, on the heap, static, mapped or in an overlay. */
 #include "codegen/host/host.h"
+#include "codegen/host/usage.h"
 
 enum { LARGEST_ON_STACK = 65536 };
 
@@ -106,6 +107,9 @@ void variables_declare_static(struct emitter *emitter, const struct symbol *symb
     struct host *host = emitter->host;
     const char *name = names_global(emitter, symbol, symbol->name);
 
+    /* After a foreign call, any procedure may name the statics that callbacks change. */
+    if (!host->usage->has_exports)
+        g_hash_table_insert(host->statics, (void *)name, (void *)symbol);
     if (symbol->overlay) {
         declare_static_member(emitter, symbol);
         return;
