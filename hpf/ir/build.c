@@ -180,6 +180,15 @@ static int node_rank(struct arena *arena, const struct expr *node)
 
 /* ---- Inner nodes ---- */
 
+/* A reduction of a large constant array is left to run time, unless a declaration needs it. */
+static bool is_quick(struct arena *arena, const struct expr *node)
+{
+    enum { MAX_FOLDED_ELEMENTS = 1 << 12 };
+    const struct expr *size = node->rank == 0 ? expr_size(arena, node->args[0]) : NULL;
+
+    return size && size->kind == EXPR_INTEGER && size->integer <= MAX_FOLDED_ELEMENTS;
+}
+
 static const struct expr *fold_intrinsic(struct arena *arena, const struct expr *node)
 {
     switch (intrinsic_get(node->intrinsic)->class) {
@@ -191,7 +200,7 @@ static const struct expr *fold_intrinsic(struct arena *arena, const struct expr 
         return fold_inquiry(arena, node);
     case CLASS_REDUCTION:
     case CLASS_TRANSFORMATIONAL:
-        return node->rank == 0 ? constant_evaluate(arena, node) : NULL;
+        return is_quick(arena, node) ? constant_evaluate(arena, node) : NULL;
     default:
         return NULL;
     }

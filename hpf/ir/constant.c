@@ -47,7 +47,7 @@ bool elements_shape(struct arena *arena, const struct expr *expr, int64_t *exten
 
 static bool add_literal(GPtrArray *out, const struct expr *value)
 {
-    if (!value || !expr_is_constant(value))
+    if (!value || !expr_is_constant(value) || out->len >= MAX_CONSTANT_ELEMENTS)
         return false;
     g_ptr_array_add(out, (void *)value);
     return true;
@@ -94,7 +94,7 @@ static bool add_subscripts(struct arena *arena, GArray *out, const struct expr *
     }
     if (!elements_integer(arena, subscript->args[0], &first) ||
         !elements_integer(arena, subscript->args[2], &step) ||
-        !elements_shape(arena, subscript, &count))
+        !elements_shape(arena, subscript, &count) || count > MAX_CONSTANT_ELEMENTS)
         return false;
     for (; count-- > 0; first += step)
         g_array_append_val(out, first);

@@ -350,13 +350,29 @@ static bool arguments_conform(const struct transform *t)
     return true;
 }
 
+/* The size of the result of PACK is known only by evaluating it, but is no more than its input's.
+ */
+static bool is_small(struct arena *arena, const struct expr *call)
+{
+    int64_t extents[MAX_RANK];
+    double size = 1;
+
+    if (call->intrinsic == INTRINSIC_PACK)
+        return true;
+    if (!elements_shape(arena, call, extents))
+        return false;
+    for (int axis = 0; axis < call->rank; axis++)
+        size *= (double)MAX(extents[axis], 1);
+    return size <= MAX_CONSTANT_ELEMENTS;
+}
+
 bool elements_transform(struct arena *arena, GPtrArray *out, const struct expr *call)
 {
     struct transform t = {.arena = arena, .call = call, .out = out};
     const guint start = out->len;
 
     if (call->intrinsic == INTRINSIC_TRANSFER)
-        return transfer(arena, out, call);
+        return is_small(arena, call) && transfer(arena, out, call);
     for (int i = 0; i < call->n_args; i++) {
         t.args[i] =
             arena_own(arena, elements_of(arena, call->args[i]), (GDestroyNotify)g_ptr_array_unref);
@@ -365,7 +381,7 @@ bool elements_transform(struct arena *arena, GPtrArray *out, const struct expr *
     }
     if (!t.args[0] || (call->type.base == TYPE_CHARACTER && !call->type.length) ||
         !elements_shape(arena, call->args[0], t.extents) || !split_at_dim(&t) ||
-        !arguments_conform(&t) || !apply(&t))
+        !arguments_conform(&t) || !is_small(arena, call) || !apply(&t))
         return false;
     for (guint i = start; i < out->len; i++)
         if (!expr_is_constant(out->pdata[i]))

@@ -6,9 +6,8 @@
 static const struct expr *extreme_value(struct arena *arena, struct type type, bool is_lowest)
 {
     if (type.base == TYPE_CHARACTER)
-        return expr_intrinsic(
-            arena, INTRINSIC_REPEAT, type, 2,
-            (const struct expr *[]){expr_string(arena, is_lowest ? "\0" : "\377", 1), type.length});
+        return expr_intrinsic(arena, INTRINSIC_REPEAT, type, 2,
+                              EXPRS(expr_string(arena, is_lowest ? "\0" : "\377", 1), type.length));
 
     const struct expr *zero = expr_zero(arena, type);
     const struct expr *huge = expr_intrinsic(arena, INTRINSIC_HUGE, type, 1, &zero);
@@ -52,7 +51,9 @@ const struct expr *reduction_step(struct arena *arena, enum intrinsic_id id,
 
     if (functions[id])
         return expr_intrinsic(arena, functions[id], total->type, 2,
-                              (const struct expr *[]){total, element});
+                              EXPRS(total, total->type.base == TYPE_INTEGER
+                                               ? expr_convert(arena, total->type, element)
+                                               : element));
     if (id == INTRINSIC_COUNT)
         element = expr_merge(arena, expr_integer(arena, total->type, 1),
                              expr_zero(arena, total->type), element);

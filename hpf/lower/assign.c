@@ -311,7 +311,7 @@ static const struct expr *save_if_changed(struct lowerer *l, const struct expr *
 
     if (!lower_may_ever_read(l, expr, saving->target))
         return expr;
-    return lower_save(l, saving->space, expr, expr, NULL);
+    return lower_save(l, saving->space, expr, expr->rank > 0 ? expr : saving->target, NULL);
 }
 
 /* The same space, with conditions that an assignment to "target" does not change. */
@@ -334,7 +334,7 @@ static const struct level *save_conditions(struct lowerer *l, const struct level
 static const struct expr *save_association(struct lowerer *l, const struct level *space,
                                            const struct assignment *a)
 {
-    const struct expr *holder = lower_expanded(l, space, a->target->args[0]->type, NULL);
+    const struct expr *holder = lower_expanded(l, space, a->target->args[0]->type, 0, NULL);
     const struct expr *saved = expr_component(l->arena, holder, a->target->symbol);
 
     lower_emit(l, draft_nest(l, space, (struct assignment){saved, a->value, .is_pointer = true}));

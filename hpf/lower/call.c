@@ -235,13 +235,37 @@ static const char *callee_name(const struct expr *call)
                                                  : call->args[0]->symbol->name;
 }
 
+/* A result that is aligned with a dummy argument lies with the actual one. */
+static struct mapping *result_mapping(struct lowerer *l, const struct expr *call,
+                                      const struct range *bounds)
+{
+    const struct symbol *result = result_of(call);
+
+    if (!result || !result->mapping)
+        return NULL;
+    FOR_EACH (const struct symbol, dummy, expr_callee(call)->dummies) {
+        const struct expr *actual =
+            (int)dummy_index + 1 < call->n_args ? call->args[dummy_index + 1] : NULL;
+        bool is_aligned = actual && actual->rank == result->rank && dummy->rank == result->rank &&
+                          dummy->mapping && dummy->mapping->template == result->mapping->template;
+
+        for (int axis = 0; is_aligned && axis < result->rank; axis++)
+            is_aligned = dummy->mapping->axes[axis].template_axis ==
+                         result->mapping->axes[axis].template_axis;
+        if (is_aligned)
+            return lower_mapping_like(l, actual, bounds, NULL);
+    }
+    return NULL;
+}
+
 const struct expr *lower_call_result(struct lowerer *l, const struct expr *call)
 {
     const bool is_pointer = result_of(call) && result_of(call)->attributes & ATTR_POINTER;
     const char *name = callee_name(call);
     struct range bounds[MAX_RANK];
     const struct expr *result = lower_result_bounds(l, call, bounds)
-                                    ? lower_array(l, name, call->type, call->rank, bounds)
+                                    ? lower_mapped_array(l, name, call->type, call->rank, bounds,
+                                                         result_mapping(l, call, bounds))
                                     : lower_deferred(l, name, call->type, call->rank,
                                                      is_pointer ? ATTR_POINTER : ATTR_ALLOCATABLE);
 

@@ -115,7 +115,7 @@ static bool has_constant_size(const struct symbol *symbol)
 void lower_declare(struct lowerer *l, struct symbol *symbol)
 {
     symbol->span = l->span;
-    if (!l->at.block || !has_constant_size(symbol)) {
+    if (!l->at.block || symbol->mapping || !has_constant_size(symbol)) {
         GPtrArray *outside = l->at.stmts;
 
         g_ptr_array_add(outside, lower_enter_draft(l));
@@ -138,12 +138,21 @@ const struct expr *lower_scalar(struct lowerer *l, const char *name, struct type
 const struct expr *lower_array(struct lowerer *l, const char *name, struct type type, int rank,
                                const struct range *bounds)
 {
+    return lower_mapped_array(l, name, type, rank, bounds, NULL);
+}
+
+const struct expr *lower_mapped_array(struct lowerer *l, const char *name, struct type type,
+                                      int rank, const struct range *bounds, struct mapping *mapping)
+{
     struct symbol *symbol = temporary(l, name, type);
 
     symbol->rank = rank;
+    symbol->mapping = type.base < TYPE_CHARACTER ? mapping : NULL;
     for (int axis = 0; axis < rank; axis++) {
         symbol->lower[axis] = lower_capture(l, "lower", bounds[axis].first);
         symbol->upper[axis] = lower_capture(l, "upper", bounds[axis].last);
+        if (symbol->mapping)
+            mapping->axes[axis].offset = lower_capture(l, "offset", mapping->axes[axis].offset);
     }
     lower_declare(l, symbol);
     return expr_variable(l->arena, symbol);

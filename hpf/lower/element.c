@@ -77,17 +77,16 @@ bool lower_is_plain(const struct expr *expr)
 
 /* ---- Loops ---- */
 
-/* An operand that has the shape of "array" and subscripts to lend it, mapped if possible. */
-static const struct expr *find_model(const struct expr *array)
+const struct expr *lower_model(const struct expr *array)
 {
     const struct expr *model = NULL;
 
     if (!array || array->rank == 0 || expr_base(array))
         return array && array->rank > 0 ? array : NULL;
     if (expr_is_intrinsic(array, INTRINSIC_CSHIFT) || expr_is_intrinsic(array, INTRINSIC_EOSHIFT))
-        return find_model(array->args[0]);
+        return lower_model(array->args[0]);
     for (int i = 0; lower_is_elemental(array) && i < array->n_args; i++) {
-        const struct expr *found = find_model(array->args[i]);
+        const struct expr *found = lower_model(array->args[i]);
 
         if (found && !has_attribute(found, ATTR_OPTIONAL) &&
             (!model || (expr_base(found)->mapping && !expr_base(model)->mapping)))
@@ -122,7 +121,7 @@ struct range lower_counting(struct lowerer *l, const struct expr *extent)
 void lower_ranges(struct lowerer *l, const struct expr *model, const struct expr *partner,
                   struct range *ranges)
 {
-    const struct expr *section = find_model(model);
+    const struct expr *section = lower_model(model);
 
     for (int axis = 0; axis < model->rank; axis++) {
         struct range *range = &ranges[axis];

@@ -2,6 +2,7 @@
 #include "hpf/lower/lower.h"
 
 #include "hpf/lower/lowerer.h"
+#include "hpf/opt/edit.h"
 
 static void lower_in_place(struct lowerer *l, struct stmt *stmt)
 {
@@ -56,24 +57,16 @@ GPtrArray *lower_stmts(struct lowerer *l, const GPtrArray *stmts)
     return lowered;
 }
 
-static bool find_mapped(const struct expr *expr, void *found)
-{
-    *(bool *)found |= expr->kind == EXPR_VARIABLE && expr->symbol->mapping;
-    return true;
-}
-
 void lower_program(struct program *program)
 {
     struct arena *arena = program->arena;
     struct lowerer l = {.program = program,
                         .arena = arena,
+                        .distributes = program_has_mappings(program),
                         .subroutines = arena_table(arena, NULL, NULL),
                         .constants = arena_table(arena, expr_hash, expr_equal),
                         .library = arena_table(arena, g_str_hash, g_str_equal)};
 
-    FOR_EACH (struct procedure, procedure, program->procedures)
-        FOR_EACH (struct stmt, stmt, procedure->body)
-            stmt_walk_exprs(stmt, find_mapped, &l.distributes);
     lower_choose_subroutines(&l);
     FOR_EACH (struct procedure, procedure, program->procedures)
         if (procedure->body)

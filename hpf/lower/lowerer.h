@@ -76,6 +76,10 @@ void lower_declare(struct lowerer *l, struct symbol *symbol);
 const struct expr *lower_scalar(struct lowerer *l, const char *name, struct type type);
 const struct expr *lower_array(struct lowerer *l, const char *name, struct type type, int rank,
                                const struct range *bounds);
+/* The same with a mapping, which may be NULL. */
+const struct expr *lower_mapped_array(struct lowerer *l, const char *name, struct type type,
+                                      int rank, const struct range *bounds,
+                                      struct mapping *mapping);
 /* "attribute" is ATTR_ALLOCATABLE or ATTR_POINTER. */
 const struct expr *lower_deferred(struct lowerer *l, const char *name, struct type type, int rank,
                                   enum attribute attribute);
@@ -109,6 +113,8 @@ const struct expr *lower_or_default(struct lowerer *l, const struct expr *arg,
 
 /* ---- element.c: loops over prepared arrays, and their elements ---- */
 
+/* A section with the shape of "array" among its operands, mapped if possible. NULL if none. */
+const struct expr *lower_model(const struct expr *array);
 /* The loops that visit "model", by its own subscripts where those of "partner", which may be NULL,
  * stay affine too.
  */
@@ -129,6 +135,14 @@ const struct expr *lower_count(struct lowerer *l, struct position position);
 bool lower_is_elemental(const struct expr *expr);
 /* Whether it is a variable or a section without vector subscripts. */
 bool lower_is_plain(const struct expr *expr);
+
+/* ---- align.c ---- */
+
+/* A mapping, or NULL, for a temporary that lies with "model", which may be NULL. Its first axes
+ * follow the model's by "ranges", and the others are the indices of "space".
+ */
+struct mapping *lower_mapping_like(struct lowerer *l, const struct expr *model,
+                                   const struct range *ranges, const struct level *space);
 
 /* ---- rearrange.c: the intrinsics that only move elements ---- */
 
@@ -191,6 +205,9 @@ bool lower_call_writes(const struct expr *call, int position);
 bool lower_may_read(struct lowerer *l, const struct expr *expr, const struct expr *target);
 /* ...or would for some other values of their subscripts. */
 bool lower_may_ever_read(struct lowerer *l, const struct expr *expr, const struct expr *target);
+/* Find the constant c for which "expr" is c * index + what does not depend on "index". */
+bool lower_coefficient(struct lowerer *l, const struct expr *expr, struct symbol *index,
+                       int64_t *coefficient);
 /* The least or greatest value of an affine expression within "levels". NULL if it is not affine. */
 const struct expr *lower_extreme(struct lowerer *l, const struct level *levels,
                                  const struct expr *expr, bool greatest);
@@ -211,14 +228,14 @@ struct draft lower_begin_nest(struct lowerer *l, const struct level *space, enum
 /* Leave it, and return it with indices of its own. */
 struct stmt *lower_end_nest(struct lowerer *l, const struct level *space, struct draft draft);
 /* Evaluate "value" throughout "space", where "mask" holds if it is not NULL, and return what stands
- * for it there from now on. An array conforms with "model", and gets its subscripts.
+ * for it there from now on. It lies with "model", and an array gets its subscripts.
  */
 const struct expr *lower_save(struct lowerer *l, const struct level *space,
                               const struct expr *value, const struct expr *model,
                               const struct expr *mask);
-/* A temporary with an element, or an array like "model", for each point of "space". */
+/* A temporary that has, for each point of "space", a scalar or an array like "model", by "rank". */
 const struct expr *lower_expanded(struct lowerer *l, const struct level *space, struct type type,
-                                  const struct expr *model);
+                                  int rank, const struct expr *model);
 
 /* ---- assign.c, masked.c, io.c ---- */
 

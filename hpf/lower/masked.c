@@ -136,7 +136,8 @@ static void lower_where(struct lowerer *l, const struct level *space, const stru
     if (!space && !control)
         model = mask = lower_prepare(l, mask);
 
-    const struct expr *saved = lower_expanded(l, space, mask->type, control ? control : model);
+    const struct expr *saved =
+        lower_expanded(l, space, mask->type, mask->rank, control ? control : model);
 
     if (control)
         lower_assign(l, space,
@@ -180,7 +181,7 @@ static void lower_forall(struct lowerer *l, const struct level *outer, const str
         const bool is_lost = !is_single_assignment(forall) && is_changed_by(l, mask, targets);
 
         level->outer = space;
-        level->condition = is_lost ? lower_save(l, space, mask, NULL, NULL) : mask;
+        level->condition = is_lost ? lower_save(l, space, mask, targets->pdata[0], NULL) : mask;
         space = level;
     }
     FOR_EACH (const struct stmt, stmt, forall->body)

@@ -90,9 +90,8 @@ static bool callee_sees(const struct expr *callee, const struct expr *target)
 
 /* ---- Affine subscripts ---- */
 
-/* The constant c if "expr" is c * index + what does not depend on "index". */
-static bool find_coefficient(struct lowerer *l, const struct expr *expr, struct symbol *index,
-                             int64_t *coefficient)
+bool lower_coefficient(struct lowerer *l, const struct expr *expr, struct symbol *index,
+                       int64_t *coefficient)
 {
     const struct expr *variable = expr_variable(l->arena, index);
     const struct expr *next =
@@ -112,7 +111,7 @@ const struct expr *lower_extreme(struct lowerer *l, const struct level *levels,
 
         if (!levels->index || !expr_mentions(expr, levels->index))
             continue;
-        if (!find_coefficient(l, expr, levels->index, &coefficient) ||
+        if (!lower_coefficient(l, expr, levels->index, &coefficient) ||
             range->step->kind != EXPR_INTEGER)
             return NULL;
 
@@ -208,12 +207,13 @@ static bool solve(struct test *test, const struct expr *f, const struct expr *g)
         int64_t coefficient = 0;
 
         if (!is_invariant(test, f, loop->index) ||
-            !find_coefficient(test->lowerer, f, loop->index, &coefficient) || coefficient == 0)
+            !lower_coefficient(test->lowerer, f, loop->index, &coefficient) || coefficient == 0)
             continue;
 
         const int64_t value = gap->integer / coefficient;
-        const bool is_regular =
-            loop->range.step->kind == EXPR_INTEGER && is_invariant(test, loop->range.first, NULL);
+        const bool is_regular = loop->range.step->kind == EXPR_INTEGER &&
+                                loop->range.step->integer != 0 &&
+                                is_invariant(test, loop->range.first, NULL);
 
         if (gap->integer % coefficient != 0 ||
             (is_regular && value % loop->range.step->integer != 0) ||

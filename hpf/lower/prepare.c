@@ -37,7 +37,8 @@ static const struct expr *temporary_like(struct lowerer *l, const struct expr *a
     for (int axis = 0; axis < array->rank; axis++)
         if (!expr_is_integer(bounds[axis].step, 1))
             bounds[axis] = lower_counting(l, expr_extent(l->arena, array, axis));
-    return lower_array(l, "temp", lower_type(l, array), array->rank, bounds);
+    return lower_mapped_array(l, "temp", lower_type(l, array), array->rank, bounds,
+                              lower_mapping_like(l, array, bounds, NULL));
 }
 
 const struct expr *lower_materialise(struct lowerer *l, const struct expr *array)

@@ -139,16 +139,19 @@ static struct range enclosure(struct lowerer *l, const struct level *space, stru
 }
 
 const struct expr *lower_expanded(struct lowerer *l, const struct level *space, struct type type,
-                                  const struct expr *model)
+                                  int rank, const struct expr *model)
 {
     const struct expr *subscripts[MAX_RANK];
     struct range bounds[MAX_RANK];
-    int rank = model ? model->rank : 0;
 
     if (type.length)
         type.length = limit(l, space, type.length, true);
-    if (model)
+    if (rank > 0)
         lower_ranges(l, model, NULL, bounds);
+
+    struct mapping *mapping =
+        model && model->rank == rank ? lower_mapping_like(l, model, bounds, space) : NULL;
+
     for (int axis = 0; axis < rank; axis++) {
         subscripts[axis] =
             expr_range(l->arena, bounds[axis].first, bounds[axis].last, bounds[axis].step);
@@ -167,7 +170,7 @@ const struct expr *lower_expanded(struct lowerer *l, const struct level *space, 
         bounds[rank++] = enclosure(l, level->outer, level->range);
     }
 
-    const struct expr *temporary = lower_array(l, "saved", type, rank, bounds);
+    const struct expr *temporary = lower_mapped_array(l, "saved", type, rank, bounds, mapping);
 
     return rank ? expr_index(l->arena, temporary, subscripts) : temporary;
 }
@@ -177,7 +180,7 @@ const struct expr *lower_save(struct lowerer *l, const struct level *space,
                               const struct expr *mask)
 {
     const struct type type = lower_type(l, value);
-    const struct expr *saved = lower_expanded(l, space, type, value->rank ? model : NULL);
+    const struct expr *saved = lower_expanded(l, space, type, value->rank, model);
 
     lower_assign(
         l, space,

@@ -1,4 +1,5 @@
 /* References to intrinsic procedures in, checked against their rows of the table, IR out. */
+#include "hpf/ir/conform.h"
 #include "hpf/ir/constant.h"
 #include "hpf/ir/shape.h"
 #include "hpf/sema/declare.h"
@@ -185,6 +186,8 @@ static bool check_arguments(const struct reference *call)
             array = value;
     }
     const char *problem = call->n_args > 0 && call->args[0] ? first_mismatch(call) : NULL;
+    if (!problem)
+        problem = conform_intrinsic(scope->arena, call->id, call->args);
     return !problem || scope_error(scope, call->span, "'%s' %s", call->name, problem);
 }
 

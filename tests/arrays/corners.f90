@@ -8,6 +8,7 @@
 ! OUTPUT: 3 3 ab!|cd!|
 ! OUTPUT: 1 2 z|z|
 ! OUTPUT: 30 20 10
+! OUTPUT: 0 0 0 1 1 1
 module boxes
   implicit none
   type box
@@ -32,7 +33,7 @@ program corners
   end type view
   character(*), parameter :: numbers = '(*(i0,:,1x))'
   integer, target :: a(6)
-  integer :: b(6), i
+  integer :: b(6), i, j
   type(view) :: v(2)
   type(box) :: x(3)
   character(5) :: t(3)
@@ -73,6 +74,16 @@ program corners
   x%v = [1, 2, 3]
   forall (i = 1:3) x(i) = x(4-i)%v
   print numbers, x
+
+  ! The inner bound is evaluated once, for both statements.
+  b = 3
+  forall (i = 1:1)
+     forall (j = 1:b(i))
+        b(j) = 0
+        b(j+3) = 1
+     end forall
+  end forall
+  print numbers, b
 contains
   function chosen(v, mask)
     integer, intent(in) :: v(:)

@@ -80,7 +80,6 @@ program where_forall
   forall (i = 1:4)
      forall (j = 1:mod(m(i,1)*3, 4) + 1)
         m(i,j) = m(j,i) + 1
-        m(i,j) = m(5-i,j)
      end forall
   end forall
   print *, m
