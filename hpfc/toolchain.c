@@ -291,6 +291,16 @@ static void explain_link_failure(const struct program *program, const char *erro
         fputs(errors, stderr);
 }
 
+/* All but the one that passing an internal procedure as an argument draws. */
+static void pass_on_warnings(const char *errors)
+{
+    g_auto(GStrv) lines = g_strsplit(errors, "\n", -1);
+
+    for (char **line = lines; *line; line++)
+        if (**line && !strstr(*line, "program.o: requires executable stack"))
+            fprintf(stderr, "%s\n", *line);
+}
+
 static bool link_program(struct build *build, const struct program *program)
 {
     const struct command *command = build->command;
@@ -313,7 +323,7 @@ static bool link_program(struct build *build, const struct program *program)
     bool is_done = system_run(command, &build->job);
 
     if (is_done)
-        fputs(build->job.errors, stderr);
+        pass_on_warnings(build->job.errors);
     else if (build->job.errors)
         explain_link_failure(program, build->job.errors);
     passes_report_time(command, "linker", start);

@@ -38,7 +38,7 @@ static void declare_overlay(struct emitter *emitter, struct c_block *block, cons
     struct c_stmt *bytes = c_declaration(block, type, name, NULL);
 
     bytes->extent = c_int(emitter->arena, MAX(overlay->size, 1));
-    bytes->attributes = overlay->link_name ? "common, aligned(32)" : "aligned(32)";
+    bytes->attributes = overlay->link_name ? "common, aligned(16)" : "aligned(32)";
     bytes->link_name = overlay->link_name;
 }
 
