@@ -19,7 +19,6 @@ struct number_type {
     void (*combine)(enum rt_reduce_op op, const void *earlier, void *later, int64_t count);
 };
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define DEFINE_FILL(name, type)                                                                    \
     static void fill_##name(void *data, int64_t count, int value)                                  \
     {                                                                                              \
@@ -53,7 +52,6 @@ struct number_type {
     DEFINE_NUMBER(name, type, __uint128_t, op == RT_MAX || op == RT_MIN ? EXTREME : BITWISE)
 #define DEFINE_REAL(name, type) DEFINE_NUMBER(name, type, type, isnan((double)a) ? b : EXTREME)
 #define DEFINE_COMPLEX(name, type) DEFINE_NUMBER(name, type, type, b)
-// NOLINTEND(bugprone-macro-parentheses)
 
 #ifdef __x86_64__
 typedef __float128 real_quad;

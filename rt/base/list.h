@@ -8,7 +8,7 @@
 
 #define RT_LIST(type)                                                                              \
     struct {                                                                                       \
-        type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
+        type *items;                                                                               \
         size_t n, capacity;                                                                        \
     }
 

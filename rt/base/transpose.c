@@ -59,7 +59,6 @@ for_each_block(const struct rt_copy *copy, char *to, const char *from, int n, bl
     }
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and attributes
 #define DEFINE_TRANSPOSE(name, type, n, target)                                                    \
     target static inline __attribute__((always_inline)) void name##_block(                         \
         char *to, int64_t to_pitch, const char *from, int64_t from_pitch)                          \
@@ -84,7 +83,6 @@ for_each_block(const struct rt_copy *copy, char *to, const char *from, int n, bl
     {                                                                                              \
         for_each_block(copy, to, from, n, name##_block);                                           \
     }
-// NOLINTEND(bugprone-macro-parentheses)
 
 DEFINE_TRANSPOSE(transpose_8_doubles, double, 8, TARGET("avx512f"))
 DEFINE_TRANSPOSE(transpose_4_doubles_avx, double, 4, TARGET("avx2"))

@@ -16,7 +16,7 @@ enum { BLOCK_BYTES = 32768, N_BLOCKS = 256, SINGLE_READS = 4 };
 
 struct rt_element_cache {
     int bits[RT_MAX_RANK]; /* a block has 2^bits indices on each axis */
-    struct block **blocks; /* by position in the array, in Fortran order; NULL if absent */
+    struct block **blocks; /* by position in the array; NULL if absent */
     int n_present, n_single_reads;
     char *single;
 };
@@ -84,7 +84,7 @@ static int64_t position_of(const struct rt_storage *storage, const int64_t *inde
     const struct rt_box *bounds = &storage->shape.bounds;
     int64_t position = 0;
 
-    for (int a = storage->shape.rank - 1; a >= 0; a--) {
+    for (int a = 0; a < storage->shape.rank; a++) {
         int bits = storage->cache->bits[a];
 
         position = position * (((bounds->hi[a] - bounds->lo[a]) >> bits) + 1) +

@@ -4,12 +4,12 @@
 #include "rt/base/world.h"
 
 enum {
-    LEAST_LANES = 32,
+    LEAST_LANES = 128,       /* shorter rows of the arrays defeat the prefetchers */
     LEAST_STAGED_LANES = 16, /* their rows in the arrays are long whatever the batch */
     LEAST_STRIP_LANES = 64,
     GRAINS_PER_PIPELINE_STAGE = 8,
     /* The points of work that make a message's cost small. */
-    POINTS_WITHIN_NODE = 1024,
+    POINTS_WITHIN_NODE = 4096,
     POINTS_BETWEEN_NODES = 2048,
     POINTS_WHEN_CROWDED = 8192
 };
@@ -63,12 +63,13 @@ static int64_t lane_extent(const struct rt_grid *grid)
 
 struct footprint {
     int64_t bytes_per_point;
-    bool has_buffers, has_staging;
+    bool is_reused; /* a later kernel or copy comes back to the same lines */
+    bool has_staging;
 };
 
 static struct footprint footprint_of(const struct rt_grid *grid)
 {
-    struct footprint footprint = {0};
+    struct footprint footprint = {.is_reused = grid->group->n_kernels > 1};
 
     for (int o = 0; o < grid->group->n_operands; o++) {
         const struct rt_member *member = &grid->members[o];
@@ -78,7 +79,7 @@ static struct footprint footprint_of(const struct rt_grid *grid)
 
         footprint.bytes_per_point +=
             n_values * (int64_t)member->shape.element_size * (is_staged ? 2 : 1);
-        footprint.has_buffers |= member->is_buffered;
+        footprint.is_reused |= member->is_buffered;
         footprint.has_staging |= is_staged;
     }
     return footprint;
@@ -88,7 +89,7 @@ static int64_t choose_lines(const struct rt_grid *grid, const struct measures *m
                             int n_together, int64_t depth)
 {
     struct footprint footprint = footprint_of(grid);
-    bool is_reused = footprint.has_buffers || grid->group->n_kernels > 1;
+    bool is_reused = footprint.is_reused;
     int64_t cached = !is_reused ? measures->n_lines
                                 : rt_world.cache_bytes / 2 / measures->line_length /
                                       rt_larger(footprint.bytes_per_point, 1);
@@ -129,6 +130,8 @@ struct rt_batching rt_choose_batching(const struct rt_grid *grid, int64_t depth)
     int64_t lines = rt_world.grain;
     int64_t least_lanes = 1;
 
+    if (!grid->has_links && !footprint_of(grid).is_reused)
+        return batching;
     if (lines == 0) {
         lines = choose_lines(grid, &measures, batching.n_together, depth);
         least_lanes = footprint_of(grid).has_staging ? LEAST_STAGED_LANES : LEAST_LANES;
@@ -184,7 +187,7 @@ struct rt_strips rt_choose_strips(const struct rt_grid *grid)
         return (struct rt_strips){.axis = -1};
 
     int axis = choose_strip_axis(grid, &measures);
-    int64_t extent = measures.extent[axis];
+    int64_t extent = rt_larger(measures.extent[axis], 1);
     int64_t depth = 1;
 
     if (rt_world.grain > 0)

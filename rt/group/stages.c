@@ -33,7 +33,7 @@ static int64_t stage_of(const struct sweep *sweep, int64_t cell_number)
     int64_t stage = sweep->first_stage;
 
     for (int g = 0; g < sweep->grid->rank; g++) {
-        int64_t n = (int64_t)sweep->grid->cells.cuts[g].ranges.n;
+        int64_t n = rt_larger((int64_t)sweep->grid->cells.cuts[g].ranges.n, 1);
         int64_t at = cell_number % n;
 
         if (sweep->direction[g] != 0)
