@@ -83,7 +83,7 @@ static const struct expr *part_by_axis(struct association *association,
                                        const struct binding *binding,
                                        const struct expr *const *subscripts)
 {
-    const struct expr *mapped[MAX_RANK];
+    const struct expr *mapped[MAX_RANK] = {0};
 
     memcpy(mapped, binding->first, sizeof mapped);
     for (int axis = 0; axis < binding->dummy->rank; axis++)
@@ -119,7 +119,7 @@ static const struct expr *element_in_order(struct association *association,
     const struct expr *array = binding->actual;
     const struct expr *inside = NULL;
     const struct expr *offset = NULL;
-    const struct expr *mapped[MAX_RANK];
+    const struct expr *mapped[MAX_RANK] = {0};
 
     for (int axis = binding->dummy->rank - 1; axis >= 0; axis--)
         inside = add_axis(arena, inside, subscripts[axis], dummy_lower(association, binding, axis),
@@ -166,7 +166,7 @@ static const struct expr *whole_dummy(struct association *association,
                                       const struct binding *binding)
 {
     struct arena *arena = association->program->arena;
-    const struct expr *ranges[MAX_RANK];
+    const struct expr *ranges[MAX_RANK] = {0};
 
     if (binding->kind == BIND_FLAT)
         return binding->given;
@@ -181,7 +181,7 @@ static const struct expr *whole_dummy(struct association *association,
 static const struct expr *part_of_dummy(struct association *association,
                                         const struct binding *binding, const struct expr *expr)
 {
-    const struct expr *subscripts[MAX_RANK];
+    const struct expr *subscripts[MAX_RANK] = {0};
 
     for (int axis = 0; axis < binding->dummy->rank; axis++)
         subscripts[axis] = rewritten(association, expr->args[axis + 1]);

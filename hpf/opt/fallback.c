@@ -111,7 +111,7 @@ static const struct expr *add_twin(struct copier *copier, const struct expr *arr
     struct arena *arena = program->arena;
     struct symbol *twin = symbol_new(program, array->symbol->name, array->type);
     GPtrArray *body = copier->inner->body;
-    const struct expr *subscripts[MAX_RANK];
+    const struct expr *subscripts[MAX_RANK] = {0};
 
     twin->rank = array->rank;
     for (int axis = 0; axis < array->rank; axis++) {
@@ -136,7 +136,7 @@ static void copy_back(struct copier *copier, const struct expr *array, const str
 {
     struct arena *arena = copier->program->arena;
     GPtrArray *body = copier->after;
-    const struct expr *subscripts[MAX_RANK];
+    const struct expr *subscripts[MAX_RANK] = {0};
 
     add_loops(copier, &body, twin->symbol, subscripts);
 
