@@ -1,6 +1,6 @@
 /* Joining the regions that follow one another.
  *
- * Two things commonly stand between them: scalar assignments, which move up, and the blocks of
+ * Two things commonly stand between them: scalar assignments, which move aside, and the blocks of
  * scratch arrays that have become private fields, which are dissolved.
  */
 #include "cp/join.h"
@@ -131,7 +131,7 @@ static bool can_append(const struct joiner *joiner, const struct region *region,
 
 struct hoist {
     const struct joiner *joiner;
-    const struct stmt *region;
+    const struct stmt *other;
     bool is_safe;
 };
 
@@ -143,7 +143,7 @@ static bool check_operand(const struct expr *expr, void *user)
         return false;
     if (expr->kind == EXPR_VARIABLE &&
         (expr->symbol->mapping ||
-         effects_may_write(hoist->joiner->effects, hoist->region, expr->symbol)))
+         effects_may_write(hoist->joiner->effects, hoist->other, expr->symbol)))
         hoist->is_safe = false;
     if (expr->kind == EXPR_CALL ||
         (expr->kind == EXPR_INTRINSIC && intrinsic_get(expr->intrinsic)->class == CLASS_IMPURE))
@@ -151,32 +151,51 @@ static bool check_operand(const struct expr *expr, void *user)
     return hoist->is_safe;
 }
 
-static bool can_hoist(const struct joiner *joiner, const struct stmt *stmt,
-                      const struct stmt *region)
+/* Whether "stmt" is an assignment that can run before or after "other". */
+static bool can_swap(const struct joiner *joiner, const struct stmt *stmt, const struct stmt *other)
 {
-    struct hoist hoist = {joiner, region, stmt->kind == STMT_ASSIGN};
+    struct hoist hoist = {joiner, other, stmt->kind == STMT_ASSIGN};
 
     if (hoist.is_safe)
         stmt_walk_exprs(stmt, check_operand, &hoist);
-    return hoist.is_safe && !effects_may_read(joiner->effects, region, expr_base(stmt->exprs[0]));
+    return hoist.is_safe && !effects_may_read(joiner->effects, other, expr_base(stmt->exprs[0]));
 }
 
 static void join_list(struct joiner *joiner, GPtrArray **stmts);
 
+/* The position of the region that "stmt" could move up to, over assignments that use its results,
+ * or -1.
+ */
+static int region_above(const struct joiner *joiner, const GPtrArray *list, const struct stmt *stmt)
+{
+    for (int s = (int)list->len - 1; s >= MAX(0, (int)list->len - MAX_BANDS); s--) {
+        const struct stmt *other = list->pdata[s];
+
+        if (other->kind == STMT_REGION)
+            return s;
+        if (!can_swap(joiner, other, stmt))
+            break;
+    }
+    return -1;
+}
+
 static void add_stmt(struct joiner *joiner, GPtrArray *list, struct stmt *stmt)
 {
-    struct stmt *last = list->len ? list->pdata[list->len - 1] : NULL;
-    const bool follows_region = last && last->kind == STMT_REGION;
-
     if (stmt->kind == STMT_BLOCK && dissolve(joiner, stmt)) {
         FOR_EACH (struct stmt, inner, stmt->body)
             add_stmt(joiner, list, inner);
-    } else if (stmt->kind != STMT_REGION) {
+        return;
+    }
+
+    const bool may_move = stmt->kind == STMT_ASSIGN || stmt->kind == STMT_REGION;
+    const int position = may_move ? region_above(joiner, list, stmt) : -1;
+    struct stmt *last = position >= 0 ? list->pdata[position] : NULL;
+
+    if (stmt->kind != STMT_REGION) {
         join_list(joiner, &stmt->body);
         join_list(joiner, &stmt->orelse);
-        g_ptr_array_insert(list, (int)list->len - (follows_region && can_hoist(joiner, stmt, last)),
-                           stmt);
-    } else if (follows_region && can_append(joiner, last->region, stmt->region->bands->pdata[0])) {
+        g_ptr_array_insert(list, last && can_swap(joiner, stmt, last) ? position : -1, stmt);
+    } else if (last && can_append(joiner, last->region, stmt->region->bands->pdata[0])) {
         g_ptr_array_extend(last->region->bands, stmt->region->bands, NULL, NULL);
         g_ptr_array_extend(last->region->reductions, stmt->region->reductions, NULL, NULL);
         g_ptr_array_extend(last->body, stmt->body, NULL, NULL);

@@ -11,6 +11,17 @@ const struct expr *lower_count(struct lowerer *l, struct position position)
     return apply(l, position.offset, OP_DIVIDE, position.step);
 }
 
+const struct expr *lower_count_before(struct lowerer *l, const struct expr *array,
+                                      const struct position *at)
+{
+    const struct expr *count = expr_zero(l->arena, TYPE_INT8);
+
+    for (int axis = array->rank - 1; axis >= 0; axis--)
+        count = apply(l, apply(l, count, OP_MULTIPLY, expr_extent(l->arena, array, axis)), OP_ADD,
+                      lower_count(l, at[axis]));
+    return count;
+}
+
 bool lower_is_elemental(const struct expr *expr)
 {
     if (expr->kind == EXPR_CALL)

@@ -132,6 +132,9 @@ const struct expr *lower_element(struct lowerer *l, const struct expr *array,
 void lower_fill(struct lowerer *l, const struct expr *target, const struct expr *value);
 struct position lower_position(struct lowerer *l, const struct expr *count);
 const struct expr *lower_count(struct lowerer *l, struct position position);
+/* How many elements come before the one at "at" in array element order, as an integer(8). */
+const struct expr *lower_count_before(struct lowerer *l, const struct expr *array,
+                                      const struct position *at);
 bool lower_is_elemental(const struct expr *expr);
 /* Whether it is a variable or a section without vector subscripts. */
 bool lower_is_plain(const struct expr *expr);

@@ -1,4 +1,4 @@
-/* CSHIFT, EOSHIFT, SPREAD, TRANSPOSE, RESHAPE and TRANSFER as changes of position, without a copy.
+/* CSHIFT, EOSHIFT, SPREAD, TRANSPOSE, RESHAPE and TRANSFER as changes of position.
  */
 #include "hpf/lower/lowerer.h"
 
@@ -108,6 +108,34 @@ static const struct expr *element_in_order(struct lowerer *l, const struct expr 
     }
     at[array->rank - 1] = lower_position(l, count);
     return lower_element(l, array, at);
+}
+
+/* A copy of an array as a vector, which spares the divisions that would find its elements. */
+static const struct expr *flattened(struct lowerer *l, const struct expr *array)
+{
+    const struct expr *size = expr_intrinsic(l->arena, INTRINSIC_SIZE, TYPE_INT8, 1, &array);
+    const struct range bounds = lower_counting(l, size);
+    const struct expr *vector = lower_array(l, "flat", lower_type(l, array), 1, &bounds);
+    const struct cursor outside = l->at;
+    struct position at[MAX_RANK];
+
+    lower_enter_array(l, array, NULL, IN_ORDER, at);
+
+    const struct position place = lower_position(l, lower_count_before(l, array, at));
+
+    lower_set(l, lower_element(l, vector, &place), lower_element(l, array, at));
+    l->at = outside;
+    return vector;
+}
+
+static const struct expr *prepare_reshape(struct lowerer *l, const struct expr *call)
+{
+    const struct expr *const *args = call->args;
+    const struct expr *source =
+        args[0]->rank > 1 && !l->distributes ? flattened(l, args[0]) : args[0];
+    const struct expr *shape = expr_whole_array(args[1]) ? args[1] : lower_materialise(l, args[1]);
+
+    return expr_rebuild(l->arena, call, EXPRS(source, shape, args[2], args[3]));
 }
 
 /* The one of "choices" that "selector" names, counting from 1. */
@@ -230,10 +258,7 @@ const struct expr *lower_prepare_rearrangement(struct lowerer *l, const struct e
         return prepare_transfer(l, call);
     if (call->intrinsic == INTRINSIC_SPREAD)
         return expr_rebuild(l->arena, call, EXPRS(lower_reusable(l, args[0]), args[1], args[2]));
-    if (call->intrinsic == INTRINSIC_RESHAPE && !expr_whole_array(args[1]))
-        return expr_rebuild(l->arena, call,
-                            EXPRS(args[0], lower_materialise(l, args[1]), args[2], args[3]));
-    return call;
+    return call->intrinsic == INTRINSIC_RESHAPE ? prepare_reshape(l, call) : call;
 }
 
 const struct expr *lower_rearranged_element(struct lowerer *l, const struct expr *call,

@@ -41,7 +41,6 @@ static struct range range_along(struct lowerer *l, const struct line *line)
 static const struct expr *enter_line(struct lowerer *l, const struct line *line,
                                      const struct expr **count)
 {
-    const struct expr *before = expr_integer(l->arena, TYPE_INT8, 0);
     struct position at[MAX_RANK];
 
     if (line->dim) {
@@ -51,16 +50,13 @@ static const struct expr *enter_line(struct lowerer *l, const struct line *line,
         for (int axis = 0; axis < line->call->rank; axis++)
             at[axis + (axis >= along)] = line->at[axis];
         lower_enter_loops(l, 1, &range, IN_ORDER, &at[along]);
-        before = lower_count(l, at[along]);
+
     } else {
         lower_enter_array(l, line->array, line->mask, IN_ORDER, at);
-        for (int axis = line->array->rank - 1; count && axis >= 0; axis--)
-            before =
-                apply(l, apply(l, before, OP_MULTIPLY, expr_extent(l->arena, line->array, axis)),
-                      OP_ADD, lower_count(l, at[axis]));
     }
     if (count)
-        *count = before;
+        *count = line->dim ? lower_count(l, at[lower_dim_axis(line->call)])
+                           : lower_count_before(l, line->array, at);
     if (line->mask)
         lower_enter_if(l, lower_element(l, line->mask, at));
     return lower_element(l, line->array, at);

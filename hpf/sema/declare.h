@@ -27,6 +27,8 @@ bool declare_is_specification(const struct syn_stmt *stmt);
 /* ---- use.c, intrinsic_module.c ---- */
 
 void use_declare(struct scope *scope, const struct syn_stmt *stmt);
+/* Enter what the modules used without ONLY call "name". Most of their names are never asked for. */
+void use_import(const struct scope *scope, const char *name);
 /* The source of a module that the compiler supplies, or NULL. */
 struct front_source *intrinsic_module_source(struct arena *arena, const char *name);
 bool intrinsic_module_is_unsupported(const char *name);

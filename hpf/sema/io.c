@@ -45,19 +45,11 @@ static void translate_items(struct scope *scope, const struct stmt *io, const GP
 
 static void implied_do(struct scope *scope, const struct stmt *io, const struct syn *syn)
 {
-    const struct expr *variable = designator_variable(scope, syn->left);
-    const struct expr *triplet[3];
+    const struct syn *control[] = {syn->right->left, syn->right->right, syn->right->step};
+    struct counted_loop loop = loop_open(scope, syn->span, syn->left, control);
 
-    if (variable && variable->type.base == TYPE_REAL)
-        variable = scope_unsupported(scope, syn->left->span, "a real variable in an implied DO");
-    if (variable && (variable->kind != EXPR_VARIABLE || variable->rank > 0 ||
-                     variable->type.base != TYPE_INTEGER))
-        variable = scope_error(scope, syn->left->span, "a DO variable must be a scalar integer");
-    if (!variable || !constructor_triplet(scope, syn->right, variable->type, triplet))
-        return;
-    struct stmt *loop =
-        stmt_do(scope->arena, syn->span, variable->symbol, triplet[0], triplet[1], triplet[2]);
-    translate_items(scope, io, syn->items, stmt_emit(scope, loop)->body);
+    translate_items(scope, io, syn->items, loop.stmt->body);
+    loop_close(loop);
 }
 
 static void translate_items(struct scope *scope, const struct stmt *io, const GPtrArray *items,

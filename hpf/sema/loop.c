@@ -38,75 +38,87 @@ static bool is_countable(const struct expr *value)
     return value->rank == 0 && (value->type.base == TYPE_INTEGER || value->type.base == TYPE_REAL);
 }
 
-/* Set first, last and step, in the variable's type. */
-static bool loop_control(struct scope *scope, const struct syn_stmt *stmt, struct type type,
+/* Set first, last and step from their syntax, in the variable's type. */
+static bool loop_control(struct scope *scope, const struct syn *const *control, struct type type,
                          const struct expr **triplet)
 {
-    if (stmt->args->len < 2 || stmt->args->len > 3)
-        return scope_error(scope, stmt->span,
-                           "a DO takes a first value, a last value and perhaps a step");
     for (int i = 0; i < 3; i++) {
-        const struct syn *syn = syn_at(stmt->args, i);
-        const struct expr *value = syn ? sema_expr(scope, syn) : expr_int4(scope->arena, 1);
+        const struct expr *value =
+            control[i] ? sema_expr(scope, control[i]) : expr_int4(scope->arena, 1);
 
         if (!value)
             return false;
         if (!is_countable(value))
-            return scope_error(scope, syn->span,
+            return scope_error(scope, control[i]->span,
                                "the bounds and step of a DO must be scalar integers");
         triplet[i] = expr_convert(scope->arena, type, value);
     }
     return !expr_is_integer(triplet[2], 0) ||
-           scope_error(scope, syn_at(stmt->args, 2)->span, "a step cannot be zero");
+           scope_error(scope, control[2]->span, "a step cannot be zero");
 }
 
 /* Fortran 77's real variable is advanced by the step, in a loop that counts the iterations. */
-static void real_loop(struct scope *scope, const struct syn_stmt *stmt, const struct expr *variable,
-                      const struct expr **triplet)
+static void open_real_loop(struct scope *scope, struct span span, const struct expr **triplet,
+                           struct counted_loop *loop)
 {
     struct arena *arena = scope->arena;
-    const struct expr *one = expr_int4(arena, 1);
+    const struct expr *variable = loop->variable;
 
     for (int i = 0; i < 3; i++)
-        triplet[i] = stmt_evaluate_once(scope, stmt->span, variable->symbol->name, triplet[i]);
-    const struct expr *span = expr_binary(
+        triplet[i] = stmt_evaluate_once(scope, span, variable->symbol->name, triplet[i]);
+    const struct expr *distance = expr_binary(
         arena, OP_ADD, expr_binary(arena, OP_SUBTRACT, triplet[1], triplet[0]), triplet[2]);
     const struct expr *count =
-        expr_convert(arena, TYPE_INT4, expr_binary(arena, OP_DIVIDE, span, triplet[2]));
-    stmt_emit(scope, stmt_assign(arena, stmt->span, variable, triplet[0]));
-    struct stmt *loop = stmt_emit(scope, stmt_do(arena, stmt->span,
-                                                 stmt_temporary(scope, "trip", TYPE_INT4)->symbol,
-                                                 one, count, one));
-    translate_body(scope, stmt, loop->body);
-    g_ptr_array_add(loop->body, stmt_assign(arena, stmt->span, variable,
-                                            expr_binary(arena, OP_ADD, variable, triplet[2])));
+        expr_convert(arena, TYPE_INT4, expr_binary(arena, OP_DIVIDE, distance, triplet[2]));
+    stmt_emit(scope, stmt_assign(arena, span, variable, triplet[0]));
+    loop->stmt = stmt_do(arena, span, stmt_temporary(scope, "trip", TYPE_INT4)->symbol,
+                         expr_int4(arena, 1), count, NULL);
+    loop->advance =
+        stmt_assign(arena, span, variable, expr_binary(arena, OP_ADD, variable, triplet[2]));
+}
+
+struct counted_loop loop_open(struct scope *scope, struct span span, const struct syn *name,
+                              const struct syn *const *control)
+{
+    struct counted_loop loop = {.variable = designator_variable(scope, name)};
+    const struct expr *triplet[3] = {0};
+
+    if (loop.variable && (loop.variable->kind != EXPR_VARIABLE || !is_countable(loop.variable)))
+        loop.variable = scope_error(scope, name->span, "a DO variable must be a scalar integer");
+    if (!loop.variable || !loop_control(scope, control, loop.variable->type, triplet))
+        return (struct counted_loop){.stmt = stmt_new(scope->arena, STMT_DO, span, 4)};
+    if (loop.variable->type.base == TYPE_REAL)
+        open_real_loop(scope, span, triplet, &loop);
+    else
+        loop.stmt =
+            stmt_do(scope->arena, span, loop.variable->symbol, triplet[0], triplet[1], triplet[2]);
+    stmt_emit(scope, loop.stmt);
+    return loop;
+}
+
+void loop_close(struct counted_loop loop)
+{
+    if (loop.advance)
+        g_ptr_array_add(loop.stmt->body, loop.advance);
 }
 
 void loop_do(struct scope *scope, const struct syn_stmt *stmt)
 {
     const struct independent *independent = directive_take_independent(scope);
-    const struct expr *triplet[3] = {0};
+    const struct syn *control[] = {syn_at(stmt->args, 0), syn_at(stmt->args, 1),
+                                   syn_at(stmt->args, 2)};
 
     if (!stmt->name) {
         uncounted_loop(scope, stmt);
         return;
     }
-    const struct expr *variable = designator_variable(scope, stmt->name);
-    if (variable && (variable->kind != EXPR_VARIABLE || !is_countable(variable)))
-        variable = scope_error(scope, stmt->name->span, "a DO variable must be a scalar integer");
-    if (!variable || !loop_control(scope, stmt, variable->type, triplet)) {
-        translate_body(scope, stmt, arena_list(scope->arena));
-        return;
-    }
-    scope->unit->flow->construct->variable = variable->symbol;
-    if (variable->type.base == TYPE_REAL) {
-        real_loop(scope, stmt, variable, triplet);
-        return;
-    }
-    struct stmt *loop = stmt_emit(scope, stmt_do(scope->arena, stmt->span, variable->symbol,
-                                                 triplet[0], triplet[1], triplet[2]));
-    loop->independent = independent;
-    translate_body(scope, stmt, loop->body);
+    if (stmt->args->len < 2 || stmt->args->len > 3)
+        scope_error(scope, stmt->span, "a DO takes a first value, a last value and perhaps a step");
+    struct counted_loop loop = loop_open(scope, stmt->span, stmt->name, control);
+    scope->unit->flow->construct->variable = loop.variable ? loop.variable->symbol : NULL;
+    loop.stmt->independent = loop.advance ? NULL : independent;
+    translate_body(scope, stmt, loop.stmt->body);
+    loop_close(loop);
 }
 
 /* The header "(i = 1:n, j = 1:m, mask)" as a STMT_FORALL, whose indices "inner" knows. */

@@ -1,6 +1,8 @@
 /* Making scopes, and finding what names stand for. */
 #include "hpf/sema/scope.h"
 
+#include "hpf/sema/declare.h"
+
 static struct scope *allocate_scope(struct sema *sema, enum scope_kind kind,
                                     const struct syn_stmt *stmt)
 {
@@ -81,6 +83,8 @@ struct entity *entity_new(struct scope *scope, const char *name, struct span spa
 
 struct entity *scope_find_local(const struct scope *scope, const char *name)
 {
+    if (scope->uses)
+        use_import(scope, name);
     return g_hash_table_lookup(scope->names, name);
 }
 

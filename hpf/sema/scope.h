@@ -51,6 +51,9 @@ struct scope {
     GHashTable *names;   /* struct entity, its own and those from modules */
     GPtrArray *entities; /* its own */
 
+    GPtrArray *uses;      /* the modules that it uses without ONLY, as use.c records them */
+    GHashTable *imported; /* name -> how many of those have been searched for it */
+
     enum progress declared;
     bool is_broken; /* what it declares is not known, because of an error that has been reported */
     const struct syn *implicit_types[N_LETTERS];
@@ -69,10 +72,11 @@ struct scope {
     struct entity *procedure;
     struct scope *original;
 
-    GPtrArray *bounds;   /* struct symbol: temporaries that hold bounds and lengths */
-    GPtrArray *captures; /* struct stmt: the assignments to them */
-    GPtrArray *locals;   /* struct symbol */
-    struct flow *flow;   /* of a unit whose statements are being translated */
+    GPtrArray *bounds;    /* struct symbol: temporaries that hold bounds and lengths */
+    GPtrArray *captures;  /* struct stmt: the assignments to them */
+    GHashTable *captured; /* each value and temporary of those -> the temporary */
+    GPtrArray *locals;    /* struct symbol */
+    struct flow *flow;    /* of a unit whose statements are being translated */
 };
 
 enum entity_kind {

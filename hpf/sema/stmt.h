@@ -61,6 +61,18 @@ void branch_select(struct scope *scope, const struct syn_stmt *stmt);
 
 /* ---- loop.c ---- */
 
+struct counted_loop {
+    struct stmt *stmt;
+    const struct expr *variable; /* NULL after an error */
+    struct stmt *advance;        /* of a real variable */
+};
+
+/* Emit a DO from its variable and its first, last and step, which may be NULL. The caller fills
+ * its body, and then closes it.
+ */
+struct counted_loop loop_open(struct scope *scope, struct span span, const struct syn *name,
+                              const struct syn *const *control);
+void loop_close(struct counted_loop loop);
 void loop_do(struct scope *scope, const struct syn_stmt *stmt);
 void loop_forall(struct scope *scope, const struct syn_stmt *stmt);
 void loop_concurrent(struct scope *scope, const struct syn_stmt *stmt);

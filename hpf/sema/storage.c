@@ -206,6 +206,12 @@ static void absorb(struct block *to, struct block *from, int64_t shift)
     g_ptr_array_set_size(from->members, 0);
 }
 
+/* COMMON keeps its offsets. Otherwise the smaller block moves, which keeps the time near linear. */
+static bool should_stay(const struct block *block, const struct block *other)
+{
+    return block->name || (!other->name && block->members->len > other->members->len);
+}
+
 static void place_equivalence(struct layout *layout, struct scope *scope, const struct syn *set)
 {
     const struct member *anchor = NULL;
@@ -228,7 +234,7 @@ static void place_equivalence(struct layout *layout, struct scope *scope, const 
                                            : member->block->name && anchor->block->name)
             scope_error(scope, syn->span,
                         "this EQUIVALENCE contradicts another, or the layout of COMMON");
-        else if (member->block != anchor->block && member->block->name)
+        else if (member->block != anchor->block && should_stay(member->block, anchor->block))
             absorb(member->block, anchor->block, -shift);
         else if (member->block != anchor->block)
             absorb(anchor->block, member->block, shift);

@@ -49,8 +49,12 @@ bool types_check_kind(const struct scope *scope, struct span span, struct type t
 
     if (bases[type.base].kinds & bit)
         return true;
+    bool is_widened = (type.base == TYPE_REAL || type.base == TYPE_COMPLEX) &&
+                      types_double(scope, type.base).kind == MAX_KIND;
     if (bases[type.base].unsupported_kinds & bit)
-        diag_unsupported(scope->diags, span, "%s of kind %d", bases[type.base].name, type.kind);
+        diag_unsupported(scope->diags, span, "%s of kind %d%s", bases[type.base].name, type.kind,
+                         is_widened ? ", which DOUBLE PRECISION is without -fdefault-double-8"
+                                    : "");
     else
         scope_error(scope, span, "%s has no kind %d", bases[type.base].name, type.kind);
     return false;

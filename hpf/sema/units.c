@@ -30,6 +30,11 @@ static void declare_header(struct scope *scope, const struct syn_stmt *header, b
         return;
     }
     struct entity *result = scope_declare(scope, name);
+    if (result->is_dummy) {
+        scope_error(scope, name->span, "'%s' cannot be both a dummy argument and the result",
+                    name->text);
+        scope->is_broken = true;
+    }
     result->is_result = true;
     result->is_absent = !is_own && !result->stmt;
     result->stmt = is_own ? header : result->stmt;

@@ -1,6 +1,13 @@
 /* USE statements in, the names of modules entered in the scope out. */
 #include "hpf/sema/declare.h"
 
+/* A USE without ONLY. */
+struct use {
+    const struct scope *module;
+    GHashTable *renamed; /* the set of the module's names that it does not give */
+    struct span span;
+};
+
 static struct scope *find_module(struct scope *scope, const struct syn *name)
 {
     struct sema *sema = scope->sema;
@@ -26,7 +33,8 @@ static struct scope *find_module(struct scope *scope, const struct syn *name)
 }
 
 /* Generics of one name add up. Other entities of one name are an error only if it is used. */
-static struct entity *combine(struct scope *scope, const struct entity *a, const struct entity *b)
+static struct entity *combine(const struct scope *scope, const struct entity *a,
+                              const struct entity *b)
 {
     struct entity *both = entity_new(a->scope, a->name, a->span);
 
@@ -43,9 +51,10 @@ static struct entity *combine(struct scope *scope, const struct entity *a, const
     return both;
 }
 
-static void enter(struct scope *scope, const char *name, struct entity *entity, struct span span)
+static void enter(const struct scope *scope, const char *name, struct entity *entity,
+                  struct span span)
 {
-    struct entity *known = scope_find_local(scope, name);
+    struct entity *known = g_hash_table_lookup(scope->names, name);
 
     if (known == entity || (known && known == scope->procedure))
         return;
@@ -81,7 +90,7 @@ static void use_item(struct scope *scope, const struct scope *module, const stru
 /* The module's names that any USE of it in the scope renames. */
 static GHashTable *renamed_names(const struct scope *scope, const char *module)
 {
-    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *names = arena_table(scope->arena, g_str_hash, g_str_equal);
 
     FOR_EACH (const struct syn_stmt, stmt, scope->stmt->body) {
         if (stmt->kind != S_USE || !g_str_equal(stmt->name->text, module))
@@ -106,11 +115,27 @@ void use_declare(struct scope *scope, const struct syn_stmt *stmt)
     if (stmt->code)
         return;
 
-    g_autoptr(GHashTable) renamed = renamed_names(scope, stmt->name->text);
-    GHashTableIter iterator;
-    void *name = NULL, *entity = NULL;
-    for (g_hash_table_iter_init(&iterator, module->names);
-         g_hash_table_iter_next(&iterator, &name, &entity);)
-        if (scope_is_public(module, name) && !g_hash_table_contains(renamed, name))
-            enter(scope, name, entity, stmt->span);
+    if (!scope->uses) {
+        scope->uses = arena_list(scope->arena);
+        scope->imported = arena_table(scope->arena, g_str_hash, g_str_equal);
+    }
+    struct use *use = ARENA_NEW(scope->arena, struct use, 1);
+    *use = (struct use){module, renamed_names(scope, stmt->name->text), stmt->span};
+    g_ptr_array_add(scope->uses, use);
+}
+
+void use_import(const struct scope *scope, const char *name)
+{
+    guint n_searched = GPOINTER_TO_UINT(g_hash_table_lookup(scope->imported, name));
+
+    g_hash_table_insert(scope->imported, (char *)name, GUINT_TO_POINTER(scope->uses->len));
+    for (guint i = n_searched; i < scope->uses->len; i++) {
+        const struct use *use = scope->uses->pdata[i];
+        bool is_given =
+            scope_is_public(use->module, name) && !g_hash_table_contains(use->renamed, name);
+        struct entity *entity = is_given ? scope_find_local(use->module, name) : NULL;
+
+        if (entity)
+            enter(scope, name, entity, use->span);
+    }
 }

@@ -38,38 +38,50 @@ static bool can_capture(const struct scope *scope)
     return scope->kind == SCOPE_BLOCK || (scope->kind != SCOPE_TYPE && scope_is_procedure(scope));
 }
 
+struct variable_search {
+    const struct scope *scope;
+    const struct entity *absent, *local;
+};
+
+/* Find what has no value on entry: a dummy argument of another ENTRY, or a local variable. */
+static bool find_undefined(const struct expr *expr, void *user)
+{
+    struct variable_search *search = user;
+    const struct entity *entity =
+        expr->kind == EXPR_VARIABLE ? scope_entity_of(search->scope, expr->symbol) : NULL;
+
+    if (entity && entity->is_absent)
+        search->absent = entity;
+    else if (entity && entity->scope == search->scope && expr->symbol->storage == STORAGE_LOCAL)
+        search->local = entity;
+    return true;
+}
+
 const struct expr *variable_capture(struct scope *scope, const struct expr *value, const char *name)
 {
     if (!value || value->kind == EXPR_INTEGER || !can_capture(scope))
         return value;
-    FOR_EACH (const struct stmt, capture, scope->captures)
-        if (expr_equal(capture->exprs[1], value) || expr_equal(capture->exprs[0], value))
-            return capture->exprs[0];
+    struct variable_search search = {.scope = scope};
+    expr_walk(value, find_undefined, &search);
+    if (search.local)
+        scope_error(scope, value->span.file ? value->span : search.local->span,
+                    "the local variable '%s' has no value yet when this declaration takes effect",
+                    search.local->name);
+    if (search.local || search.absent)
+        return expr_int4(scope->arena, 1);
+    if (!scope->captured)
+        scope->captured = arena_table(scope->arena, expr_hash, expr_equal);
+    if (g_hash_table_contains(scope->captured, value))
+        return g_hash_table_lookup(scope->captured, value);
     if (value->kind == EXPR_VARIABLE)
         name = value->symbol->name;
     struct symbol *bound = symbol_new(scope->sema->program, name, value->type);
     const struct expr *variable = expr_variable(scope->arena, bound);
+    g_hash_table_insert(scope->captured, (void *)value, (void *)variable);
+    g_hash_table_insert(scope->captured, (void *)variable, (void *)variable);
     g_ptr_array_add(scope->bounds, bound);
     g_ptr_array_add(scope->captures, stmt_assign(scope->arena, scope->stmt->span, variable, value));
     return variable;
-}
-
-static bool find_absent_dummy(const struct expr *expr, void *user)
-{
-    const struct scope **scope = user;
-    const struct entity *entity =
-        *scope && expr->kind == EXPR_VARIABLE ? scope_entity_of(*scope, expr->symbol) : NULL;
-
-    if (entity && entity->is_absent)
-        *scope = NULL;
-    return true;
-}
-
-/* Whether "value" needs a dummy argument that this entry of the procedure lacks. */
-static bool needs_absent_dummy(const struct scope *scope, const struct expr *value)
-{
-    expr_walk(value, find_absent_dummy, (void *)&scope);
-    return !scope;
 }
 
 /* Make "*value" fit to be a bound or length of "symbol". */
@@ -83,7 +95,7 @@ static bool settle(struct entity *entity, const struct symbol *symbol, const str
     if (symbol->storage == STORAGE_STATIC || !can_capture(scope))
         return scope_error(scope, entity->span, "the %s of '%s' must be constant here", role,
                            entity->name);
-    if (entity->is_absent || needs_absent_dummy(scope, *value))
+    if (entity->is_absent)
         *value = expr_int4(scope->arena, 1);
     *value =
         variable_capture(scope, *value, arena_printf(scope->arena, "%s_%s", entity->name, role));

@@ -187,7 +187,7 @@ struct rt_strips rt_choose_strips(const struct rt_grid *grid)
         return (struct rt_strips){.axis = -1};
 
     int axis = choose_strip_axis(grid, &measures);
-    int64_t extent = rt_larger(measures.extent[axis], 1);
+    int64_t extent = measures.extent[axis];
     int64_t depth = 1;
 
     if (rt_world.grain > 0)
@@ -195,8 +195,9 @@ struct rt_strips rt_choose_strips(const struct rt_grid *grid)
     for (int g = 0; g < grid->rank; g++)
         depth += (int64_t)grid->tiles.cuts[g].ranges.n - 1;
 
-    int64_t width = rt_larger(rt_divide_up(extent, GRAINS_PER_PIPELINE_STAGE * depth),
-                              rt_divide_up(points_per_message(), measures.line_length / extent));
+    int64_t width =
+        rt_larger(rt_divide_up(extent, GRAINS_PER_PIPELINE_STAGE * depth),
+                  rt_divide_up(points_per_message() * extent, rt_larger(measures.line_length, 1)));
 
     if (axis == grid->group->lane_axis)
         width = rt_round_up(rt_larger(width, LEAST_STRIP_LANES), RT_LANES);

@@ -36,6 +36,8 @@ subroutine declarations(n, x)
   type(nothing) :: t
   ! ERROR: the declaration of 'k' depends on itself
   integer :: k(size(k))
+  ! ERROR: the local variable 'i' has no value yet
+  real :: early(i)
   ! ERROR: this integer is too big for kind 4
   i = 3000000000
   ! ERROR: a declaration cannot follow an executable statement
@@ -63,6 +65,23 @@ subroutine outside
   b%inside = 1
 end subroutine
 
+module rival
+  integer :: guarded
+end module
+
+subroutine ambiguous
+  use hidden
+  use rival
+  ! ERROR: 'guarded' is ambiguous
+  print *, guarded
+end subroutine
+
+subroutine redeclared
+  use rival
+  ! ERROR: 'guarded' comes from a module
+  real :: guarded
+end subroutine
+
 subroutine storage
   real :: a(2), b(2), c(2)
   equivalence (a(1), b(1))
@@ -73,6 +92,10 @@ subroutine storage
   ! ERROR: within the bounds
   data c(3) /1.0/
 end subroutine
+
+! ERROR: 'same' cannot be both a dummy argument and the result
+function same(same)
+end function
 
 ! ERROR: 'storage' is defined twice
 subroutine storage

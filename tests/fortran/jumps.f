@@ -40,7 +40,7 @@ C     Every kind of branch, alternate returns and shared loop ends.
             PRINT *, X
   170    END IF
       END DO
-      PRINT *, X
+      PRINT *, X, (Y, Y = 1.0, 2.0, 0.5)
       END
 
       SUBROUTINE CHOOSE(I, *, *)
