@@ -320,7 +320,7 @@ enum intrinsic_arg_flag {
     ARG_ANSWER = ARG_SCALAR | ARG_OUT | ARG_OPTIONAL
 };
 
-enum { MAX_INTRINSIC_ARGS = 6 };
+enum { MAX_INTRINSIC_ARGS = 11 };
 
 struct intrinsic {
     const char *name;

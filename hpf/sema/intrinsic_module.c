@@ -73,7 +73,25 @@ static const char ieee_arithmetic[] =
     "  value8 = transfer(bits(class%code), x); end\n"
     "end\n";
 
+/* library_call.c checks the scans, scatters and sorts. The rest are rows of hpf/ir/intrinsic.c. */
+static const char hpf_library[] =
+    "module hpf_library\n"
+    "intrinsic leadz, popcnt, poppar, ilen, iall, iany, iparity, parity\n"
+    "intrinsic grade_up, grade_down, sort_up, sort_down\n"
+    "intrinsic sum_prefix, sum_suffix, sum_scatter, product_prefix, product_suffix, "
+    "product_scatter\n"
+    "intrinsic maxval_prefix, maxval_suffix, maxval_scatter, iall_prefix, iall_suffix, "
+    "iall_scatter\n"
+    "intrinsic minval_prefix, minval_suffix, minval_scatter, iany_prefix, iany_suffix, "
+    "iany_scatter\n"
+    "intrinsic iparity_prefix, iparity_suffix, iparity_scatter, all_prefix, all_suffix, "
+    "all_scatter\n"
+    "intrinsic any_prefix, any_suffix, any_scatter, parity_prefix, parity_suffix, parity_scatter\n"
+    "intrinsic count_prefix, count_suffix, count_scatter, copy_prefix, copy_suffix, copy_scatter\n"
+    "end\n";
+
 static const struct source_file modules[] = {
+    {"hpf_library", hpf_library, sizeof hpf_library - 1},
     {"iso_fortran_env", iso_fortran_env, sizeof iso_fortran_env - 1},
     {"iso_c_binding", iso_c_binding, sizeof iso_c_binding - 1},
     {"ieee_arithmetic", ieee_arithmetic, sizeof ieee_arithmetic - 1},
@@ -93,10 +111,8 @@ struct front_source *intrinsic_module_source(struct arena *arena, const char *na
 
 bool intrinsic_module_is_unsupported(const char *name)
 {
-    static const char *const names[] = {"hpf_library",     "hpf_local_library",
-                                        "ieee_exceptions", "ieee_features",
-                                        "omp_lib",         "mpi",
-                                        "mpi_f08",         NULL};
+    static const char *const names[] = {
+        "hpf_local_library", "ieee_exceptions", "ieee_features", "omp_lib", "mpi", "mpi_f08", NULL};
 
     return g_strv_contains(names, name);
 }
