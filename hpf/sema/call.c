@@ -200,6 +200,25 @@ static const char *mismatch(struct arena *arena, const struct procedure *callee,
     return NULL;
 }
 
+static bool is_named_constant_for_inout(const struct scope *scope, const struct symbol *dummy,
+                                        const struct actual *actual)
+{
+    return dummy->attributes & ATTR_INTENT_IN && dummy->attributes & ATTR_INTENT_OUT &&
+           actual->syn->kind == SYN_NAME && actual->value->rank == 0 && !expr_base(actual->value) &&
+           scope->unit->flow && !scope->unit->flow->n_array_contexts;
+}
+
+static const struct expr *copy_of_constant(struct scope *scope, const struct procedure *callee,
+                                           const struct symbol *dummy, const struct actual *actual)
+{
+    diag_warning(scope->diags, WARN_GENERAL, actual->syn->span,
+                 "the argument '%s' of '%s' is INTENT(INOUT), so it gets a copy of this constant",
+                 dummy->name, callee->name);
+    const struct expr *copy = stmt_temporary(scope, actual->syn->text, actual->value->type);
+    stmt_emit(scope, stmt_assign(scope->arena, actual->syn->span, copy, actual->value));
+    return copy;
+}
+
 /* Without an explicit interface, old programs get away with mismatches, so those only warn. */
 static const struct expr *associate(struct scope *scope, const struct procedure *callee,
                                     bool is_explicit, const struct symbol *dummy,
@@ -222,6 +241,8 @@ static const struct expr *associate(struct scope *scope, const struct procedure 
     else if (problem)
         diag_warning(scope->diags, WARN_GENERAL, span, "the argument '%s' of '%s' %s", dummy->name,
                      callee->name, problem);
+    else if (is_explicit && is_named_constant_for_inout(scope, dummy, actual))
+        return copy_of_constant(scope, callee, dummy, actual);
     else if (is_explicit && dummy->attributes & ATTR_INTENT_OUT)
         designator_check_definable(scope, span, value);
     else if (dummy->shape == SHAPE_ASSUMED || callee->is_elemental)
@@ -331,16 +352,19 @@ static bool check_purity(struct scope *scope, struct span span, const char *name
 {
     const struct procedure *caller =
         scope->unit->procedure ? scope->unit->procedure->procedure : NULL;
-
     const struct flow *flow = scope->unit->flow;
-    const char *context = caller && caller->is_pure ? "a PURE procedure" : NULL;
 
+    if (interface && interface->is_pure)
+        return true;
     for (const struct construct *outer = flow ? flow->construct : NULL; outer; outer = outer->outer)
         if (outer->has_indices)
-            context = outer->stmt->kind == S_FORALL ? "FORALL" : "DO CONCURRENT";
-    return !context || (interface && interface->is_pure) ||
-           scope_error(scope, span, "%s cannot call '%s', which is not known to be pure", context,
-                       name);
+            return scope_error(scope, span, "%s cannot call '%s', which is not known to be pure",
+                               outer->stmt->kind == S_FORALL ? "FORALL" : "DO CONCURRENT", name);
+    if (caller && caller->is_pure)
+        diag_warning(scope->diags, WARN_GENERAL, span,
+                     "the PURE procedure '%s' calls '%s', which is not known to be pure",
+                     caller->name, name);
+    return true;
 }
 
 /* A length that the callee works out means nothing to the caller. */

@@ -73,11 +73,25 @@ static void add_old_initializer(struct scope *scope, const struct syn *item)
     add_data(scope, nodes + 1);
 }
 
+static bool is_spelt_alike(const struct syn *a, const struct syn *b)
+{
+    if (!a || !b)
+        return a == b;
+    bool is_same = a->kind == b->kind && a->code == b->code && g_strcmp0(a->text, b->text) == 0 &&
+                   is_spelt_alike(a->left, b->left) && is_spelt_alike(a->right, b->right) &&
+                   syn_count(a->items) == syn_count(b->items);
+    FOR_EACH (const struct syn, item, a->items)
+        is_same = is_same && is_spelt_alike(item, syn_at(b->items, (int)item_index));
+    return is_same;
+}
+
 static void declare_entity(struct scope *scope, const struct syn_stmt *stmt, const struct syn *item)
 {
     struct entity *entity = scope_declare(scope, item);
 
-    if (stmt->expr && (entity->type || entity->inner))
+    if (stmt->expr && entity->type && is_spelt_alike(entity->type, stmt->expr))
+        diag_warning(scope->diags, WARN_GENERAL, item->span, "'%s' is declared twice", item->text);
+    else if (stmt->expr && (entity->type || entity->inner))
         scope_error(scope, item->span, "'%s' already has a type", item->text);
     else if (stmt->expr)
         entity->type = stmt->expr;

@@ -324,7 +324,9 @@ bool designator_check_definable(struct scope *scope, struct span span, const str
         return scope_error(scope, span, "'%s' cannot be changed inside its own DO loop",
                            symbol->name);
     if (symbol->storage == STORAGE_STATIC && procedure && procedure->is_pure)
-        return scope_error(scope, span, "a PURE procedure cannot change '%s'", symbol->name);
+        diag_warning(scope->diags, WARN_GENERAL, span,
+                     "'%s' is not really PURE, because it changes '%s'", procedure->name,
+                     symbol->name);
     return true;
 }
 

@@ -109,6 +109,9 @@ const struct expr *mapping_integer(struct scope *scope, const struct syn *syn)
 {
     const struct expr *value = variable_specification(scope, syn);
 
+    /* Nothing is made from an interface body's directives, so an undefined name does no harm. */
+    if (value && scope->kind == SCOPE_INTERFACE_BODY)
+        return expr_convert(scope->arena, TYPE_INT4, value);
     return value ? variable_capture(scope, expr_convert(scope->arena, TYPE_INT4, value), "extent")
                  : NULL;
 }

@@ -111,6 +111,8 @@ static bool check_extrinsic(const struct scope *scope, const struct syn *prefix)
 
         g_autofree char *lower = g_ascii_strdown(word ? word : "", -1);
 
+        if (strstr(lower, "local") && syn_find_attribute(scope->stmt->attributes, SYN_PURE))
+            continue;
         if (!g_strv_contains(accepted, lower))
             return scope_unsupported(scope, prefix->span, "an EXTRINSIC procedure of this kind");
     }
