@@ -317,6 +317,9 @@ static bool link_program(struct build *build, const struct program *program)
     add_runtime(build);
     job_add(&build->job, "-Wl,--gc-sections");
     job_add(&build->job, "-lgfortran");
+#ifdef __x86_64__
+    job_add(&build->job, "-lquadmath");
+#endif
     job_add(&build->job, "-lm");
     build->job.keeps_errors = true;
 

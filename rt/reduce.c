@@ -4,6 +4,7 @@
 #include "rt/base/box.h"
 #include "rt/base/message.h"
 #include "rt/core.h"
+#include "rt/fortran/quad.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -53,14 +54,6 @@ struct number_type {
 #define DEFINE_REAL(name, type) DEFINE_NUMBER(name, type, type, isnan((double)a) ? b : EXTREME)
 #define DEFINE_COMPLEX(name, type) DEFINE_NUMBER(name, type, type, b)
 
-#ifdef __x86_64__
-typedef __float128 real_quad;
-typedef _Complex float __attribute__((mode(TC))) complex_quad;
-#else
-typedef long double real_quad;
-typedef _Complex long double complex_quad;
-#endif
-
 DEFINE_INTEGER(integer1, int8_t)
 DEFINE_INTEGER(integer2, int16_t)
 DEFINE_INTEGER(integer4, int32_t)
@@ -69,11 +62,11 @@ DEFINE_INTEGER(integer16, __int128_t)
 DEFINE_REAL(real4, float)
 DEFINE_REAL(real8, double)
 DEFINE_REAL(real10, long double)
-DEFINE_REAL(real16, real_quad)
+DEFINE_REAL(real16, rt_quad)
 DEFINE_COMPLEX(complex4, _Complex float)
 DEFINE_COMPLEX(complex8, _Complex double)
 DEFINE_COMPLEX(complex10, _Complex long double)
-DEFINE_COMPLEX(complex16, complex_quad)
+DEFINE_COMPLEX(complex16, rt_complex_quad)
 
 static const struct number_type number_types[] = {
     {RT_INTEGER, 1, 1, fill_integer1, combine_integer1},

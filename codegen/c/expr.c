@@ -54,38 +54,22 @@ const struct c_expr *c_long(struct arena *arena, int64_t value)
     return expr;
 }
 
-static long double read_real(const char *text, int kind)
+const struct c_expr *c_real(struct arena *arena, quad value, int kind)
 {
-    if (kind == 4)
-        return strtof(text, NULL);
-    return kind == 8 ? strtod(text, NULL) : strtold(text, NULL);
-}
-
-static const char *shortest_digits(struct arena *arena, long double value, int kind)
-{
-    long double rounded = kind == 4 ? (float)value : kind == 8 ? (double)value : value;
-    char text[64];
-
-    for (int digits = FLT_DIG; digits <= LDBL_DECIMAL_DIG; digits++) {
-        g_snprintf(text, sizeof text, "%.*Lg", digits, value);
-        if (read_real(text, kind) == rounded)
-            break;
-    }
-    return arena_printf(arena, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
-}
-
-const struct c_expr *c_real(struct arena *arena, long double value, int kind)
-{
-    const char *suffix = kind == 4 ? "f" : kind == 8 ? "" : "l";
+    const char *suffix = kind == 4 ? "f" : kind == 8 ? "" : kind == 10 ? "l" : "q";
+    const char *builtin_suffix = kind == 16 ? "f128" : suffix;
 
     if (isnan(value))
-        return c_call(arena, arena_printf(arena, "__builtin_nan%s", suffix), c_text(arena, ""));
+        return c_call(arena, arena_printf(arena, "__builtin_nan%s", builtin_suffix),
+                      c_text(arena, ""));
     if (signbit(value))
         return c_unary(C_NEGATE, c_real(arena, -value, kind));
     if (isinf(value))
-        return c_call0(arena, arena_printf(arena, "__builtin_inf%s", suffix));
-    return node(arena, C_NUMBER,
-                arena_printf(arena, "%s%s", shortest_digits(arena, value, kind), suffix), 0, NULL);
+        return c_call0(arena, arena_printf(arena, "__builtin_inf%s", builtin_suffix));
+
+    g_autofree char *digits = quad_text(value, kind);
+
+    return node(arena, C_NUMBER, arena_printf(arena, "%s%s", digits, suffix), 0, NULL);
 }
 
 const struct c_expr *c_string(struct arena *arena, const char *bytes, size_t length)

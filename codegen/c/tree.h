@@ -9,6 +9,7 @@
 
 #include "hpf/support/arena.h"
 #include "hpf/support/diag.h"
+#include "hpf/support/quad.h"
 
 #include <stdint.h>
 
@@ -75,8 +76,8 @@ struct c_expr {
 const struct c_expr *c_name(struct arena *arena, const char *name);
 const struct c_expr *c_int(struct arena *arena, int64_t value);
 const struct c_expr *c_long(struct arena *arena, int64_t value); /* with the suffix L */
-/* A float, double or long double for "kind" 4, 8 or 10, with the fewest digits that are exact. */
-const struct c_expr *c_real(struct arena *arena, long double value, int kind);
+/* A real of a Fortran kind, with the fewest digits that are exact. */
+const struct c_expr *c_real(struct arena *arena, quad value, int kind);
 const struct c_expr *c_string(struct arena *arena, const char *bytes, size_t length);
 const struct c_expr *c_text(struct arena *arena, const char *text); /* a string up to its NUL */
 const struct c_expr *c_sizeof(struct arena *arena, const char *type);

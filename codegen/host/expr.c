@@ -104,7 +104,10 @@ static const struct c_expr *conversion(struct emitter *emitter, struct c_block *
 static const struct c_expr *complex_value(struct emitter *emitter, struct c_block *block,
                                           const struct expr *expr)
 {
-    const char *name = expr->type.kind == 4 ? "CMPLXF" : expr->type.kind == 8 ? "CMPLX" : "CMPLXL";
+    const char *name = expr->type.kind == 4    ? "CMPLXF"
+                       : expr->type.kind == 8  ? "CMPLX"
+                       : expr->type.kind == 10 ? "CMPLXL"
+                                               : "RT_COMPLEX_QUAD";
     const struct c_expr *real = emit_expr(emitter, block, expr->args[0]);
 
     return c_call(emitter->arena, name, real, emit_expr(emitter, block, expr->args[1]));

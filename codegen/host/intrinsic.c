@@ -18,15 +18,19 @@ static const struct operator_intrinsic {
 
 enum { IOSTAT_END = -1, IOSTAT_EOR = -2 };
 
-static const char *math_suffix(struct type type)
+/* The function of the C library that has "name" for doubles. */
+static const char *library_name(struct emitter *emitter, const char *name, int kind)
 {
-    return type.kind == 4 ? "f" : type.kind == 8 ? "" : "l";
+    if (kind == 16)
+        return arena_printf(emitter->arena, "rt_quad_%s", name);
+    return arena_printf(emitter->arena, "%s%s", name, kind == 4 ? "f" : kind == 8 ? "" : "l");
 }
 
 const char *intrinsic_math_name(struct emitter *emitter, const char *stem, struct type type)
 {
-    return arena_printf(emitter->arena, "%s%s%s", type.base == TYPE_COMPLEX ? "c" : "", stem,
-                        math_suffix(type));
+    return library_name(
+        emitter, arena_printf(emitter->arena, "%s%s", type.base == TYPE_COMPLEX ? "c" : "", stem),
+        type.kind);
 }
 
 const char *intrinsic_runtime_name(struct emitter *emitter, const char *stem, struct type type)
@@ -70,11 +74,11 @@ static const struct c_expr *math_call(struct emitter *emitter, struct c_block *b
 {
     struct type type = call->args[call->n_args - 1]->type;
     const char *name = intrinsic_math_name(emitter, intrinsic_get(call->intrinsic)->stem, type);
-    bool is_in_iso_c =
-        call->intrinsic < INTRINSIC_BESSEL_J0 || call->intrinsic > INTRINSIC_BESSEL_YN;
+    bool is_declared = type.kind == 16 || call->intrinsic < INTRINSIC_BESSEL_J0 ||
+                       call->intrinsic > INTRINSIC_BESSEL_YN;
     const struct c_expr *value =
         apply(emitter, block,
-              is_in_iso_c ? name : arena_printf(emitter->arena, "__builtin_%s", name), call);
+              is_declared ? name : arena_printf(emitter->arena, "__builtin_%s", name), call);
 
     if (call->type.base == type.base && call->type.kind == type.kind)
         return value;
@@ -249,9 +253,9 @@ const struct c_expr *intrinsic_emit(struct emitter *emitter, struct c_block *blo
     case INTRINSIC_ABS:
         return absolute_value(emitter, block, call);
     case INTRINSIC_AIMAG:
-        return apply(emitter, block, arena_printf(arena, "cimag%s", math_suffix(call->type)), call);
+        return apply(emitter, block, library_name(emitter, "cimag", call->type.kind), call);
     case INTRINSIC_CONJG:
-        return apply(emitter, block, arena_printf(arena, "conj%s", math_suffix(call->type)), call);
+        return apply(emitter, block, library_name(emitter, "conj", call->type.kind), call);
     case INTRINSIC_MAX:
     case INTRINSIC_MIN:
         return extremum(emitter, block, call);

@@ -12,6 +12,7 @@ static const struct {
     {4, "int32_t", "float", "float complex"},
     {8, "int64_t", "double", "double complex"},
     {10, NULL, "long double", "long double complex"},
+    {16, NULL, "rt_quad", "rt_complex_quad"},
 };
 
 static const char *struct_type(struct emitter *emitter, const struct derived_type *derived)

@@ -53,11 +53,11 @@ const struct expr *expr_int4(struct arena *arena, int64_t value)
     return expr_integer(arena, TYPE_INT4, value);
 }
 
-const struct expr *expr_real(struct arena *arena, struct type type, long double value)
+const struct expr *expr_real(struct arena *arena, struct type type, quad value)
 {
     struct expr *expr = expr_new(arena, EXPR_REAL, type, 0);
 
-    expr->real = type.kind == 4 ? (float)value : type.kind == 8 ? (double)value : value;
+    expr->real = quad_round(value, type.kind);
     return expr;
 }
 

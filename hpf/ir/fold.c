@@ -5,30 +5,28 @@
 #include "hpf/ir/constant.h"
 #include "hpf/ir/walk.h"
 
-#include <complex.h>
 #include <math.h>
 
 /* ---- Literals ---- */
 
-long double complex fold_float_value(const struct expr *literal)
+complex_quad fold_float_value(const struct expr *literal)
 {
     if (literal->kind == EXPR_COMPLEX)
         return __builtin_complex(literal->args[0]->real, literal->args[1]->real);
-    return literal->kind == EXPR_REAL ? literal->real : (long double)literal->integer;
+    return literal->kind == EXPR_REAL ? literal->real : (quad)literal->integer;
 }
 
-const struct expr *fold_float_literal(struct arena *arena, struct type type,
-                                      long double complex value)
+const struct expr *fold_float_literal(struct arena *arena, struct type type, complex_quad value)
 {
     const struct type part = {.base = TYPE_REAL, .kind = type.kind};
-    const struct expr *real = expr_real(arena, part, creall(value));
+    const struct expr *real = expr_real(arena, part, (quad)value);
 
     if (!isfinite(real->real))
         return NULL;
     if (type.base == TYPE_REAL)
         return real;
 
-    const struct expr *imaginary = expr_real(arena, part, cimagl(value));
+    const struct expr *imaginary = expr_real(arena, part, __imag__ value);
 
     return isfinite(imaginary->real) ? expr_complex(arena, type, real, imaginary) : NULL;
 }
@@ -105,29 +103,29 @@ static const struct expr *fold_integer(struct arena *arena, const struct expr *n
      : (op) == OP_MULTIPLY ? (a) * (b)                                                             \
                            : (a) / (b))
 
-/* Doubles are not computed in long double, which would round twice. For floats that is harmless. */
-static long double real_arithmetic(enum op op, int kind, long double a, long double b)
+/* Rounding twice is harmless for floats and doubles, but not for the extended kind. */
+static quad real_arithmetic(enum op op, int kind, quad a, quad b)
 {
     if (op == OP_POWER)
-        return powl(a, b);
-    if (kind <= 8)
-        return ARITHMETIC(op, (double)a, (double)b);
+        return quad_pow(a, b);
+    if (kind == 10)
+        return ARITHMETIC(op, (long double)a, (long double)b);
     return ARITHMETIC(op, a, b);
 }
 
-static long double complex complex_power(long double complex base, const struct expr *exponent)
+static complex_quad complex_power(complex_quad base, const struct expr *exponent)
 {
-    long double complex power = 1;
+    complex_quad power = 1;
 
     if (exponent->kind != EXPR_INTEGER)
-        return cpowl(base, fold_float_value(exponent));
+        return quad_cpow(base, fold_float_value(exponent));
     for (int64_t rest = exponent->integer; rest != 0; rest /= 2, base *= base)
         if (rest % 2)
             power *= base;
     return exponent->integer < 0 ? 1 / power : power;
 }
 
-static bool is_real_number(const struct expr *expr, long double value)
+static bool is_real_number(const struct expr *expr, quad value)
 {
     return expr->kind == EXPR_REAL && expr->real == value && !signbit(expr->real);
 }
@@ -158,12 +156,12 @@ static const struct expr *fold_float(struct arena *arena, const struct expr *nod
     if (!is_literal(left) || !is_literal(right))
         return real_identity(node->op, left, right);
 
-    const long double complex a = fold_float_value(left);
-    const long double complex b = fold_float_value(right);
+    const complex_quad a = fold_float_value(left);
+    const complex_quad b = fold_float_value(right);
 
     if (node->type.base == TYPE_REAL)
         return fold_float_literal(arena, node->type,
-                                  real_arithmetic(node->op, node->type.kind, creall(a), creall(b)));
+                                  real_arithmetic(node->op, node->type.kind, (quad)a, (quad)b));
     return fold_float_literal(arena, node->type,
                               node->op == OP_POWER ? complex_power(a, right)
                                                    : ARITHMETIC(node->op, a, b));
@@ -280,7 +278,7 @@ const struct expr *fold_convert(struct arena *arena, const struct expr *node)
     if (type.base != TYPE_INTEGER)
         return fold_float_literal(arena, type, fold_float_value(value));
 
-    const long double number = creall(fold_float_value(value));
+    const quad number = (quad)fold_float_value(value);
 
     return number >= -0x1p63L && number < 0x1p63L ? expr_integer(arena, type, (int64_t)number)
                                                   : NULL;

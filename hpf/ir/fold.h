@@ -19,9 +19,8 @@ const struct expr *fold_inquiry(struct arena *arena, const struct expr *node);
 const struct expr *fold_fortran_bound(struct arena *arena, const struct expr *node);
 
 /* Real and complex literals. The second returns NULL for a value that is not finite. */
-long double _Complex fold_float_value(const struct expr *literal);
-const struct expr *fold_float_literal(struct arena *arena, struct type type,
-                                      long double _Complex value);
+complex_quad fold_float_value(const struct expr *literal);
+const struct expr *fold_float_literal(struct arena *arena, struct type type, complex_quad value);
 const struct expr *fold_logical_literal(struct arena *arena, struct type type, bool value);
 /* The sign of a - b, for two literals of one ordered type. */
 int fold_compare(const struct expr *a, const struct expr *b);

@@ -4,27 +4,39 @@
 #include "hpf/ir/fold.h"
 #include "hpf/ir/walk.h"
 
-#include <complex.h>
 #include <math.h>
 
 static const struct math_function {
-    long double (*of_real)(long double);
-    long double complex (*of_complex)(long double complex);
+    quad (*of_real)(quad);
+    complex_quad (*of_complex)(complex_quad);
 } math_functions[N_INTRINSICS] = {
-    [INTRINSIC_ABS] = {fabsl, NULL},         [INTRINSIC_ACOS] = {acosl, cacosl},
-    [INTRINSIC_ACOSH] = {acoshl, cacoshl},   [INTRINSIC_AINT] = {truncl, NULL},
-    [INTRINSIC_ANINT] = {roundl, NULL},      [INTRINSIC_ASIN] = {asinl, casinl},
-    [INTRINSIC_ASINH] = {asinhl, casinhl},   [INTRINSIC_ATAN] = {atanl, catanl},
-    [INTRINSIC_ATANH] = {atanhl, catanhl},   [INTRINSIC_CEILING] = {ceill, NULL},
-    [INTRINSIC_CONJG] = {NULL, conjl},       [INTRINSIC_COS] = {cosl, ccosl},
-    [INTRINSIC_COSH] = {coshl, ccoshl},      [INTRINSIC_ERF] = {erfl, NULL},
-    [INTRINSIC_ERFC] = {erfcl, NULL},        [INTRINSIC_EXP] = {expl, cexpl},
-    [INTRINSIC_FLOOR] = {floorl, NULL},      [INTRINSIC_GAMMA] = {tgammal, NULL},
-    [INTRINSIC_LOG] = {logl, clogl},         [INTRINSIC_LOG10] = {log10l, NULL},
-    [INTRINSIC_LOG_GAMMA] = {lgammal, NULL}, [INTRINSIC_NINT] = {roundl, NULL},
-    [INTRINSIC_SIN] = {sinl, csinl},         [INTRINSIC_SINH] = {sinhl, csinhl},
-    [INTRINSIC_SQRT] = {sqrtl, csqrtl},      [INTRINSIC_TAN] = {tanl, ctanl},
-    [INTRINSIC_TANH] = {tanhl, ctanhl},
+    [INTRINSIC_ABS] = {quad_fabs, NULL},
+    [INTRINSIC_ACOS] = {quad_acos, quad_cacos},
+    [INTRINSIC_ACOSH] = {quad_acosh, quad_cacosh},
+    [INTRINSIC_AINT] = {quad_trunc, NULL},
+    [INTRINSIC_ANINT] = {quad_nearest_whole, NULL},
+    [INTRINSIC_ASIN] = {quad_asin, quad_casin},
+    [INTRINSIC_ASINH] = {quad_asinh, quad_casinh},
+    [INTRINSIC_ATAN] = {quad_atan, quad_catan},
+    [INTRINSIC_ATANH] = {quad_atanh, quad_catanh},
+    [INTRINSIC_CEILING] = {quad_ceil, NULL},
+    [INTRINSIC_CONJG] = {NULL, quad_conj},
+    [INTRINSIC_COS] = {quad_cos, quad_ccos},
+    [INTRINSIC_COSH] = {quad_cosh, quad_ccosh},
+    [INTRINSIC_ERF] = {quad_erf, NULL},
+    [INTRINSIC_ERFC] = {quad_erfc, NULL},
+    [INTRINSIC_EXP] = {quad_exp, quad_cexp},
+    [INTRINSIC_FLOOR] = {quad_floor, NULL},
+    [INTRINSIC_GAMMA] = {quad_tgamma, NULL},
+    [INTRINSIC_LOG] = {quad_log, quad_clog},
+    [INTRINSIC_LOG10] = {quad_log10, NULL},
+    [INTRINSIC_LOG_GAMMA] = {quad_lgamma, NULL},
+    [INTRINSIC_NINT] = {quad_nearest_whole, NULL},
+    [INTRINSIC_SIN] = {quad_sin, quad_csin},
+    [INTRINSIC_SINH] = {quad_sinh, quad_csinh},
+    [INTRINSIC_SQRT] = {quad_sqrt, quad_csqrt},
+    [INTRINSIC_TAN] = {quad_tan, quad_ctan},
+    [INTRINSIC_TANH] = {quad_tanh, quad_ctanh},
 };
 
 static const struct expr *as_conversion(struct arena *arena, const struct expr *node)
@@ -181,49 +193,51 @@ static const struct expr *fold_of_integers(struct arena *arena, const struct exp
 
 /* ---- Reals and complex numbers ---- */
 
-static long double next_real(int kind, long double x, long double direction)
+static quad next_real(int kind, quad x, quad direction)
 {
     const float infinity = direction < 0 ? -INFINITY : INFINITY;
 
     if (kind == 4)
         return nextafterf((float)x, infinity);
-    return kind == 8 ? nextafter((double)x, infinity) : nextafterl(x, infinity);
+    if (kind == 8)
+        return nextafter((double)x, infinity);
+    return kind == 10 ? nextafterl((long double)x, infinity) : quad_nextafter(x, infinity);
 }
 
-static long double model_number(struct arena *arena, enum intrinsic_id id, const struct expr *x)
+static quad model_number(struct arena *arena, enum intrinsic_id id, const struct expr *x)
 {
     const struct type type = id == INTRINSIC_DIGITS ? TYPE_INT4 : x->type;
 
-    return creall(fold_float_value(expr_intrinsic(arena, id, type, 1, &x)));
+    return (quad)(fold_float_value(expr_intrinsic(arena, id, type, 1, &x)));
 }
 
 /* NaN if it is none that folds. */
-static long double real_function(struct arena *arena, const struct expr *node, long double y)
+static quad real_function(struct arena *arena, const struct expr *node, quad y)
 {
     const struct expr *first = node->args[0];
-    const long double x = first->real;
+    const quad x = first->real;
     const int digits = (int)model_number(arena, INTRINSIC_DIGITS, first);
-    const long double tiny = model_number(arena, INTRINSIC_TINY, first);
+    const quad tiny = model_number(arena, INTRINSIC_TINY, first);
     const int scale = (int)CLAMP(y, -0x1p20L, 0x1p20L);
-    const long double rest = fmodl(x, y);
+    const quad rest = quad_fmod(x, y);
     int exponent = 0;
-    const long double fraction = frexpl(x, &exponent);
+    const quad fraction = quad_frexp(x, &exponent);
 
     // clang-format off
     switch (node->intrinsic) {
-    case INTRINSIC_ATAN2:        return atan2l(x, y);
-    case INTRINSIC_HYPOT:        return hypotl(x, y);
-    case INTRINSIC_DIM:          return fdiml(x, y);
-    case INTRINSIC_SIGN:         return copysignl(x, y);
+    case INTRINSIC_ATAN2:        return quad_atan2(x, y);
+    case INTRINSIC_HYPOT:        return quad_hypot(x, y);
+    case INTRINSIC_DIM:          return quad_fdim(x, y);
+    case INTRINSIC_SIGN:         return quad_copysign(x, y);
     case INTRINSIC_MOD:          return rest;
-    case INTRINSIC_MODULO:       return rest == 0 ? copysignl(0, y) : rest * y < 0 ? rest + y : rest;
+    case INTRINSIC_MODULO:       return rest == 0 ? quad_copysign(0, y) : rest * y < 0 ? rest + y : rest;
     case INTRINSIC_EXPONENT:     return exponent;
     case INTRINSIC_FRACTION:     return fraction;
     case INTRINSIC_NEAREST:      return next_real(first->type.kind, x, y);
-    case INTRINSIC_RRSPACING:    return ldexpl(fabsl(fraction), digits);
-    case INTRINSIC_SCALE:        return ldexpl(x, scale);
-    case INTRINSIC_SET_EXPONENT: return ldexpl(fraction, scale);
-    case INTRINSIC_SPACING:      return x == 0 ? tiny : fmaxl(ldexpl(1, exponent - digits), tiny);
+    case INTRINSIC_RRSPACING:    return quad_ldexp(quad_fabs(fraction), digits);
+    case INTRINSIC_SCALE:        return quad_ldexp(x, scale);
+    case INTRINSIC_SET_EXPONENT: return quad_ldexp(fraction, scale);
+    case INTRINSIC_SPACING:      return x == 0 ? tiny : quad_fmax(quad_ldexp(1, exponent - digits), tiny);
     default:                     return NAN;
     }
     // clang-format on
@@ -233,28 +247,24 @@ static const struct expr *fold_of_real(struct arena *arena, const struct expr *n
 {
     const struct math_function *function = &math_functions[node->intrinsic];
     const struct expr *first = node->args[0];
-    const long double second = node->n_args > 1 ? creall(fold_float_value(node->args[1])) : 0;
-    long double value = 0;
+    const quad second = node->n_args > 1 ? (quad)(fold_float_value(node->args[1])) : 0;
+    const quad value =
+        function->of_real ? function->of_real(first->real) : real_function(arena, node, second);
 
-    if (node->intrinsic == INTRINSIC_SQRT && first->type.kind == 8)
-        value = sqrt((double)first->real);
-    else
-        value =
-            function->of_real ? function->of_real(first->real) : real_function(arena, node, second);
     if (node->type.base == TYPE_INTEGER)
-        return fabsl(value) < 0x1p63L ? expr_integer(arena, node->type, (int64_t)value) : NULL;
+        return quad_fabs(value) < 0x1p63L ? expr_integer(arena, node->type, (int64_t)value) : NULL;
     return node->type.base == TYPE_REAL ? fold_float_literal(arena, node->type, value) : NULL;
 }
 
 static const struct expr *fold_of_complex(struct arena *arena, const struct expr *node)
 {
     const struct math_function *function = &math_functions[node->intrinsic];
-    const long double complex z = fold_float_value(node->args[0]);
+    const complex_quad z = fold_float_value(node->args[0]);
 
     if (node->intrinsic == INTRINSIC_AIMAG)
         return node->args[0]->args[1];
     if (node->intrinsic == INTRINSIC_ABS)
-        return fold_float_literal(arena, node->type, cabsl(z));
+        return fold_float_literal(arena, node->type, quad_cabs(z));
     return function->of_complex ? fold_float_literal(arena, node->type, function->of_complex(z))
                                 : NULL;
 }

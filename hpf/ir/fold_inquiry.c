@@ -5,9 +5,6 @@
 #include "hpf/ir/shape.h"
 #include "hpf/ir/walk.h"
 
-#include <float.h>
-#include <math.h>
-
 /* ---- Types ---- */
 
 static const struct number_model {
@@ -52,15 +49,14 @@ static const struct expr *fold_type_inquiry(struct arena *arena, const struct ex
     case INTRINSIC_RANGE:
         return expr_integer(arena, node->type, model->range);
     case INTRINSIC_EPSILON:
-        return expr_real(arena, type, ldexpl(1, 1 - model->digits));
+        return expr_real(arena, type, quad_ldexp(1, 1 - model->digits));
     case INTRINSIC_TINY:
-        return expr_real(arena, type, ldexpl(1, model->min_exponent - 1));
+        return expr_real(arena, type, quad_ldexp(1, model->min_exponent - 1));
     case INTRINSIC_HUGE:
         if (type.base == TYPE_INTEGER)
             return expr_integer(arena, type, INT64_MAX >> (63 - MIN(model->digits, 63)));
-        return expr_real(
-            arena, type,
-            ldexpl(1 - ldexpl(1, -MIN(model->digits, LDBL_MANT_DIG)), model->max_exponent));
+        return expr_real(arena, type,
+                         quad_ldexp(1 - quad_ldexp(1, -model->digits), model->max_exponent));
     case INTRINSIC_NEW_LINE:
         return expr_string(arena, "\n", 1);
     default:

@@ -17,6 +17,7 @@
 #include "hpf/ir/intrinsic.h"
 #include "hpf/support/arena.h"
 #include "hpf/support/diag.h"
+#include "hpf/support/quad.h"
 
 #include <stdint.h>
 
@@ -55,7 +56,8 @@ enum dist_format { DIST_NONE, DIST_BLOCK, DIST_CYCLIC, DIST_GEN_BLOCK, DIST_INDI
  * Arrays that point to the same template are known to be aligned. The expressions are evaluated
  * whenever an array is created on it; for an array's own they are its LBOUND and UBOUND.
  */
-struct template {
+struct template
+{
     const char *name;
     int rank;
     struct template_axis {
@@ -200,7 +202,7 @@ struct expr {
     struct span span;
     union {
         int64_t integer;
-        long double real;
+        quad real;
         struct {
             const char *bytes;
             size_t length;
@@ -332,11 +334,11 @@ struct program {
     struct arena *arena;
     struct diags *diags;
     const struct options *options; /* hpf/support/options.h */
-    GPtrArray *procedures; /* struct procedure */
-    GPtrArray *statics;    /* struct symbol */
+    GPtrArray *procedures;         /* struct procedure */
+    GPtrArray *statics;            /* struct symbol */
     struct procedure *main;
     struct plan *plan; /* cp/region.h */
-    int next_id; /* for symbols and labels */
+    int next_id;       /* for symbols and labels */
 };
 
 #endif

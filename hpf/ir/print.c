@@ -67,19 +67,11 @@ static void put_range(GString *out, const struct expr *first, const struct expr 
         put_list(out, ":", &step, 1, "");
 }
 
-/* With the fewest digits that read back as the same value. */
 static void put_real(GString *out, const struct expr *expr)
 {
-    char text[64];
+    g_autofree char *text = quad_text(expr->real, expr->type.kind);
 
-    for (int digits = 6; digits <= 21; digits++) {
-        g_snprintf(text, sizeof text, "%.*Lg", digits, expr->real);
-        if (expr->real == (expr->type.kind == 4   ? strtof(text, NULL)
-                           : expr->type.kind == 8 ? strtod(text, NULL)
-                                                  : strtold(text, NULL)))
-            break;
-    }
-    g_string_append_printf(out, "%s%s", text, strpbrk(text, ".en") ? "" : ".0");
+    g_string_append(out, text);
     if (expr->type.kind != 4)
         g_string_append_printf(out, "_%d", expr->type.kind);
 }

@@ -7,11 +7,12 @@
 
 /* One value of any numeric type, or one part of a complex. */
 union bits {
-    char bytes[sizeof(long double)];
+    char bytes[sizeof(quad)];
     uint64_t word;
     float real4;
     double real8;
     long double real10;
+    quad real16;
 };
 
 static bool literal_type(struct scope *scope, const struct syn *syn, struct type *type)
@@ -47,9 +48,7 @@ static const struct expr *real_literal(struct scope *scope, const struct syn *sy
         *letter = 'e';
     if (!literal_type(scope, syn, &type))
         return NULL;
-    long double value = type.kind == 4   ? strtof(text, NULL)
-                        : type.kind == 8 ? strtod(text, NULL)
-                                         : strtold(text, NULL);
+    quad value = quad_read(text, type.kind);
     if (isinf(value))
         return scope_error(scope, syn->span, "this real is too big for kind %d", type.kind);
     return expr_real(scope->arena, type, value);
@@ -90,9 +89,10 @@ static const struct expr *from_bits(struct arena *arena, struct type type, union
 
     if (type.base == TYPE_REAL)
         return expr_real(arena, type,
-                         type.kind == 4   ? bits.real4
-                         : type.kind == 8 ? bits.real8
-                                          : bits.real10);
+                         type.kind == 4    ? bits.real4
+                         : type.kind == 8  ? bits.real8
+                         : type.kind == 10 ? bits.real10
+                                           : bits.real16);
     struct expr *value =
         expr_new(arena, type.base == TYPE_LOGICAL ? EXPR_LOGICAL : EXPR_INTEGER, type, 0);
     value->integer = (int64_t)(bits.word << unused) >> unused;

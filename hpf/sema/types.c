@@ -8,8 +8,8 @@ static const struct {
 } bases[] = {
     [TYPE_NONE] = {"no type", 0, 0},
     [TYPE_INTEGER] = {"INTEGER", 1 << 1 | 1 << 2 | 1 << 4 | 1 << 8, 1 << 16},
-    [TYPE_REAL] = {"REAL", 1 << 4 | 1 << 8 | 1 << 10, 1 << 16},
-    [TYPE_COMPLEX] = {"COMPLEX", 1 << 4 | 1 << 8 | 1 << 10, 1 << 16},
+    [TYPE_REAL] = {"REAL", 1 << 4 | 1 << 8 | 1 << 10 | 1 << 16, 0},
+    [TYPE_COMPLEX] = {"COMPLEX", 1 << 4 | 1 << 8 | 1 << 10 | 1 << 16, 0},
     [TYPE_LOGICAL] = {"LOGICAL", 1 << 1 | 1 << 2 | 1 << 4 | 1 << 8, 1 << 16},
     [TYPE_CHARACTER] = {"CHARACTER", 1 << 1, 1 << 4},
     [TYPE_DERIVED] = {"TYPE", 0, 0},
@@ -49,12 +49,8 @@ bool types_check_kind(const struct scope *scope, struct span span, struct type t
 
     if (bases[type.base].kinds & bit)
         return true;
-    bool is_widened = (type.base == TYPE_REAL || type.base == TYPE_COMPLEX) &&
-                      types_double(scope, type.base).kind == MAX_KIND;
     if (bases[type.base].unsupported_kinds & bit)
-        diag_unsupported(scope->diags, span, "%s of kind %d%s", bases[type.base].name, type.kind,
-                         is_widened ? ", which DOUBLE PRECISION is without -fdefault-double-8"
-                                    : "");
+        diag_unsupported(scope->diags, span, "%s of kind %d", bases[type.base].name, type.kind);
     else
         scope_error(scope, span, "%s has no kind %d", bases[type.base].name, type.kind);
     return false;

@@ -2,6 +2,7 @@
 #include "rt/fortran/datum.h"
 
 #include "rt/array.h"
+#include "rt/fortran/quad.h"
 
 #include <string.h>
 
@@ -111,8 +112,10 @@ void rt_datum_set_real(const struct rt_datum *datum, double value)
         *(float *)datum->address = (float)value;
     else if (datum->kind == 8)
         *(double *)datum->address = value;
-    else
+    else if (datum->kind == 10)
         *(long double *)datum->address = value;
+    else
+        *(rt_quad *)datum->address = value;
 }
 
 struct rt_datum rt_datum_element(const struct rt_datum *array, int64_t position)

@@ -1,8 +1,10 @@
 /* The numeric and bit intrinsics that C lacks, as rt_NAME_TYPE with the standard's arguments.
- * TYPE is that of the first argument: i1, i2, i4, i8, r4, r8, r10, c4, c8 or c10.
+ * TYPE is that of the first argument: i1, i2, i4, i8, r4, r8, r10, r16, c4, c8, c10 or c16.
  */
 #ifndef RT_FORTRAN_NUMERIC_H
 #define RT_FORTRAN_NUMERIC_H
+
+#include "rt/fortran/quad.h"
 
 #include <float.h>
 #include <stdbool.h>
@@ -169,56 +171,61 @@ RT_DEFINE_UNSIGNED_POWER(u8, uint64_t)
     RT_DEFINE_BIT_FIELDS(suffix, int##bits##_t)                                                    \
     RT_DEFINE_BIT_COUNTS(suffix, int##bits##_t, uint##bits##_t, bits)
 
-/* "f" ends the names of <math.h>'s functions for T. */
-#define RT_DEFINE_REAL(suffix, T, f)                                                               \
+/* F(name) is the function of <math.h> for T. */
+#define RT_MATH_4(name) __builtin_##name##f
+#define RT_MATH_8(name) __builtin_##name
+#define RT_MATH_10(name) __builtin_##name##l
+#define RT_MATH_16(name) rt_quad_##name
+
+#define RT_DEFINE_REAL(suffix, T, F)                                                               \
     RT_DEFINE_ORDERED(suffix, T)                                                                   \
     static inline T rt_abs_##suffix(T a)                                                           \
     {                                                                                              \
-        return __builtin_fabs##f(a);                                                               \
+        return F(fabs)(a);                                                                         \
     }                                                                                              \
     static inline T rt_sign_##suffix(T a, T b)                                                     \
     {                                                                                              \
-        return __builtin_copysign##f(a, b);                                                        \
+        return F(copysign)(a, b);                                                                  \
     }                                                                                              \
     static inline T rt_mod_##suffix(T a, T p)                                                      \
     {                                                                                              \
-        return __builtin_fmod##f(a, p);                                                            \
+        return F(fmod)(a, p);                                                                      \
     }                                                                                              \
     static inline T rt_modulo_##suffix(T a, T p)                                                   \
     {                                                                                              \
-        T rest = __builtin_fmod##f(a, p);                                                          \
+        T rest = F(fmod)(a, p);                                                                    \
                                                                                                    \
         if (rest == 0)                                                                             \
-            return __builtin_copysign##f(0, p);                                                    \
+            return F(copysign)(0, p);                                                              \
         return (a < 0) != (p < 0) ? rest + p : rest;                                               \
     }                                                                                              \
     static inline T rt_power_##suffix(T x, int64_t n)                                              \
     {                                                                                              \
         if (n == (int)n)                                                                           \
-            return __builtin_powi##f(x, (int)n);                                                   \
-        return __builtin_pow##f(x, (T)(n - n % 2)) * __builtin_powi##f(x, (int)(n % 2));           \
+            return F(powi)(x, (int)n);                                                             \
+        return F(pow)(x, (T)(n - n % 2)) * F(powi)(x, (int)(n % 2));                               \
     }                                                                                              \
     T rt_erfc_scaled_##suffix(T x) __asm__("_gfortran_erfc_scaled_" #suffix);
 
 /* The parts of the model number x = fraction * 2 ** exponent. MODEL starts <float.h>'s names. */
-#define RT_DEFINE_MODEL(suffix, T, f, MODEL)                                                       \
+#define RT_DEFINE_MODEL(suffix, T, F, MODEL)                                                       \
     static inline int rt_exponent_##suffix(T x)                                                    \
     {                                                                                              \
         int exponent = INT32_MAX;                                                                  \
                                                                                                    \
         if (__builtin_isfinite(x))                                                                 \
-            (void)__builtin_frexp##f(x, &exponent);                                                \
+            (void)F(frexp)(x, &exponent);                                                          \
         return exponent;                                                                           \
     }                                                                                              \
     static inline T rt_fraction_##suffix(T x)                                                      \
     {                                                                                              \
         int exponent = 0;                                                                          \
                                                                                                    \
-        return __builtin_isfinite(x) ? __builtin_frexp##f(x, &exponent) : __builtin_nan##f("");    \
+        return __builtin_isfinite(x) ? F(frexp)(x, &exponent) : (T)__builtin_nan("");              \
     }                                                                                              \
     static inline T rt_scale_##suffix(T x, int64_t i)                                              \
     {                                                                                              \
-        return __builtin_scalbln##f(x, i);                                                         \
+        return F(scalbln)(x, i);                                                                   \
     }                                                                                              \
     static inline T rt_set_exponent_##suffix(T x, int64_t i)                                       \
     {                                                                                              \
@@ -231,14 +238,14 @@ RT_DEFINE_UNSIGNED_POWER(u8, uint64_t)
     static inline T rt_spacing_##suffix(T x)                                                       \
     {                                                                                              \
         if (!__builtin_isfinite(x))                                                                \
-            return __builtin_nan##f("");                                                           \
+            return (T)__builtin_nan("");                                                           \
         T spacing = rt_scale_##suffix(1, rt_exponent_##suffix(x) - MODEL##_MANT_DIG);              \
                                                                                                    \
         return x == 0 ? MODEL##_MIN : rt_max_##suffix(spacing, MODEL##_MIN);                       \
     }                                                                                              \
     static inline T rt_nearest_##suffix(T x, long double s)                                        \
     {                                                                                              \
-        return __builtin_nextafter##f(x, __builtin_copysign##f(__builtin_inf##f(), (T)s));         \
+        return F(nextafter)(x, F(copysign)(__builtin_inf(), (T)s));                                \
     }
 
 #define RT_DEFINE_COMPLEX(suffix, T)                                                               \
@@ -249,10 +256,10 @@ RT_DEFINE_UNSIGNED_POWER(u8, uint64_t)
                      : rt_unsigned_power_##suffix(x, (uint64_t)n);                                 \
     }
 
-#define RT_DEFINE_REAL_KIND(kind, T, f, MODEL)                                                     \
-    RT_DEFINE_REAL(r##kind, T, f)                                                                  \
-    RT_DEFINE_MODEL(r##kind, T, f, MODEL)                                                          \
-    RT_DEFINE_COMPLEX(c##kind, T _Complex)
+#define RT_DEFINE_REAL_KIND(kind, T, COMPLEX, MODEL)                                               \
+    RT_DEFINE_REAL(r##kind, T, RT_MATH_##kind)                                                     \
+    RT_DEFINE_MODEL(r##kind, T, RT_MATH_##kind, MODEL)                                             \
+    RT_DEFINE_COMPLEX(c##kind, COMPLEX)
 
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -260,9 +267,10 @@ RT_DEFINE_INTEGER_KIND(i1, 8)
 RT_DEFINE_INTEGER_KIND(i2, 16)
 RT_DEFINE_INTEGER_KIND(i4, 32)
 RT_DEFINE_INTEGER_KIND(i8, 64)
-RT_DEFINE_REAL_KIND(4, float, f, FLT)
-RT_DEFINE_REAL_KIND(8, double, , DBL)
-RT_DEFINE_REAL_KIND(10, long double, l, LDBL)
+RT_DEFINE_REAL_KIND(4, float, float _Complex, FLT)
+RT_DEFINE_REAL_KIND(8, double, double _Complex, DBL)
+RT_DEFINE_REAL_KIND(10, long double, long double _Complex, LDBL)
+RT_DEFINE_REAL_KIND(16, rt_quad, rt_complex_quad, RT_QUAD)
 
 /* NULL stands for an absent argument. */
 int32_t rt_selected_char_kind(int64_t length,

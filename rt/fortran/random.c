@@ -10,9 +10,10 @@ static void draw_run(const struct rt_datum *harvest, void *first, int64_t count,
     struct rt_descriptor1 run = gf_vector_of(first, RT_TYPE_REAL, harvest->size, count);
 
     (void)user;
-    (harvest->kind == 4   ? gf_arandom_r4
-     : harvest->kind == 8 ? gf_arandom_r8
-                          : gf_arandom_r10)(&run);
+    (harvest->kind == 4    ? gf_arandom_r4
+     : harvest->kind == 8  ? gf_arandom_r8
+     : harvest->kind == 10 ? gf_arandom_r10
+                           : gf_arandom_r16)(&run);
 }
 
 void rt_intrinsic_random_number(rt_argument harvest)
@@ -21,8 +22,10 @@ void rt_intrinsic_random_number(rt_argument harvest)
         rt_datum_for_each_run(harvest, draw_run, NULL);
     else if (harvest->kind == 4)
         gf_random_r4(harvest->address);
+    else if (harvest->kind == 8)
+        gf_random_r8(harvest->address);
     else
-        (harvest->kind == 8 ? gf_random_r8 : gf_random_r10)(harvest->address);
+        (harvest->kind == 10 ? gf_random_r10 : gf_random_r16)(harvest->address);
 }
 
 static void draw_slab(const struct rt_slab *slab, void *user)

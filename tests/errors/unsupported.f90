@@ -31,8 +31,8 @@ subroutine parameterised
 end subroutine
 
 subroutine quadruple
-  ! ERROR: not supported: REAL of kind 16
-  real(16) :: x
+  ! ERROR: not supported: INTEGER of kind 16
+  integer(16) :: x
 end subroutine
 
 subroutine remapped
