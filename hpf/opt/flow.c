@@ -15,7 +15,7 @@ struct builder {
     struct flow *flow;
     const struct call_node *owner;
     struct flow_node *node, *definition; /* where reads happen, and where exact writes do */
-    GPtrArray *privates;                 /* the NEW variables of the enclosing loops */
+    GPtrArray *loops;                    /* the enclosing ones that are INDEPENDENT */
 };
 
 static struct flow_node *add_node(struct builder *builder, struct flow_node *predecessor)
@@ -58,8 +58,10 @@ static void add_occurrence(struct builder *builder, struct symbol *symbol, struc
     struct occurrence *occurrence = ARENA_NEW(flow->arena, struct occurrence, 1);
     GPtrArray *list = table_list(flow->arena, flow->occurrences, symbol);
 
-    *occurrence =
-        (struct occurrence){node, kind, g_ptr_array_find(builder->privates, symbol, NULL)};
+    *occurrence = (struct occurrence){node, kind, NULL};
+    FOR_EACH (const struct stmt, loop, builder->loops)
+        if (g_ptr_array_find(loop->independent->new_variables, symbol, NULL))
+            occurrence->private_to = loop;
     if (list->len == 0)
         g_ptr_array_add(flow->symbols, symbol);
     g_ptr_array_add(list, occurrence);
@@ -103,13 +105,13 @@ static struct flow_node *add_list(struct builder *builder, const GPtrArray *stmt
 static void add_iteration(struct builder *builder, const struct stmt *loop, struct flow_node *head)
 {
     GPtrArray *privates = loop->independent ? loop->independent->new_variables : NULL;
-    guint depth = builder->privates->len;
+    guint depth = builder->loops->len;
     struct flow_node *start = add_undefining(builder, head, privates, true);
 
     if (privates)
-        g_ptr_array_extend(builder->privates, privates, NULL, NULL);
+        g_ptr_array_add(builder->loops, (void *)loop);
     add_edge(add_list(builder, loop->body, start), head);
-    g_ptr_array_set_size(builder->privates, (gint)depth);
+    g_ptr_array_set_size(builder->loops, (gint)depth);
 }
 
 /* Add what follows the evaluation of "stmt" at "node", and return the node after it all. */
@@ -215,7 +217,7 @@ struct flow *flow_new(const struct program *program, const struct effects *effec
 {
     struct arena *arena = arena_new();
     struct flow *flow = ARENA_NEW(arena, struct flow, 1);
-    struct builder builder = {.flow = flow, .privates = arena_list(arena)};
+    struct builder builder = {.flow = flow, .loops = arena_list(arena)};
 
     *flow = (struct flow){.arena = arena,
                           .effects = effects,

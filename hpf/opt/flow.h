@@ -27,7 +27,7 @@ enum occurrence_kind {
 struct occurrence {
     struct flow_node *node;
     enum occurrence_kind kind;
-    bool is_private; /* in a loop that names the variable NEW */
+    const struct stmt *private_to; /* the innermost loop around it that names the variable NEW */
 };
 
 struct flow_span {

@@ -67,6 +67,22 @@ static bool lies_in(const struct flow *flow, const GPtrArray *stmts, int positio
     return false;
 }
 
+/* Whether the loop that makes a variable NEW keeps what "stmts" leave in it from this read. */
+static bool is_shielded(const struct flow *flow, const GPtrArray *stmts,
+                        const struct occurrence *read)
+{
+    const struct flow_span *loop = g_hash_table_lookup(flow->spans, read->private_to);
+
+    FOR_EACH (const struct stmt, stmt, loop ? stmts : NULL) {
+        const struct flow_span *span = g_hash_table_lookup(flow->spans, stmt);
+
+        if (!span || (loop->before->position < span->before->position &&
+                      span->before->position < loop->after->position))
+            return false;
+    }
+    return loop != NULL;
+}
+
 bool liveness_is_read_outside(const struct liveness *liveness, const GPtrArray *stmts,
                               const struct symbol *symbol)
 {
@@ -78,7 +94,7 @@ bool liveness_is_read_outside(const struct liveness *liveness, const GPtrArray *
     if (has_alias || !flow_can_trace(flow, symbol))
         return true;
     FOR_EACH (const struct occurrence, occurrence, occurrences)
-        if (occurrence->kind == OCCURS_READ && !occurrence->is_private &&
+        if (occurrence->kind == OCCURS_READ && !is_shielded(flow, stmts, occurrence) &&
             !lies_in(flow, stmts, occurrence->node->position))
             return true;
     return false;
