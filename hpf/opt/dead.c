@@ -36,6 +36,9 @@ static void examine(struct sweep *sweep, const struct symbol *symbol)
     const GPtrArray *occurrences = g_hash_table_lookup(flow->occurrences, symbol);
     bool is_traced = false;
 
+    if (!flow_is_worth_tracing(flow, symbol))
+        return;
+
     FOR_EACH (const struct occurrence, occurrence, occurrences) {
         struct stmt *stmt = occurrence->node->stmt;
 
@@ -78,7 +81,12 @@ static bool sweep_once(struct program *program)
 
     for (guint i = sweep.flow->symbols->len; i-- > 0;)
         enqueue(sweep.flow->symbols->pdata[i], NULL, ACCESS_READ, &sweep);
+
+    const guint n_first_visits = sweep.queue->len;
+
     FOR_EACH (const struct symbol, symbol, sweep.queue) {
+        if (symbol_index >= n_first_visits && flow_is_overspent(sweep.flow))
+            break;
         g_hash_table_remove(sweep.waiting, symbol);
         examine(&sweep, symbol);
     }

@@ -16,6 +16,7 @@ struct builder {
     const struct call_node *owner;
     struct flow_node *node, *definition; /* where reads happen, and where exact writes do */
     GPtrArray *loops;                    /* the enclosing ones that are INDEPENDENT */
+    int n_loops;
 };
 
 static struct flow_node *add_node(struct builder *builder, struct flow_node *predecessor)
@@ -23,6 +24,7 @@ static struct flow_node *add_node(struct builder *builder, struct flow_node *pre
     struct flow_node *node = ARENA_NEW(builder->flow->arena, struct flow_node, 1);
 
     node->owner = builder->owner;
+    node->is_in_loop = builder->n_loops > 0;
     node->position = (int)builder->flow->nodes->len;
     if (predecessor)
         node->predecessors = g_slist_prepend(NULL, predecessor);
@@ -165,6 +167,8 @@ static struct flow_node *add_list(struct builder *builder, const GPtrArray *stmt
     const struct effects *effects = builder->flow->effects;
 
     FOR_EACH (struct stmt, stmt, stmts) {
+        builder->n_loops += stmt->kind == STMT_DO;
+
         struct flow_node *node = add_node(builder, add_undefining(builder, at, stmt->fresh, false));
 
         builder->node = node;
@@ -174,6 +178,7 @@ static struct flow_node *add_list(struct builder *builder, const GPtrArray *stmt
         access_visit_own(effects, stmt, note_access, builder);
         at = add_inside(builder, stmt, node);
         add_span(builder->flow, stmt, node, at);
+        builder->n_loops -= stmt->kind == STMT_DO;
     }
     return at;
 }
@@ -359,6 +364,24 @@ void flow_trace(struct flow *flow, const struct symbol *symbol, bool joins_write
         mark_predecessors(flow, node);
         mark_callees(&trace, node);
     }
+    flow->work += flow->range->len;
+}
+
+bool flow_is_overspent(const struct flow *flow)
+{
+    enum { FREE_WORK = 2000000, WORK_PER_NODE = 20 };
+
+    return flow->work > FREE_WORK + (uint64_t)WORK_PER_NODE * flow->nodes->len;
+}
+
+bool flow_is_worth_tracing(const struct flow *flow, const struct symbol *symbol)
+{
+    const GPtrArray *occurrences = g_hash_table_lookup(flow->occurrences, symbol);
+
+    FOR_EACH (const struct occurrence, occurrence, occurrences)
+        if (!flow_is_overspent(flow) || (occurrence->node->is_in_loop && occurrence->node->stmt))
+            return true;
+    return false;
 }
 
 bool flow_is_live_after(const struct flow *flow, const struct stmt *stmt)

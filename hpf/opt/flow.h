@@ -11,6 +11,7 @@ struct flow_node {
     GSList *predecessors;
     int position; /* rising in the order of the text */
     bool is_entry, is_exit;
+    bool is_in_loop; /* a DO or a part of one */
     bool is_deleted; /* its accesses no longer count */
     /* Equal to flow->stamp if the variable traced is live on arrival here; if it is overwritten. */
     unsigned live, killed;
@@ -44,6 +45,7 @@ struct flow {
     GHashTable *pinned;      /* the variables that declarations and character types mention */
     unsigned stamp;
     GPtrArray *range; /* the nodes where the variable traced is live */
+    uint64_t work;    /* the length of all ranges so far */
 };
 
 struct flow *flow_new(const struct program *program, const struct effects *effects);
@@ -53,6 +55,10 @@ void flow_free(struct flow *flow);
 bool flow_can_trace(const struct flow *flow, const struct symbol *symbol);
 /* Mark the live range of "symbol". With "joins_writes", partial writes count as reads. */
 void flow_trace(struct flow *flow, const struct symbol *symbol, bool joins_writes);
+/* Whether tracing has cost many times the size of the graph, so that optional work should end. */
+bool flow_is_overspent(const struct flow *flow);
+/* Until then every variable is. Afterwards only those are that occur in a loop. */
+bool flow_is_worth_tracing(const struct flow *flow, const struct symbol *symbol);
 /* Whether the variable traced is live after "stmt", which must be on the graph. */
 bool flow_is_live_after(const struct flow *flow, const struct stmt *stmt);
 

@@ -141,7 +141,8 @@ static void split(struct splitter *splitter, struct symbol *symbol)
 {
     const GPtrArray *occurrences = g_hash_table_lookup(splitter->flow->occurrences, symbol);
 
-    if (!is_worth_splitting(symbol, occurrences) || !flow_can_trace(splitter->flow, symbol))
+    if (!is_worth_splitting(symbol, occurrences) || !flow_can_trace(splitter->flow, symbol) ||
+        !flow_is_worth_tracing(splitter->flow, symbol))
         return;
     splitter->symbol = symbol;
     splitter->arena = arena_new();
