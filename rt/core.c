@@ -4,6 +4,7 @@
 #include "rt/alone.h"
 #include "rt/base/message.h"
 #include "rt/base/world.h"
+#include "rt/tools/profile.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -32,7 +33,7 @@ static void (*save_before_abort)(void);
 struct site {
     char node[MPI_MAX_PROCESSOR_NAME];
     cpu_set_t cores;
-    int64_t grain, cache_bytes, prints_stats;
+    int64_t grain, cache_bytes, prints_stats, profiles, reports_copies;
 };
 
 /* The value of an environment variable that holds a count, 0 if it is unset, or -1 if it is bad. */
@@ -53,6 +54,8 @@ static struct site own_site(void)
 {
     struct site site = {.grain = count_setting("HPF_GRAIN"),
                         .prints_stats = count_setting("HPF_STATS"),
+                        .profiles = count_setting("HPF_PROFILE"),
+                        .reports_copies = count_setting("HPF_REPORT_COPIES"),
                         .cache_bytes = sysconf(_SC_LEVEL2_CACHE_SIZE)};
     int length;
 
@@ -88,6 +91,13 @@ static void adopt_settings(const struct site *site)
         rt_fatal("HPF_GRAIN must be a number of lines");
     if (site->prints_stats < 0)
         rt_fatal("HPF_STATS must be 0 or 1");
+    if (site->profiles < 0)
+        rt_fatal("HPF_PROFILE must be 0 or 1");
+    if (site->reports_copies < 0)
+        rt_fatal("HPF_REPORT_COPIES must be 0 or 1");
+    if (site->profiles)
+        rt_profile_start();
+    rt_world.reports_copies = site->reports_copies != 0;
     rt_world.grain = site->grain;
     rt_world.prints_stats = site->prints_stats != 0;
     if (site->cache_bytes > 0)
@@ -149,6 +159,7 @@ void rt_finish(void)
     if (!is_running)
         return;
     rt_alone_abandon();
+    rt_profile_finish();
     if (rt_world.prints_stats)
         print_stats();
     rt_barrier(); /* ranks that came early would spin in MPI_Finalize */

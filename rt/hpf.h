@@ -17,6 +17,8 @@
 #include "rt/reduce.h"
 #include "rt/simd.h"
 #include "rt/storage.h"
+#include "rt/tools/check.h"
+#include "rt/tools/profile.h"
 
 #include <complex.h>
 

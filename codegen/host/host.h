@@ -20,6 +20,7 @@ struct host {
     GHashTable *helpers;         /* derived type -> struct type_helpers */
     GHashTable *prototypes;      /* foreign procedure -> struct c_stmt */
     struct callbacks *callbacks; /* foreign.c's, once it needs them */
+    GHashTable *profiled;        /* probe.c's set of statements, once it needs it */
     GHashTable *lengths;         /* symbol -> the lvalue of its hidden length */
 
     /* The parts of the file, in order, and the statements that run when the program starts. */
@@ -341,6 +342,12 @@ bool foreign_runs_once(struct emitter *emitter, const struct expr *call,
 /* Note before a call on rank 0 where it may write, and have "after" give that to all ranks. */
 void foreign_locate(struct emitter *emitter, struct c_block *block, struct c_block *after,
                     const GPtrArray *arguments);
+
+/* ---- probe.c ---- */
+
+void probe_emit(struct emitter *emitter, struct c_block *block, const struct expr *call);
+/* If "stmt" has a row of its own in a profile, charge the rest of "block" to its line. */
+void probe_mark_line(struct emitter *emitter, struct c_block *block, const struct stmt *stmt);
 
 /* ---- procedure.c ---- */
 

@@ -124,6 +124,8 @@ static void emit_call(struct emitter *emitter, struct c_block *block, const stru
 {
     if (call->kind == EXPR_CALL)
         call_emit(emitter, block, call, NULL, false);
+    else if (call->intrinsic == INTRINSIC_CHECK || call->intrinsic == INTRINSIC_PROBE)
+        probe_emit(emitter, block, call);
     else if (call->intrinsic == INTRINSIC_MOVE_ALLOC)
         allocate_move(emitter, block, call->args[0], call->args[1]);
     else
@@ -198,6 +200,7 @@ void emit_stmt(struct emitter *emitter, struct c_block *block, const struct stmt
     guint n_lent = emitter->host->lent_names->len;
 
     emitter->stmt = stmt;
+    probe_mark_line(emitter, own, stmt);
     emit_content(emitter, own, stmt);
     names_take_back(emitter, n_lent);
     emitter->stmt = outer;

@@ -238,6 +238,8 @@ enum intrinsic_id {
     INTRINSIC_GETLOG,
     INTRINSIC_LTIME,
     INTRINSIC_GMTIME,
+    INTRINSIC_CHECK, /* this and the next are those of hpf/ir/probe.h */
+    INTRINSIC_PROBE,
     INTRINSIC_PAUSE, /* the statement; no program can name it */
 
     N_INTRINSICS

@@ -3,6 +3,7 @@
 
 #include "hpf/ir/build.h"
 #include "hpf/ir/constant.h"
+#include "hpf/ir/probe.h"
 #include "hpf/ir/walk.h"
 
 GHashTable *edit_table(struct arena *arena)
@@ -93,7 +94,8 @@ int stmts_count(const GPtrArray *stmts)
     int count = 0;
 
     FOR_EACH (const struct stmt, stmt, stmts)
-        count += (stmt->kind != STMT_BLOCK) + stmts_count(stmt->body) + stmts_count(stmt->orelse);
+        count += (stmt->kind != STMT_BLOCK && !stmt_is_check(stmt)) + stmts_count(stmt->body) +
+                 stmts_count(stmt->orelse);
     return count;
 }
 

@@ -9,6 +9,7 @@
 #include "hpf/ir/build.h"
 #include "hpf/ir/print.h"
 #include "hpf/ir/walk.h"
+#include "hpf/opt/copies.h"
 #include "hpf/opt/edit.h"
 
 struct copier {
@@ -171,13 +172,24 @@ static bool writes_in_place(const struct copier *copier)
     return !callee || (effects_of_procedure(copier->effects, callee) & both) == both;
 }
 
-static void copy_array(struct copier *copier, struct symbol *symbol, const struct expr *start,
+static void note_copy(struct copier *copier, int position, const struct expr *data, bool is_written)
+{
+    struct arena *arena = copier->program->arena;
+
+    copies_note(arena, copier->inner->body, copier->outer, copier->original, position, data, false);
+    if (is_written)
+        copies_note(arena, copier->after, copier->outer, copier->original, position, data, true);
+}
+
+static void copy_array(struct copier *copier, int position, const struct expr *start,
                        bool is_written)
 {
     struct arena *arena = copier->program->arena;
+    struct symbol *symbol = expr_base(copier->call->args[position]);
     const struct expr *array = expr_variable(arena, symbol);
     const struct expr *twin = add_twin(copier, array, start);
 
+    note_copy(copier, position, twin, is_written);
     if (is_written)
         copy_back(copier, array, twin,
                   writes_in_place(copier) ? add_twin(copier, array, start) : NULL);
@@ -203,11 +215,13 @@ static void copy_actual(struct copier *copier, int position)
     if (fallback_passes_allocatable(call))
         return;
     if (n_parts > 1 && has_wide && (is_written || actual->rank == 0))
-        copy_array(copier, expr_base(actual), NULL, is_written);
+        copy_array(copier, position, NULL, is_written);
     else if (!is_wide(call, position))
         copy_scalar(copier, position);
     else if (actual->rank == 0)
-        copy_array(copier, expr_base(actual), actual->args[actual->n_args - 1], is_written);
+        copy_array(copier, position, actual->args[actual->n_args - 1], is_written);
+    else
+        note_copy(copier, position, actual, is_written);
 }
 
 struct stmt *fallback_copy_actuals(struct program *program, const struct effects *effects,

@@ -5,9 +5,13 @@
 #include <glib.h>
 #include <stdbool.h>
 
+enum checks { CHECKS_BOUNDS = 1 << 0, CHECKS_CONSISTENCY = 1 << 1, CHECKS_ASSERTIONS = 1 << 2 };
+
 struct options {
+    unsigned checks;     /* a set of enum checks */
     const char *convert; /* of unformatted files, as -fconvert= spells it, or NULL */
-    /* The set of the symbols in the objects and libraries that are linked in, or NULL if unknown. */
+    /* The set of the symbols in the objects and libraries that are linked in, or NULL if unknown.
+     */
     GHashTable *foreign_symbols;
 
     /* Switches, each with a row in the table for its -fNAME and -fno-NAME. */

@@ -8,6 +8,7 @@
 
 #include "rt/base/world.h"
 #include "rt/core.h"
+#include "rt/tools/profile.h"
 
 #include <sched.h>
 #include <unistd.h>
@@ -106,7 +107,7 @@ static void give_way(void)
         n_naps = NAPS_AFTER_SLOW_YIELD;
 }
 
-void rt_wait(MPI_Request *request)
+static void wait_for(MPI_Request *request)
 {
     int patience = rt_world.is_crowded ? 0 : POLLS_BEFORE_YIELD;
 
@@ -125,6 +126,13 @@ void rt_wait(MPI_Request *request)
         else
             give_way();
     }
+}
+
+void rt_wait(MPI_Request *request)
+{
+    rt_profile_begin_wait();
+    wait_for(request);
+    rt_profile_end_wait();
 }
 
 void rt_progress(void)
@@ -155,7 +163,9 @@ void rt_broadcast_from(int root, void *data, size_t size)
         MPI_Ibcast(data, payload.count, payload.type, root, MPI_COMM_WORLD, &request);
         rt_wait(&request);
     } else {
+        rt_profile_begin_wait();
         MPI_Bcast(data, payload.count, payload.type, root, MPI_COMM_WORLD);
+        rt_profile_end_wait();
     }
     payload_free(&payload);
     count_collective(size);
@@ -176,7 +186,9 @@ void rt_barrier(void)
         MPI_Ibarrier(MPI_COMM_WORLD, &request);
         rt_wait(&request);
     } else {
+        rt_profile_begin_wait();
         MPI_Barrier(MPI_COMM_WORLD);
+        rt_profile_end_wait();
     }
 }
 
@@ -205,7 +217,9 @@ void rt_combine_all(void *data, size_t size, rt_combiner *combiner, const void *
         MPI_Iallreduce(MPI_IN_PLACE, data, 1, type, op, MPI_COMM_WORLD, &request);
         rt_wait(&request);
     } else {
+        rt_profile_begin_wait();
         MPI_Allreduce(MPI_IN_PLACE, data, 1, type, op, MPI_COMM_WORLD);
+        rt_profile_end_wait();
     }
     MPI_Op_free(&op);
     MPI_Type_free(&type);

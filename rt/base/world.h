@@ -13,6 +13,7 @@ struct rt_world {
     bool is_crowded;     /* some node has more ranks than cores */
     bool spans_nodes;    /* the ranks are on several nodes */
     bool prints_stats;   /* HPF_STATS */
+    bool reports_copies; /* HPF_REPORT_COPIES */
     int64_t grain;       /* HPF_GRAIN, or 0 */
     int64_t cache_bytes; /* of one core's second-level cache */
 };

@@ -2,6 +2,7 @@
 #include "rt/base/message.h"
 #include "rt/data/storage.h"
 #include "rt/group/cache.h"
+#include "rt/tools/profile.h"
 
 #include <string.h>
 
@@ -35,6 +36,7 @@ struct rt_run *rt_group_begin(const struct rt_group *group)
     if (run->group)
         rt_fatal("%s: a distributed loop runs inside the one at %s", group->where,
                  run->group->where);
+    rt_profile_line(group->where);
     run->plan = rt_plan_for(group);
     run->group = group;
     run->next_step = 0;
@@ -142,6 +144,9 @@ const struct rt_piece *rt_group_next(struct rt_run *run)
         }
     }
     apply_effects(run);
+
+    RT_PROFILED line = run->group->where;
+
     run->group = NULL;
     return NULL;
 }

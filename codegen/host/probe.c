@@ -1,0 +1,115 @@
+/* Checks and probes as calls of rt/tools/, and the marks by which HPF_PROFILE tells lines apart. */
+#include "hpf/ir/probe.h"
+
+#include "codegen/host/host.h"
+#include "hpf/opt/edit.h"
+
+/* Loops that are deeper, or so short, count towards the statement around them. */
+enum { MAX_PROFILED_DEPTH = 1, MIN_PROFILED_TRIPS = 16 };
+
+static const struct c_expr *numbers(struct emitter *emitter, struct c_block *block, int n,
+                                    const struct expr *const *values)
+{
+    struct c_expr *list = c_braces(emitter->arena, "const int64_t[]");
+
+    for (int v = 0; v < n; v++)
+        c_item(list, emit_expr(emitter, block, values[v]));
+    return list;
+}
+
+/* The lines of a report that tell through which inlined calls the statement was reached. */
+static const char *callers(struct emitter *emitter)
+{
+    const char *text = "";
+
+    for (const struct inline_site *site = emitter->stmt->inlined; site; site = site->outer)
+        text = arena_printf(emitter->arena, "%s\n  in '%s', called at %s", text, site->callee->name,
+                            emit_position(emitter, site->call));
+    return text;
+}
+
+static void emit_check(struct emitter *emitter, struct c_block *block, const struct expr *call)
+{
+    struct arena *arena = emitter->arena;
+    struct c_block *failed =
+        c_if(block, emit_expr(emitter, block, call->args[CHECK_FAILURE]))->body;
+    const char *message = arena_printf(
+        arena, "%s%s", probe_text_of(arena, call->args[CHECK_MESSAGE]), callers(emitter));
+    const int n_values = call->n_args - CHECK_VALUES;
+
+    c_evaluate(failed, c_call(arena, "rt_check_fail",
+                              c_text(arena, emit_position(emitter, emitter->stmt->span)),
+                              c_text(arena, message), c_int(arena, n_values),
+                              numbers(emitter, failed, n_values, call->args + CHECK_VALUES)));
+}
+
+static const struct c_expr *probe_argument(struct emitter *emitter, struct c_block *block,
+                                           const struct expr *arg)
+{
+    if (arg->kind == EXPR_STRING)
+        return c_string(emitter->arena, arg->string.bytes, arg->string.length);
+    if (arg->kind == EXPR_STRUCTURE)
+        return numbers(emitter, block, arg->n_args, arg->args);
+    return arg->rank > 0 ? emit_mapped(emitter, arg->symbol) : emit_expr(emitter, block, arg);
+}
+
+void probe_emit(struct emitter *emitter, struct c_block *block, const struct expr *call)
+{
+    struct arena *arena = emitter->arena;
+
+    if (call->intrinsic == INTRINSIC_CHECK) {
+        emit_check(emitter, block, call);
+        return;
+    }
+
+    const struct c_expr **args = ARENA_NEW(arena, const struct c_expr *, call->n_args);
+
+    args[0] = c_text(arena, emit_position(emitter, emitter->stmt->span));
+    for (int a = 1; a < call->n_args; a++)
+        args[a] = probe_argument(emitter, block, call->args[a]);
+    c_evaluate(block,
+               c_apply(c_name(arena, probe_text_of(arena, call->args[0])), call->n_args, args));
+}
+
+/* ---- The profile ---- */
+
+static bool is_short(const struct stmt *loop)
+{
+    return loop->kind == STMT_DO && loop->exprs[1]->kind == EXPR_INTEGER &&
+           loop->exprs[2]->kind == EXPR_INTEGER &&
+           ABS((double)loop->exprs[2]->integer - (double)loop->exprs[1]->integer) <
+               MIN_PROFILED_TRIPS;
+}
+
+/* A loop that is all of another's body takes the same time as that. */
+static void choose_lines(GHashTable *chosen, const GPtrArray *stmts, int depth, bool is_loop_body)
+{
+    FOR_EACH (struct stmt, stmt, stmts) {
+        const bool is_whole = stmt->kind == STMT_REGION || stmt->kind == STMT_IO;
+        const bool is_long_loop = stmt_is_loop(stmt) && !is_short(stmt);
+        const bool is_inner = depth > MAX_PROFILED_DEPTH || (is_loop_body && stmts->len == 1);
+
+        if (stmt->span.file && (is_whole || stmt->is_fallback || (is_long_loop && !is_inner)))
+            g_hash_table_add(chosen, stmt);
+        if (is_whole)
+            continue;
+        choose_lines(chosen, stmt->body, depth + is_long_loop, is_long_loop && depth > 0);
+        choose_lines(chosen, stmt->orelse, depth, false);
+    }
+}
+
+void probe_mark_line(struct emitter *emitter, struct c_block *block, const struct stmt *stmt)
+{
+    struct host *host = emitter->host;
+
+    if (!host->profiled) {
+        host->profiled = edit_table(emitter->arena);
+        FOR_EACH (const struct procedure, procedure, emitter->program->procedures)
+            if (!procedure->is_pure)
+                choose_lines(host->profiled, procedure->body, 0, false);
+    }
+    if (g_hash_table_contains(host->profiled, stmt))
+        c_declare(block, "RT_PROFILED", emit_fresh(emitter, "rt_line"),
+                  c_call(emitter->arena, "rt_profile_line",
+                         c_text(emitter->arena, emit_position(emitter, stmt->span))));
+}
