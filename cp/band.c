@@ -2,9 +2,12 @@
 #include "cp/band.h"
 
 #include "cp/depend.h"
+#include "cp/merged.h"
 #include "cp/points.h"
 #include "cp/recompute.h"
 #include "cp/schedule.h"
+#include "cp/unit.h"
+#include "hpf/ir/walk.h"
 #include "hpf/support/options.h"
 #include "sets/domain.h"
 
@@ -34,7 +37,7 @@ static struct band *try_grid(struct plan *plan, struct nest *nest, struct symbol
     depend_find(plan, placement, band);
     if (plan->program->options->replicate && recompute_privates(plan, band))
         depend_find(plan, placement, band);
-    return schedule_band(plan, band) && has_bounded_domains(plan, band) ? band : NULL;
+    return merged_find(placement, band) && schedule_band(plan, band) && has_bounded_domains(plan, band) ? band : NULL;
 }
 
 /* The more axes the grid has, the more the loops can be fused and vectorised. The fewer it has,
@@ -60,27 +63,61 @@ static struct band *try_grids(struct plan *plan, struct nest *nest, struct symbo
     return NULL;
 }
 
-static struct band *try_nest(struct plan *plan, struct nest *nest)
+/* The axes of "anchor" that the outermost loop alone runs along. */
+static unsigned outermost_axes(const struct nest *nest, const struct symbol *anchor)
+{
+    const struct symbol *index = nest->original->exprs[0]->symbol;
+
+    FOR_EACH (const struct access, access, nest->accesses)
+        for (int a = 0; access->symbol == anchor && a + 1 < access->ref->n_args; a++)
+            if (!(anchor->mapping->component_axes >> a & 1) &&
+                expr_mentions(access->ref->args[a + 1], index))
+                return 1U << a;
+    return 0;
+}
+
+/* A grid that lacks a distributed axis is shared out anew, and whole sections move to it. That pays
+ * only if its points are independent.
+ */
+static struct band *try_sections(struct plan *plan, struct nest *nest, struct symbol *anchor)
+{
+    const unsigned axes = outermost_axes(nest, anchor);
+    struct band *band = axes ? try_grid(plan, nest, anchor, axes) : NULL;
+
+    FOR_EACH (const struct kernel, kernel, band ? band->kernels : NULL)
+        if (!distance_is_zero(&kernel->direction))
+            return NULL;
+    return band;
+}
+
+static struct band *try_nest(struct plan *plan, struct nest *nest, enum rung rung)
 {
     struct symbol *anchor = place_choose_anchor(nest);
 
     if (!anchor)
         nest_refuse(nest, "it never uses distributed data");
-    return !nest->obstacle && variables_classify(nest) ? try_grids(plan, nest, anchor) : NULL;
+    if (nest->obstacle || !variables_classify(nest))
+        return NULL;
+    return (rung == RUNG_SECTIONS ? try_sections : try_grids)(plan, nest, anchor);
 }
 
-struct band *band_new(struct plan *plan, const struct effects *effects,
-                      const struct liveness *liveness, const struct stmt *stmt,
-                      const char **obstacle)
+struct band *band_new(struct plan *plan, const struct surroundings *around, const struct stmt *stmt,
+                      enum rung rung, const char **obstacle)
 {
+    struct band *band = NULL;
+
     sets_begin_budget(plan->sets);
+    for (enum nest_form form = NEST_PLAIN; !band && form <= NEST_OPAQUE; form++) {
+        struct nest *nest = nest_new(around, stmt, form, NULL);
 
-    struct nest *nest = nest_new(plan->sets, plan->program, effects, liveness, stmt, false);
-    struct band *band = try_nest(plan, nest);
-
-    *obstacle = nest->obstacle;
-    if (!band)
-        band = try_nest(plan, nest_new(plan->sets, plan->program, effects, liveness, stmt, true));
+        band = try_nest(plan, nest, rung);
+        if (!band && nest->outputs->len > 0) {
+            nest = nest_new(around, stmt, form, nest->outputs);
+            band = try_nest(plan, nest, rung);
+        }
+        if (form == NEST_PLAIN)
+            *obstacle = nest->obstacle;
+    }
     if (sets_end_budget(plan->sets))
         return band;
     *obstacle = "its sets are too complex";

@@ -4,11 +4,15 @@
 
 #include "cp/region.h"
 
+enum rung {
+    RUNG_OWNERS,  /* iterations run where their data lies */
+    RUNG_SECTIONS /* the iterations of the outermost loop are shared out, and their data follows */
+};
+
 /* Partition "stmt", which is left as it is. Return NULL, and say why in "obstacle", if it cannot
  * be done.
  */
-struct band *band_new(struct plan *plan, const struct effects *effects,
-                      const struct liveness *liveness, const struct stmt *stmt,
-                      const char **obstacle);
+struct band *band_new(struct plan *plan, const struct surroundings *around, const struct stmt *stmt,
+                      enum rung rung, const char **obstacle);
 
 #endif

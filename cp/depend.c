@@ -211,15 +211,22 @@ static void find_pin_edges(const struct finder *finder, struct unit *const *unit
                                        .symbol = access->symbol});
 }
 
+struct unit **depend_units_by_access(const struct band *band)
+{
+    struct unit **unit_of = g_new0(struct unit *, band->nest->accesses->len);
+
+    FOR_EACH (struct unit, unit, band->units)
+        for (guint a = unit->task->first_access; a < unit->task->end_access; a++)
+            unit_of[a] = unit;
+    return unit_of;
+}
+
 static void find_other_edges(const struct finder *finder)
 {
     const GPtrArray *accesses = finder->placement->nest->accesses;
-    g_autofree struct unit **unit_of = g_new0(struct unit *, accesses->len);
+    g_autofree struct unit **unit_of = depend_units_by_access(finder->band);
     g_autoptr(GHashTable) last_access = g_hash_table_new(NULL, NULL);
 
-    FOR_EACH (struct unit, unit, finder->band->units)
-        for (guint a = unit->task->first_access; a < unit->task->end_access; a++)
-            unit_of[a] = unit;
     FOR_EACH (const struct access, access, accesses) {
         const struct variable *variable = access->variable;
 

@@ -20,5 +20,7 @@ struct edge {
 
 /* Fill in the band's "edges". */
 void depend_find(struct plan *plan, const struct placement *placement, struct band *band);
+/* The unit that makes each access of the band's nest, or NULL. Release it with g_free. */
+struct unit **depend_units_by_access(const struct band *band);
 
 #endif

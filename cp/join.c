@@ -102,7 +102,7 @@ static bool align_alike(const struct band *a, const struct band *b)
 static bool interfere(const struct joiner *joiner, const struct nest *a, const struct nest *b)
 {
     FOR_EACH (const struct variable, variable, a->variables) {
-        if (variable->role == ROLE_REDUCTION &&
+        if ((variable->role == ROLE_REDUCTION || variable->role == ROLE_MERGED) &&
             (effects_may_read(joiner->effects, b->original, variable->symbol) ||
              effects_may_write(joiner->effects, b->original, variable->symbol)))
             return true;

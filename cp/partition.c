@@ -17,8 +17,7 @@
 
 struct partitioner {
     struct plan *plan;
-    struct effects *effects;
-    struct liveness *liveness;
+    struct surroundings around;
     GHashTable *bands;     /* struct stmt -> its band, for each nest that is partitioned */
     GHashTable *obstacles; /* struct stmt -> why not, for each that was tried in vain */
 };
@@ -81,11 +80,37 @@ static bool try_nest(struct partitioner *p, struct stmt *stmt)
 
     const char *obstacle = "-fno-partition is given";
     struct band *band = p->plan->program->options->partition
-                            ? band_new(p->plan, p->effects, p->liveness, stmt, &obstacle)
+                            ? band_new(p->plan, &p->around, stmt, RUNG_OWNERS, &obstacle)
                             : NULL;
 
     g_hash_table_insert(band ? p->bands : p->obstacles, stmt,
                         band ? (void *)band : (void *)obstacle);
+    return band != NULL;
+}
+
+static bool find_passed_section(const struct expr *expr, void *is_found)
+{
+    for (int a = 1; expr->kind == EXPR_CALL && a < expr->n_args; a++)
+        if (expr->args[a] && expr->args[a]->rank > 0 && expr_base(expr->args[a]) &&
+            expr_base(expr->args[a])->mapping)
+            *(bool *)is_found = true;
+    return true;
+}
+
+/* Moving sections costs less than the element cache, or than messages in every iteration. */
+static bool try_sections(struct partitioner *p, struct stmt *loop, bool inside_is_whole)
+{
+    bool passes_sections = false;
+
+    stmt_walk_exprs(loop, find_passed_section, &passes_sections);
+    if (!p->plan->program->options->partition ||
+        (inside_is_whole && !passes_sections && !loop->independent))
+        return false;
+
+    struct band *band = band_new(p->plan, &p->around, loop, RUNG_SECTIONS, &(const char *){0});
+
+    if (band)
+        g_hash_table_insert(p->bands, loop, band);
     return band != NULL;
 }
 
@@ -104,7 +129,8 @@ static bool try_stmts(struct partitioner *p, const GPtrArray *stmts)
         const bool body_is_whole = try_stmts(p, stmt->body);
         const bool inside_is_whole = try_stmts(p, stmt->orelse) && body_is_whole;
 
-        if (is_candidate || !(inside_is_whole || (is_scratch_block(stmt) && try_nest(p, stmt))))
+        if (is_candidate ? !try_sections(p, stmt, inside_is_whole)
+                         : !(inside_is_whole || (is_scratch_block(stmt) && try_nest(p, stmt))))
             is_whole = false;
     }
     return is_whole;
@@ -112,59 +138,42 @@ static bool try_stmts(struct partitioner *p, const GPtrArray *stmts)
 
 /* ---- Scratch arrays ---- */
 
-struct scratch_check {
-    struct partitioner *partitioner;
-    GHashTable *nests_of; /* struct symbol -> the statements whose bands presume it dead */
-    GHashTable *live;     /* struct symbol */
-};
-
-static void note_presumptions(void *stmt, void *band, void *user)
+static void note_presumptions(void *stmt, void *band, void *nests_of)
 {
-    const struct scratch_check *check = user;
-
     FOR_EACH (struct symbol, array, ((const struct band *)band)->nest->presumed_dead) {
-        if (!g_hash_table_contains(check->nests_of, array))
-            g_hash_table_insert(check->nests_of, array, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(check->nests_of, array), stmt);
+        if (!g_hash_table_contains(nests_of, array))
+            g_hash_table_insert(nests_of, array, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(nests_of, array), stmt);
     }
 }
 
 static void note_if_live(void *array, void *stmts, void *user)
 {
-    const struct scratch_check *check = user;
+    const struct surroundings *around = user;
 
-    if (liveness_is_read_outside(check->partitioner->liveness, stmts, array))
-        g_hash_table_add(check->live, array);
+    if (liveness_is_read_outside(around->liveness, stmts, array))
+        g_hash_table_add(around->live_arrays, array);
 }
 
-static gboolean refuse_if_live(void *stmt, void *band, void *user)
+static gboolean presumes_in_vain(void *stmt G_GNUC_UNUSED, void *band, void *live_arrays)
 {
-    const struct scratch_check *check = user;
-    struct nest *nest = ((struct band *)band)->nest;
-
-    FOR_EACH (const struct symbol, array, nest->presumed_dead) {
-        if (!g_hash_table_contains(check->live, array))
-            continue;
-        variable_refuse_live(nest, array);
-        g_hash_table_insert(check->partitioner->obstacles, stmt, (void *)nest->obstacle);
-        return TRUE;
-    }
+    FOR_EACH (const struct symbol, array, ((struct band *)band)->nest->presumed_dead)
+        if (g_hash_table_contains(live_arrays, array))
+            return TRUE;
     return FALSE;
 }
 
-/* Nests can share a scratch array if each defines what it reads, and nothing else reads it. Give
- * up the bands for which that is not so, and return whether there were any.
+/* Nests can share a scratch array if each defines what it reads, and nothing else reads it. Forget
+ * the bands for which that is not so, and return whether there were any.
  */
 static bool drop_bands_with_live_scratch(struct partitioner *p)
 {
     g_autoptr(GHashTable) nests_of =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) live = g_hash_table_new(NULL, NULL);
-    struct scratch_check check = {p, nests_of, live};
 
-    g_hash_table_foreach(p->bands, note_presumptions, &check);
-    g_hash_table_foreach(nests_of, note_if_live, &check);
-    return g_hash_table_foreach_remove(p->bands, refuse_if_live, &check) > 0;
+    g_hash_table_foreach(p->bands, note_presumptions, nests_of);
+    g_hash_table_foreach(nests_of, note_if_live, &p->around);
+    return g_hash_table_foreach_remove(p->bands, presumes_in_vain, p->around.live_arrays) > 0;
 }
 
 /* ---- Regions ---- */
@@ -229,13 +238,23 @@ static bool find_leftovers(struct stmt *stmt, void *user)
     return true;
 }
 
+static bool find_region(struct stmt *stmt, void *is_found)
+{
+    *(bool *)is_found = *(bool *)is_found || stmt->kind == STMT_REGION;
+    return !*(bool *)is_found;
+}
+
+/* A serial loop around partitioned ones may use single elements, such as a pivot. */
 static bool warn_if_replicated(struct stmt *stmt, void *user)
 {
     const struct partitioner *p = user;
     const char *obstacle = stmt->kind == STMT_DO ? g_hash_table_lookup(p->obstacles, stmt) : NULL;
+    bool drives_regions = false;
     struct leftovers leftovers = {obstacle ? stmt->exprs[0]->symbol : NULL, false};
 
     if (obstacle)
+        stmt_walk(stmt, find_region, &drives_regions);
+    if (obstacle && !drives_regions)
         stmts_walk(stmt->body, find_leftovers, &leftovers);
     if (leftovers.moves)
         diag_warning(p->plan->program->diags, WARN_REPLICATED, stmt->span,
@@ -264,13 +283,17 @@ static void find_regions(struct plan *plan)
     g_autoptr(GHashTable) bands = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) obstacles = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) procedures = g_ptr_array_new();
-    struct partitioner p = {plan, effects_new(program), NULL, bands, obstacles};
+    g_autoptr(GHashTable) live_arrays = g_hash_table_new(NULL, NULL);
+    struct effects *effects = effects_new(program);
 
     FOR_EACH (struct procedure, procedure, program->procedures)
-        if (procedure->body && effects_of_procedure(p.effects, procedure) & EFFECT_MAPPED)
+        if (procedure->body && effects_of_procedure(effects, procedure) & EFFECT_MAPPED)
             g_ptr_array_add(procedures, procedure);
-    if (procedures->len > 0)
-        p.liveness = liveness_new(program, p.effects);
+
+    struct liveness *liveness = procedures->len > 0 ? liveness_new(program, effects) : NULL;
+    struct partitioner p = {
+        plan, {plan->sets, program, effects, liveness, live_arrays}, bands, obstacles};
+
     do {
         FOR_EACH (const struct procedure, procedure, procedures)
             try_stmts(&p, procedure->body);
@@ -278,10 +301,10 @@ static void find_regions(struct plan *plan)
     FOR_EACH (struct procedure, procedure, procedures) {
         make_regions(&p, procedure->body);
         stmts_walk(procedure->body, warn_if_replicated, &p);
-        join_regions(plan, p.effects, procedure);
+        join_regions(plan, effects, procedure);
     }
-    g_clear_pointer(&p.liveness, liveness_free);
-    effects_free(p.effects);
+    liveness_free(liveness);
+    effects_free(effects);
 }
 
 void cp_partition(struct program *program)

@@ -190,31 +190,21 @@ static struct stmt *wrapped_stmts(const struct converter *c)
     return inner;
 }
 
-static bool has_fixed_size(const struct nest *nest, const struct symbol *symbol)
-{
-    const struct affine_space space = nest_space(nest, nest->root);
-    bool is_fixed =
-        symbol->shape == SHAPE_EXPLICIT && affine_is_invariant(&space, symbol->type.length);
-
-    for (int a = 0; a < symbol->rank; a++)
-        is_fixed = is_fixed && affine_is_invariant(&space, symbol->lower[a]) &&
-                   affine_is_invariant(&space, symbol->upper[a]);
-    return is_fixed;
-}
-
 /* Find the variables that become fields, and mark the unit for the others. */
 static bool note_variables(struct converter *c, struct unit *unit)
 {
     struct nest *nest = c->placement->nest;
 
+    unit->is_pinned = nest->form == NEST_OPAQUE;
     for (guint a = c->task->first_access; a < c->task->end_access; a++) {
         struct variable *variable = access_at(c, a)->variable;
-        const bool is_pinned = c->placement->places[variable->id].is_pinned;
+        const bool is_pinned =
+            c->placement->places[variable->id].is_pinned || variable->role == ROLE_MERGED;
 
         unit->is_pinned = unit->is_pinned || is_pinned;
         unit->has_effects = unit->has_effects || is_pinned || variable->role == ROLE_REDUCTION;
         if (is_pinned && g_ptr_array_find(nest->locals, variable->symbol, NULL) &&
-            !has_fixed_size(nest, variable->symbol))
+            !nest_has_fixed_size(nest, variable->symbol))
             return nest_refuse(nest, "the size of '%s' changes", variable->symbol->name);
         if (variable->role == ROLE_MAPPED || (variable->role == ROLE_PRIVATE && !is_pinned))
             g_hash_table_insert(c->variables, variable->symbol, variable);

@@ -88,6 +88,7 @@ struct band {
     struct grid grid;
     GPtrArray *units, *edges, *kernels;
     GPtrArray *fields;
+    GPtrArray *merged; /* struct expr: the sections of replicated arrays that it assigns */
 };
 
 struct group {

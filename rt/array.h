@@ -28,6 +28,7 @@ struct rt_axis_mapping {
     int64_t processors;     /* extent of the ONTO axis, or 0; folded onto the ranks that exist */
     const int32_t *map;     /* of GEN_BLOCK or INDIRECT; copied */
     int64_t map_size;
+    bool is_exact;            /* the blocks of CYCLIC may not be widened */
     int shadow_lo, shadow_hi; /* a first guess: shadows grow when a loop needs more */
 };
 

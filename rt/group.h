@@ -3,7 +3,7 @@
  * A GROUP is a list of KERNELS over one GRID, the index space of some axes of its anchor array.
  * A kernel is a loop nest over a box of grid points. The point's owner is the owner of the anchor
  * there, with the outermost tiles reaching to infinity, and a kernel writes only at the point that
- * it is at. The runtime cuts the rank's tiles into PIECES, hands them out in an order that keeps
+ * it is at. If the anchor is also cut along another axis, the points are shared out in blocks. The runtime cuts the rank's tiles into PIECES, hands them out in an order that keeps
  * the dependences, and moves the data that they need:
  *
  *     struct rt_run *run = rt_group_begin(&group);
@@ -16,6 +16,7 @@
 #define RT_GROUP_H
 
 #include "rt/array.h"
+#include "rt/merge.h"
 
 /* Bit c stands for the c-th element, in Fortran order, of an array's component axes, or for
  * field c of a scratch operand. An array without component axes has component 0.

@@ -56,12 +56,12 @@ static bool is_steady(const struct nest *nest, const struct scope *scope, const 
 }
 
 /* Whether every way through "scope" that gets to "read", or to its end, does one of "writes". */
-static bool always_writes(const struct scope *scope, const GPtrArray *writes,
+static bool always_writes(const struct nest *nest, const struct scope *scope, const GPtrArray *writes,
                           const struct access *read)
 {
     FOR_EACH (const struct access, write, writes) {
         if (write->scope == scope) {
-            if (scope->kind != SCOPE_JUMPS || write->n_labels == read->n_labels)
+            if (scope->kind != SCOPE_JUMPS || nest_no_jump_avoids(nest, write->index, read->index))
                 return true;
             continue;
         }
@@ -72,10 +72,10 @@ static bool always_writes(const struct scope *scope, const GPtrArray *writes,
 
         while (branch->parent != scope)
             branch = branch->parent;
-        if (branch->kind != SCOPE_BRANCH || branch->is_else || !always_writes(branch, writes, read))
+        if (branch->kind != SCOPE_BRANCH || branch->is_else || !always_writes(nest, branch, writes, read))
             continue;
         FOR_EACH (const struct item, item, scope->items)
-            if (item->body == branch && always_writes(item->orelse, writes, read))
+            if (item->body == branch && always_writes(nest, item->orelse, writes, read))
                 return true;
     }
     return false;
@@ -93,7 +93,7 @@ static bool is_plainly_covered(const struct nest *nest, const struct access *rea
         if (expr_equal(write->ref, read->ref))
             g_ptr_array_add(same, write);
     for (const struct scope *scope = read->scope; scope != level->parent; scope = scope->parent)
-        if (always_writes(scope, same, read))
+        if (always_writes(nest, scope, same, read))
             return true;
     return false;
 }
@@ -101,14 +101,14 @@ static bool is_plainly_covered(const struct nest *nest, const struct access *rea
 /* ---- By sets ---- */
 
 /* Whether "write" runs at every point of its domain, given that "read" runs. */
-static bool is_certain(const struct access *write, const struct access *read)
+static bool is_certain(const struct nest *nest, const struct access *write, const struct access *read)
 {
     const struct scope *common = scope_common(write->scope, read->scope);
 
     for (const struct scope *scope = write->scope; scope != common; scope = scope->parent)
         if (!scope->is_affine)
             return false;
-    return common->kind != SCOPE_JUMPS || write->n_labels == read->n_labels;
+    return common->kind != SCOPE_JUMPS || nest_no_jump_avoids(nest, write->index, read->index);
 }
 
 /* Common scopes that the sets do not describe are sure to be entered only in the reader's own
@@ -135,7 +135,7 @@ static bool prove(const struct nest *nest, const struct access *read, const GPtr
     isl_map *uncovered = nest_elements(nest, read, components, &(bool){true});
 
     FOR_EACH (const struct access, write, writes) {
-        bool is_exact = is_certain(write, read);
+        bool is_exact = is_certain(nest, write, read);
         isl_map *written = nest_elements(nest, write, components, &is_exact);
         isl_map *before = nest_precedes(write->scope, read->scope,
                                         (struct precedence){loops_to_share(write, read, level),
@@ -157,7 +157,8 @@ static bool prove(const struct nest *nest, const struct access *read, const GPtr
 static void describe(struct coverage *coverage, GString *text, const struct access *access,
                      const struct access *read)
 {
-    g_string_append_printf(text, ";%d,%d,%d", access->scope->id, access->n_labels,
+    g_string_append_printf(text, ";%d,%d,%d", access->scope->id,
+                           nest_no_jump_avoids(coverage->nest, access->index, read->index),
                            access->index < read->index);
     for (int a = 1; a < access->ref->n_args; a++) {
         void *subscript = (void *)access->ref->args[a];
@@ -200,6 +201,17 @@ static bool is_covered_by_sets(struct coverage *coverage, const struct access *r
 
 /* ---- Together ---- */
 
+/* Whether each iteration of the variable's level starts it anew before "read". */
+static bool starts_undefined(const struct nest *nest, const struct access *read)
+{
+    FOR_EACH (const struct mark, mark, nest->undefinings)
+        if (mark->what == read->symbol && mark->index <= read->index &&
+            scope_contains(read->variable->level, mark->scope) &&
+            scope_contains(mark->scope, read->scope) && mark->scope->kind != SCOPE_JUMPS)
+            return true;
+    return false;
+}
+
 static bool is_covered(struct coverage *coverage, const struct access *read)
 {
     const struct variable *variable = read->variable;
@@ -220,7 +232,7 @@ static bool is_covered(struct coverage *coverage, const struct access *read)
     }
     if (!may_be_written_first)
         return false;
-    return names_new(variable->level, variable->symbol) ||
+    return names_new(variable->level, variable->symbol) || starts_undefined(coverage->nest, read) ||
            is_plainly_covered(coverage->nest, read, earlier, variable->level) ||
            is_covered_by_sets(coverage, read, writes);
 }

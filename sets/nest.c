@@ -5,13 +5,13 @@
 #include "hpf/ir/walk.h"
 #include "sets/normalise.h"
 #include "sets/scalars.h"
+#include "sets/selection.h"
 
 /* The state of the walk. */
 struct scan {
     struct nest *nest;
     struct scope *scope;
     struct stmt *stmt;
-    int n_labels;
 };
 
 bool nest_refuse(struct nest *nest, const char *format, ...)
@@ -28,6 +28,18 @@ bool nest_refuse(struct nest *nest, const char *format, ...)
 struct affine_space nest_space(const struct nest *nest, const struct scope *scope)
 {
     return (struct affine_space){nest->sets, scope->depth, scope->iterators, nest->varying};
+}
+
+bool nest_has_fixed_size(const struct nest *nest, const struct symbol *symbol)
+{
+    const struct affine_space space = nest_space(nest, nest->root);
+    bool is_fixed =
+        symbol->shape == SHAPE_EXPLICIT && !(symbol->attributes & ATTR_ALLOCATABLE) && affine_is_invariant(&space, symbol->type.length);
+
+    for (int a = 0; a < symbol->rank; a++)
+        is_fixed = is_fixed && affine_is_invariant(&space, symbol->lower[a]) &&
+                   affine_is_invariant(&space, symbol->upper[a]);
+    return is_fixed;
 }
 
 bool scope_contains(const struct scope *outer, const struct scope *inner)
@@ -58,6 +70,9 @@ static bool is_index_in_scope(const struct scope *scope, const struct symbol *sy
 
 static void record(struct scan *scan, struct access access)
 {
+    if (g_hash_table_contains(scan->nest->inner_only, expr_base(access.ref)))
+        return;
+
     struct access *kept = ARENA_NEW(scan->nest->sets->arena, struct access, 1);
 
     *kept = access;
@@ -65,7 +80,6 @@ static void record(struct scan *scan, struct access access)
     kept->symbol = expr_base(access.ref);
     kept->scope = scan->scope;
     kept->index = scan->nest->accesses->len;
-    kept->n_labels = scan->n_labels;
     g_ptr_array_add(scan->nest->accesses, kept);
 }
 
@@ -81,6 +95,9 @@ static void scan_designator(struct scan *scan, struct access access)
     if (ref->kind == EXPR_VARIABLE ||
         (ref->kind == EXPR_INDEX && ref->rank == 0 && ref->args[0]->kind == EXPR_VARIABLE)) {
         access.is_opaque = access.is_opaque || ref->rank > 0;
+        if (ref->rank > 0 && ref->symbol->mapping)
+            nest_refuse(scan->nest, "line %d passes on the distributed array '%s'",
+                        scan->stmt->span.line, ref->symbol->name);
         record(scan, access);
         return;
     }
@@ -231,10 +248,40 @@ static struct scope *scan_branch(struct scan *scan, struct stmt *test, bool is_e
     return branch;
 }
 
+static void add_mark(const struct scan *scan, GPtrArray *marks, const void *what)
+{
+    struct mark *mark = ARENA_NEW(scan->nest->sets->arena, struct mark, 1);
+
+    *mark = (struct mark){what, scan->scope, scan->nest->accesses->len};
+    g_ptr_array_add(marks, mark);
+}
+
+/* The variables that size the locals of a block stay in memory, where its declarations find them.
+ */
+static void scan_sizes(struct scan *scan, const GPtrArray *locals)
+{
+    FOR_EACH (const struct symbol, local, locals) {
+        const struct expr *sizes[2 * MAX_RANK + 1] = {local->type.length};
+
+        memcpy(sizes + 1, local->lower, sizeof local->lower);
+        memcpy(sizes + 1 + MAX_RANK, local->upper, sizeof local->upper);
+        for (size_t s = 0; s < G_N_ELEMENTS(sizes); s++)
+            if (sizes[s] && expr_base(sizes[s]))
+                scan_designator(scan, (struct access){.ref = sizes[s], .is_opaque = true});
+    }
+}
+
+static bool is_inner_only(const struct nest *nest, const struct expr *designator)
+{
+    return g_hash_table_contains(nest->inner_only, expr_base(designator));
+}
+
 static void scan_item(struct scan *scan, struct item *item)
 {
     struct stmt *stmt = scan->stmt = item->stmt;
 
+    FOR_EACH (const struct symbol, symbol, stmt->fresh)
+        add_mark(scan, scan->nest->undefinings, symbol);
     switch (stmt->kind) {
     case STMT_ASSIGN:
         scan_value(scan, stmt->exprs[1]);
@@ -253,15 +300,22 @@ static void scan_item(struct scan *scan, struct item *item)
         break;
     case STMT_BLOCK:
     case STMT_LOOP:
+        scan_sizes(scan, stmt->kind == STMT_BLOCK ? stmt->locals : NULL);
         item->body = scope_new(scan->nest, SCOPE_JUMPS, scan->scope, stmt);
         scan_stmts(scan, item->body, stmt->body);
         break;
     case STMT_LABEL:
-        scan->n_labels++;
-        break;
     case STMT_GOTO:
+        add_mark(scan, stmt->kind == STMT_GOTO ? scan->nest->jumps : scan->nest->labels,
+                 stmt->label);
         break;
     default:
+        if ((stmt->kind == STMT_ALLOCATE || stmt->kind == STMT_DEALLOCATE) && !stmt->exprs[1] &&
+            is_inner_only(scan->nest, stmt->exprs[0])) {
+            for (int e = 0; e < stmt->n_exprs; e++)
+                scan_value(scan, stmt->exprs[e]);
+            break;
+        }
         nest_refuse(scan->nest, "the %s at line %d must run on every rank",
                     stmt->kind == STMT_IO || stmt->kind == STMT_IO_ITEM ? "I/O" : "statement",
                     stmt->span.line);
@@ -287,16 +341,25 @@ static void scan_stmts(struct scan *scan, struct scope *scope, const GPtrArray *
     scan->scope = outer;
 }
 
-struct nest *nest_new(struct sets *sets, struct program *program, const struct effects *effects,
-                      const struct liveness *liveness, const struct stmt *stmt, bool unties)
+struct nest *nest_new(const struct surroundings *around, const struct stmt *stmt,
+                      enum nest_form form, const GPtrArray *outputs)
 {
+    struct sets *sets = around->sets;
     struct arena *arena = sets->arena;
     struct nest *nest = ARENA_NEW(arena, struct nest, 1);
 
     *nest = (struct nest){.sets = sets,
-                          .program = program,
-                          .effects = effects,
-                          .liveness = liveness,
+                          .program = around->program,
+                          .effects = around->effects,
+                          .liveness = around->liveness,
+                          .live_arrays = around->live_arrays,
+                          .form = form,
+                          .outputs = arena_list(arena),
+                          .selections = arena_list(arena),
+                          .inner_only = arena_table(arena, NULL, NULL),
+                          .labels = arena_list(arena),
+                          .jumps = arena_list(arena),
+                          .undefinings = arena_list(arena),
                           .original = stmt,
                           .scopes = arena_list(arena),
                           .accesses = arena_list(arena),
@@ -313,13 +376,31 @@ struct nest *nest_new(struct sets *sets, struct program *program, const struct e
 
     GPtrArray *stmts = normalise_nest(nest);
 
-    if (unties && !scalars_untie(nest, stmts))
+    selections_find(nest, stmts, outputs);
+    if (form == NEST_UNTIED && !scalars_untie(nest, stmts))
         nest_refuse(nest, "no scalar ties its iterations");
+    if (form == NEST_OPAQUE && g_hash_table_size(nest->inner_only) == 0)
+        nest_refuse(nest, "no block has locals that change in size");
     scan_stmts(&(struct scan){.nest = nest}, nest->root, stmts);
     return nest;
 }
 
 /* ---- Relations ---- */
+
+bool nest_no_jump_avoids(const struct nest *nest, guint from, guint to)
+{
+    FOR_EACH (const struct mark, label, nest->labels) {
+        if (label->index <= from || label->index > to)
+            continue;
+        FOR_EACH (const struct mark, jump, nest->jumps) {
+            if (jump->what == label->what && jump->index <= from)
+                return false;
+            if (jump->what == label->what)
+                to = MAX(to, jump->index);
+        }
+    }
+    return true;
+}
 
 __isl_give isl_map *nest_elements(const struct nest *nest, const struct access *access,
                                   unsigned left_out, bool *is_exact)

@@ -42,11 +42,33 @@ struct access {
     struct symbol *symbol;
     struct scope *scope;
     guint index;  /* in the nest, in order of execution within one iteration */
-    int n_labels; /* before it in the nest */
     bool is_write;
     bool is_partial; /* a write that may leave some of "ref" as it was */
     bool is_opaque;  /* "ref" must stay a variable in memory: a callee gets its address, say */
     struct variable *variable;
+};
+
+/* A label, a jump, or a point from which a variable has no value. */
+struct mark {
+    const void *what; /* struct label or struct symbol */
+    const struct scope *scope;
+    guint index; /* of the next access */
+};
+
+/* What is known of the program around its nests. */
+struct surroundings {
+    struct sets *sets;
+    struct program *program;
+    const struct effects *effects;
+    const struct liveness *liveness;
+    GHashTable *live_arrays; /* struct symbol: those that were presumed dead in vain */
+};
+
+/* The ways to see a nest, from the one that allows most optimisation. */
+enum nest_form {
+    NEST_PLAIN,
+    NEST_UNTIED, /* rewritten as scalars.h says */
+    NEST_OPAQUE  /* blocks whose locals change in size stay whole, and keep those to themselves */
 };
 
 struct nest {
@@ -54,6 +76,8 @@ struct nest {
     struct program *program;
     const struct effects *effects;
     const struct liveness *liveness;
+    GHashTable *live_arrays;
+    enum nest_form form;
 
     const struct stmt *original;
     struct scope *root;    /* holds a normalised copy of "original" */
@@ -66,23 +90,32 @@ struct nest {
     GPtrArray *live_loops; /* struct scope: loops whose index is read after the nest */
     /* struct symbol: private arrays that nothing is known to stop later statements from reading */
     GPtrArray *presumed_dead;
+    GPtrArray *outputs;     /* struct symbol: scalars that are private but for their last value */
+    GPtrArray *selections;  /* see selection.h */
+    GHashTable *inner_only; /* struct symbol: the locals of the blocks that stay whole */
+    GPtrArray *labels, *jumps, *undefinings; /* struct mark */
 
     const char *obstacle; /* why the nest cannot be partitioned, or NULL */
 };
 
-/* Describe "stmt", which is left as it is. The result may have an obstacle. With "unties", the
- * copy is first rewritten as scalars.h says, and it is an obstacle if that changes nothing.
+/* Describe "stmt", which is left as it is. The result may have an obstacle, and has one if "form"
+ * changes nothing. "outputs" are those that an earlier description found, or NULL.
  */
-struct nest *nest_new(struct sets *sets, struct program *program, const struct effects *effects,
-                      const struct liveness *liveness, const struct stmt *stmt, bool unties);
+struct nest *nest_new(const struct surroundings *around, const struct stmt *stmt,
+                      enum nest_form form, const GPtrArray *outputs);
 
 /* Record an obstacle unless there is one. Return false. */
 bool nest_refuse(struct nest *nest, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 struct affine_space nest_space(const struct nest *nest, const struct scope *scope);
+/* Whether the declaration of "symbol" means the same throughout the nest. */
+bool nest_has_fixed_size(const struct nest *nest, const struct symbol *symbol);
 /* Whether "inner" is "outer" or lies inside it. */
 bool scope_contains(const struct scope *outer, const struct scope *inner);
 struct scope *scope_common(struct scope *a, const struct scope *b);
+
+/* Whether no jump gets to access number "to" without passing the earlier number "from". */
+bool nest_no_jump_avoids(const struct nest *nest, guint from, guint to);
 
 /* { [iterators] -> [subscripts] } within the access's domain, without the axes in "left_out".
  * Subscripts that are not affine are free, and clear "is_exact".

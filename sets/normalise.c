@@ -3,6 +3,8 @@
 
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
+#include "sets/sections.h"
+#include "sets/selection.h"
 
 /* A statement is split at most this many times over. */
 enum { MAX_SPLITS = 4 };
@@ -156,25 +158,45 @@ static struct stmt *split_cases(struct normaliser *n, struct stmt *stmt, GPtrArr
 
 static struct stmt *as_extreme(struct arena *arena, struct stmt *test)
 {
-    const struct expr *condition = test->exprs[0];
-    const struct stmt *update = test->body->len == 1 ? test->body->pdata[0] : NULL;
+    struct extreme_test match;
 
-    if (!update || update->kind != STMT_ASSIGN || test->orelse->len > 0 ||
-        condition->kind != EXPR_OPERATOR || condition->op < OP_LT || condition->op > OP_GE)
+    if (test->body->len != 1 || !selection_match_extreme(test, &match))
         return test;
 
-    const struct expr *target = update->exprs[0], *value = update->exprs[1];
-    const int side = expr_equal(condition->args[0], value) ? 0 : 1;
-
-    if (expr_base(target)->mapping || !expr_equal(condition->args[side], value) ||
-        !expr_equal(condition->args[1 - side], target) || target->type.base == TYPE_CHARACTER)
-        return test;
-
-    const bool is_max = (condition->op >= OP_GT) == (side == 0);
+    const struct expr *target = match.update->exprs[0];
 
     return stmt_assign(arena, test->span, target,
-                       expr_intrinsic(arena, is_max ? INTRINSIC_MAX : INTRINSIC_MIN, target->type,
-                                      2, (const struct expr *[]){target, value}));
+                       expr_intrinsic(arena, match.is_min ? INTRINSIC_MIN : INTRINSIC_MAX,
+                                      target->type, 2, match.update->exprs));
+}
+
+/* ---- Blocks ---- */
+
+static bool must_stay_whole(const struct nest *nest, const struct stmt *block)
+{
+    FOR_EACH (const struct symbol, local, nest->form == NEST_OPAQUE ? block->locals : NULL)
+        if (!local->mapping && (local->initial || !nest_has_fixed_size(nest, local)))
+            return true;
+    return false;
+}
+
+/* Its locals become the nest's. Note where they begin. */
+static void open_block(struct nest *nest, const struct stmt *block)
+{
+    struct stmt *first = block->body->len > 0 ? block->body->pdata[0] : NULL;
+    GPtrArray *fresh = arena_list(nest->sets->arena);
+
+    g_ptr_array_extend(nest->locals, block->locals, NULL, NULL);
+    if (!first)
+        return;
+    FOR_EACH (struct symbol, local, block->locals)
+        if (!local->initial)
+            g_ptr_array_add(fresh, local);
+    FOR_EACH (struct symbol, symbol, block->fresh)
+        g_ptr_array_add(fresh, symbol);
+    FOR_EACH (struct symbol, symbol, first->fresh)
+        g_ptr_array_add(fresh, symbol);
+    first->fresh = fresh;
 }
 
 /* ---- Jumps ---- */
@@ -260,11 +282,19 @@ static void normalise_stmt(struct normaliser *n, struct stmt *stmt, GPtrArray *r
 {
     const bool is_loop = stmt->kind == STMT_DO && n->space.n_dims < MAX_LOOP_DEPTH;
 
-    if (stmt->kind == STMT_BLOCK) {
-        g_ptr_array_extend(n->nest->locals, stmt->locals, NULL, NULL);
+    if (n->nest->form == NEST_OPAQUE)
+        stmt = sections_copy(n->nest, stmt);
+    if (stmt->kind == STMT_BLOCK && !must_stay_whole(n->nest, stmt)) {
+        open_block(n->nest, stmt);
         FOR_EACH (struct stmt, inner, stmt->body)
             normalise_stmt(n, inner, result);
         return;
+    }
+    FOR_EACH (struct symbol, local, stmt->kind == STMT_BLOCK ? stmt->locals : NULL) {
+        if (local->mapping)
+            nest_refuse(n->nest, "each iteration makes the distributed array '%s'", local->name);
+        g_hash_table_add(n->nest->inner_only, local);
+        g_hash_table_add(n->nest->varying, local);
     }
     if (stmt->kind == STMT_IF)
         stmt = as_extreme(n->arena, stmt);

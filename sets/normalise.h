@@ -5,7 +5,8 @@
 #include "sets/nest.h"
 
 /* Fill in "varying" and "locals", and return the statements of a copy of the nest in which
- *  - a block stands only around statements with jumps among them, and has no locals;
+ *  - a block stands only around statements with jumps among them, and has no locals, unless the
+ *    nest's form keeps it whole;
  *  - "if (x > m) m = x" is "m = max(m, x)";
  *  - an assignment with a wrapped or clamped subscript of a mapped array is split into cases.
  */

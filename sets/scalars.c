@@ -3,6 +3,7 @@
 
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
+#include "sets/census.h"
 #include "sets/variable.h"
 
 struct untier {
@@ -12,46 +13,6 @@ struct untier {
     GHashTable *indices;    /* struct symbol: of the loops around the current statement */
     bool has_changed;
 };
-
-/* ---- Counting ---- */
-
-struct census {
-    const struct symbol *symbol;
-    int n_mentions, n_writes;
-};
-
-static bool count_mention(const struct expr *expr, void *user)
-{
-    struct census *census = user;
-
-    census->n_mentions += expr->kind == EXPR_VARIABLE && expr->symbol == census->symbol;
-    if (expr->kind == EXPR_CALL)
-        for (int a = 1; a < expr->n_args; a++)
-            census->n_writes += expr->args[a] && expr_base(expr->args[a]) == census->symbol;
-    return true;
-}
-
-static bool count_in_stmt(struct stmt *stmt, void *user)
-{
-    struct census *census = user;
-
-    for (int e = 0; e < stmt->n_exprs; e++)
-        expr_walk(stmt->exprs[e], count_mention, census);
-    if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_DO)
-        census->n_writes += expr_base(stmt->exprs[0]) == census->symbol;
-    return true;
-}
-
-/* Over stmts[first] up to, but not with, stmts[end]. */
-static struct census take_census(const GPtrArray *stmts, guint first, guint end,
-                                 const struct symbol *symbol)
-{
-    struct census census = {.symbol = symbol};
-
-    for (guint s = first; s < end; s++)
-        stmt_walk(stmts->pdata[s], count_in_stmt, &census);
-    return census;
-}
 
 /* The scalar that "stmt" assigns, if nothing else can see it. */
 static struct symbol *assigned_scalar(const struct stmt *stmt)
@@ -92,10 +53,10 @@ static void sink_value(struct untier *u, GPtrArray *stmts, guint position)
 
     if (symbol)
         expr_walk(definition->exprs[1], check_steady, &steadiness);
-    if (!steadiness.is_steady || take_census(u->whole, 0, u->whole->len, symbol).n_writes != 1)
+    if (!steadiness.is_steady || census_take(u->whole, 0, u->whole->len, symbol).n_writes != 1)
         return;
     for (guint s = position + 1; s < stmts->len; s++) {
-        if (take_census(stmts, s, s + 1, symbol).n_mentions == 0)
+        if (census_take(stmts, s, s + 1, symbol).n_mentions == 0)
             continue;
         stmts->pdata[s] =
             stmt_substitute(u->nest->program, stmts->pdata[s], symbol, definition->exprs[1]);
@@ -117,13 +78,13 @@ static bool ends_with_loop(const struct untier *u, const GPtrArray *stmts, guint
     for (guint s = position; s-- > 0;) {
         const struct stmt *stmt = stmts->pdata[s];
 
-        if (take_census(stmts, s, s + 1, symbol).n_mentions > 0)
+        if (census_take(stmts, s, s + 1, symbol).n_mentions > 0)
             starts_afresh =
                 assigned_scalar(stmt) == symbol && !expr_mentions(stmt->exprs[1], symbol);
     }
     return starts_afresh &&
-           take_census(stmts, 0, position + 1, symbol).n_mentions ==
-               take_census(u->whole, 0, u->whole->len, symbol).n_mentions &&
+           census_take(stmts, 0, position + 1, symbol).n_mentions ==
+               census_take(u->whole, 0, u->whole->len, symbol).n_mentions &&
            (g_ptr_array_find(nest->locals, symbol, NULL) ||
             !liveness_after(nest->liveness, nest->original, symbol));
 }
@@ -132,7 +93,7 @@ static bool ends_with_loop(const struct untier *u, const GPtrArray *stmts, guint
 static bool is_carried(const struct stmt *loop, const struct symbol *symbol)
 {
     FOR_EACH (const struct stmt, stmt, loop->body)
-        if (take_census(loop->body, stmt_index, stmt_index + 1, symbol).n_mentions > 0)
+        if (census_take(loop->body, stmt_index, stmt_index + 1, symbol).n_mentions > 0)
             return assigned_scalar(stmt) != symbol || expr_mentions(stmt->exprs[1], symbol);
     return false;
 }

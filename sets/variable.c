@@ -4,6 +4,7 @@
 #include "hpf/ir/walk.h"
 #include "sets/cover.h"
 #include "sets/reduction.h"
+#include "sets/selection.h"
 
 /* Constant subscripts of scratch arrays are told apart by hashing into this many bits each. */
 enum { SUBSCRIPT_BITS = 8 };
@@ -158,31 +159,59 @@ static bool is_dead_afterwards(struct nest *nest, const struct variable *variabl
         is_new = is_new && cover_is_new_around(access->scope, symbol);
     if (is_new || g_ptr_array_find(nest->locals, symbol, NULL))
         return true;
-    if (symbol->rank > 0)
-        g_ptr_array_add(nest->presumed_dead, symbol);
-    return symbol->rank > 0 || !liveness_after(nest->liveness, nest->original, symbol);
+    if (symbol->rank == 0)
+        return !liveness_after(nest->liveness, nest->original, symbol);
+    if (g_hash_table_contains(nest->live_arrays, symbol))
+        return false;
+    g_ptr_array_add(nest->presumed_dead, symbol);
+    return true;
 }
 
-bool variable_refuse_live(struct nest *nest, const struct symbol *symbol)
+static bool is_only_assigned(const struct variable *variable)
 {
-    return nest_refuse(nest, "'%s' is not distributed, and is set here and used later",
-                       symbol->name);
+    FOR_EACH (const struct access, access, variable->accesses)
+        if (access->is_write && access->is_opaque)
+            return false;
+    return true;
 }
 
-static bool classify_private(struct classifier *c, const struct variable *whole)
+/* Ranks tell one another the bytes that they have changed, so addresses must not be among them. */
+static bool can_be_merged(const struct nest *nest, const struct symbol *symbol)
+{
+    FOR_EACH (const struct symbol, component,
+              symbol->type.derived ? symbol->type.derived->components : NULL)
+        if (component->type.derived || (component->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE)))
+            return false;
+    return symbol->rank > 0 && !(symbol->attributes & ATTR_OPTIONAL) &&
+           !g_ptr_array_find(nest->locals, symbol, NULL);
+}
+
+static bool classify_written(struct classifier *c, GPtrArray *accesses)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
-    const char *name = whole->symbol->name;
+    struct nest *nest = c->nest;
+    const struct variable *whole = variable_new(c->arena, accesses);
+    struct symbol *symbol = whole->symbol;
+    const bool is_private = privatise(c, accesses, nest->root, found);
 
-    if (!privatise(c, whole->accesses, c->nest->root, found))
-        return nest_refuse(c->nest,
+    if (is_private && is_dead_afterwards(nest, whole)) {
+        FOR_EACH (struct variable, variable, found)
+            add(nest, variable, ROLE_PRIVATE);
+        return true;
+    }
+    if (can_be_merged(nest, symbol)) {
+        add(nest, variable_new(c->arena, accesses), ROLE_MERGED);
+        return true;
+    }
+    if (!is_private)
+        return nest_refuse(nest,
                            "'%s' is not distributed, and its value is carried from one "
                            "iteration to another or from before the loop",
-                           name);
-    if (!is_dead_afterwards(c->nest, whole))
-        return variable_refuse_live(c->nest, whole->symbol);
-    FOR_EACH (struct variable, variable, found)
-        add(c->nest, variable, ROLE_PRIVATE);
+                           symbol->name);
+    nest_refuse(nest, "'%s' is not distributed, and is set here and used later", symbol->name);
+    if (symbol->rank > 0 || !is_only_assigned(whole))
+        return false;
+    g_ptr_array_add(nest->outputs, symbol);
     return true;
 }
 
@@ -218,16 +247,17 @@ static bool classify(struct classifier *c, GPtrArray *accesses)
 {
     struct variable *variable = variable_new(c->arena, accesses);
 
+    variable->selection = selection_of(c->nest, variable->symbol);
     if (variable->symbol->mapping)
         add(c->nest, variable, ROLE_MAPPED);
     else if (!variable->is_written)
         add(c->nest, variable, ROLE_SHARED);
     else if (is_only_an_index(variable))
         return classify_index(c->nest, variable);
-    else if (reduction_recognise(variable))
+    else if (variable->selection || reduction_recognise(variable))
         add(c->nest, variable, ROLE_REDUCTION);
     else
-        return classify_private(c, variable);
+        return classify_written(c, accesses);
     return true;
 }
 
@@ -281,5 +311,5 @@ bool variables_classify(struct nest *nest)
     FOR_EACH (const struct symbol, symbol, symbols)
         if (!classify(&c, g_hash_table_lookup(accesses_of, symbol)))
             return false;
-    return true;
+    return !nest->obstacle;
 }

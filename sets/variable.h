@@ -9,7 +9,8 @@ enum role {
     ROLE_SHARED,   /* replicated, and only read */
     ROLE_INDEX,    /* of loops, and read only inside them */
     ROLE_PRIVATE,  /* each iteration of "level" writes what it reads, and it is dead afterwards */
-    ROLE_REDUCTION /* only ever combined with other values by "op" */
+    ROLE_REDUCTION, /* only ever combined with other values by "op", or part of "selection" */
+    ROLE_MERGED     /* a replicated array whose elements each belong to one point */
 };
 
 /* One symbol gives several private variables where sibling loops use it independently. */
@@ -24,12 +25,13 @@ struct variable {
     unsigned component_axes;
     struct scope *level;
     enum reduction_op op;
+    const struct selection *selection;
 };
 
-/* Fill in the nest's "variables" and "live_loops". Return false if there is an obstacle. */
+/* Fill in the nest's "variables", "live_loops" and "outputs". Return false if there is an obstacle,
+ * which any output is.
+ */
 bool variables_classify(struct nest *nest);
-/* Refuse the nest because a later statement reads what it leaves in "symbol". Return false. */
-bool variable_refuse_live(struct nest *nest, const struct symbol *symbol);
 
 /* Whether its storage may be reached through another symbol. */
 bool symbol_has_other_names(const struct symbol *symbol);

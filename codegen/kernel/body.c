@@ -177,7 +177,7 @@ static const struct expr *in_memory(struct lowering *l, const struct use *use)
 }
 
 static const struct expr *bind(struct lowering *l, GPtrArray *bindings, const struct expr *outer,
-                               enum reduction_op op)
+                               const struct variable *reduction)
 {
     const struct expr *local = g_hash_table_lookup(l->bound, outer);
 
@@ -186,7 +186,7 @@ static const struct expr *bind(struct lowering *l, GPtrArray *bindings, const st
         struct binding *binding = ARENA_NEW(l->arena, struct binding, 1);
 
         *binding = (struct binding){
-            symbol_new(l->plan->program, base ? base->name : "bound", outer->type), outer, op};
+            symbol_new(l->plan->program, base ? base->name : "bound", outer->type), outer, reduction};
         local = expr_variable(l->arena, binding->local);
         g_ptr_array_add(bindings, binding);
         g_hash_table_insert(l->bound, (void *)outer, (void *)local);
@@ -224,9 +224,9 @@ static const struct expr *lower(const struct expr *expr, void *user)
                              : expr_base(expr) && !(expr_base(expr)->attributes & ATTR_PROCEDURE);
 
     if (reduction)
-        return bind(l, l->body->accumulators, expr, reduction->op);
+        return bind(l, l->body->accumulators, expr, reduction);
     if (is_leaf && affine_is_invariant(&space, expr))
-        return bind(l, l->body->invariants, expr, REDUCE_UNSTATED);
+        return bind(l, l->body->invariants, expr, NULL);
     return NULL;
 }
 
@@ -344,6 +344,13 @@ static GPtrArray *stmts_within(struct lowering *l, __isl_keep isl_set *core)
     return l->stmts;
 }
 
+static bool note_locals(struct stmt *stmt, void *varying)
+{
+    FOR_EACH (struct symbol, local, stmt->kind == STMT_BLOCK ? stmt->locals : NULL)
+        g_hash_table_add(varying, local);
+    return true;
+}
+
 /* Find the symbols that must not be copied before the loops. */
 static void find_varying(const struct lowering *l)
 {
@@ -354,6 +361,7 @@ static void find_varying(const struct lowering *l)
             if (variable->is_written)
                 g_hash_table_add(l->varying, variable->symbol);
     FOR_EACH (const struct unit, unit, l->body->kernel->units) {
+        stmt_walk(unit->stmt, note_locals, l->varying);
         FOR_EACH_USE (use, unit->uses)
             g_hash_table_add(l->varying, use->field->placeholder);
     }

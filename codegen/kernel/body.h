@@ -9,7 +9,7 @@
 struct binding {
     struct symbol *local;
     const struct expr *outer;
-    enum reduction_op op; /* of an accumulator */
+    const struct variable *reduction; /* of an accumulator */
 };
 
 struct body {

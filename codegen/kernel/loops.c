@@ -4,7 +4,9 @@
 #include "codegen/kernel/vector.h"
 #include "codegen/kernel/views.h"
 #include "hpf/ir/build.h"
+#include "hpf/ir/walk.h"
 #include "sets/reduction.h"
+#include "sets/selection.h"
 
 struct loops {
     struct emitter *emitter;
@@ -57,25 +59,58 @@ static void declare_local(const struct loops *l, struct c_block *block, const st
 
 /* ---- Accumulators ---- */
 
-static void close_accumulator(const struct loops *l, struct c_block *block,
-                              const struct binding *accumulator)
+/* What the accumulator holds, in the lane "lane" if it is a vector. */
+static const struct expr *part_of(const struct loops *l, struct c_block *block,
+                                  const struct binding *accumulator, const struct c_expr *lane)
 {
-    const struct expr *part = expr_variable(l->arena, accumulator->local);
+    const struct expr *whole = expr_variable(l->arena, accumulator->local);
 
-    if (l->body->kernel->is_vector) {
-        const struct c_expr *lane = c_name(l->arena, emit_fresh(l->emitter, "lane"));
-        const struct c_expr *value = c_index(emit_expr(l->emitter, block, part), lane);
+    if (!lane)
+        return whole;
 
+    const struct c_expr *value = c_index(emit_expr(l->emitter, block, whole), lane);
+    struct symbol *part = symbol_new(l->emitter->program, "part", whole->type);
+
+    c_declare(block, const_type(l, part->type), emit_name(l->emitter, part),
+              part->type.base == TYPE_LOGICAL ? c_unary(C_NEGATE, value) : value);
+    return expr_variable(l->arena, part);
+}
+
+static void close_selection(const struct loops *l, struct c_block *block,
+                            const struct selection *selection, const struct c_expr *lane)
+{
+    const struct expr **parts = ARENA_NEW(l->arena, const struct expr *, selection->symbols->len);
+
+    FOR_EACH (const struct symbol, symbol, selection->symbols)
+        FOR_EACH (const struct binding, accumulator, l->body->accumulators)
+            if (expr_base(accumulator->outer) == symbol)
+                parts[symbol_index] = part_of(l, block, accumulator, lane);
+    emit_stmt(l->emitter, block,
+              selection_update(l->arena, selection, l->body->kernel->span, parts));
+}
+
+static void close_accumulators(const struct loops *l, struct c_block *block)
+{
+    const struct c_expr *lane = NULL;
+
+    if (l->body->kernel->is_vector && l->body->accumulators->len > 0) {
+        lane = c_name(l->arena, emit_fresh(l->emitter, "lane"));
         block =
             c_for(block, "int", lane->text, c_int(l->arena, 0),
                   c_binary(C_LT, lane, c_name(l->arena, "RT_LANES")), c_unary(C_INCREMENT, lane));
-        part = expr_variable(l->arena, symbol_new(l->emitter->program, "part", part->type));
-        c_declare(block, const_type(l, part->type), emit_name(l->emitter, part->symbol),
-                  part->type.base == TYPE_LOGICAL ? c_unary(C_NEGATE, value) : value);
     }
-    emit_stmt(l->emitter, block,
-              stmt_assign(l->arena, l->body->kernel->span, accumulator->outer,
-                          reduction_combine(l->arena, accumulator->op, accumulator->outer, part)));
+    FOR_EACH (const struct binding, accumulator, l->body->accumulators) {
+        const struct variable *variable = accumulator->reduction;
+        const struct expr *total = accumulator->outer;
+
+        if (!variable->selection)
+            emit_stmt(l->emitter, block,
+                      stmt_assign(l->arena, l->body->kernel->span, total,
+                                  reduction_combine(l->arena, variable->op, total,
+                                                    part_of(l, block, accumulator, lane))));
+        else if (variable->symbol == variable->selection->symbols->pdata[0])
+            close_selection(l, block, variable->selection, lane);
+    }
 }
 
 /* ---- Loops ---- */
@@ -167,7 +202,7 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
     declare_surroundings(&l, block);
     FOR_EACH (const struct binding, accumulator, body->accumulators)
         declare_local(&l, block, accumulator->local,
-                      reduction_start(l.arena, accumulator->op, accumulator->outer));
+                      reduction_start(l.arena, accumulator->reduction->op, accumulator->outer));
 
     struct c_block *inner = open_strips(&l, block, views_row_axis(body));
 
@@ -175,6 +210,5 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
         if (g != lane_axis)
             inner = open_loop(&l, inner, g);
     emit_point(&l, open_loop(&l, inner, lane_axis));
-    FOR_EACH (const struct binding, accumulator, body->accumulators)
-        close_accumulator(&l, block, accumulator);
+    close_accumulators(&l, block);
 }

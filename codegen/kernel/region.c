@@ -1,11 +1,13 @@
-/* A region as C: its reductions, and for each group a loop over the pieces that rt/group.h deals.
+/* A region as C: its results, and for each group a loop over the pieces that rt/group.h deals.
  */
 #include "codegen/kernel/region.h"
 
 #include "codegen/kernel/describe.h"
 #include "codegen/kernel/loops.h"
+#include "codegen/kernel/results.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
+#include "sets/selection.h"
 
 static void emit_group(struct emitter *emitter, struct c_block *block, const struct region *region,
                        const struct group *group)
@@ -25,35 +27,6 @@ static void emit_group(struct emitter *emitter, struct c_block *block, const str
     for (guint k = 0; k < group->kernels->len; k++)
         loops_emit(emitter, cases ? c_scope(c_case(cases, c_int(arena, k))) : body,
                    body_lower(region, group, (int)k), c_address(description), piece);
-}
-
-static const struct c_expr *describe_reductions(struct emitter *emitter, struct c_block *block,
-                                                const struct region *region)
-{
-    static const char *const ops[] = {
-        [REDUCE_SUM] = "RT_SUM", [REDUCE_PRODUCT] = "RT_PRODUCT", [REDUCE_MAX] = "RT_MAX",
-        [REDUCE_MIN] = "RT_MIN", [REDUCE_AND] = "RT_AND",         [REDUCE_OR] = "RT_OR",
-        [REDUCE_EQV] = "RT_EQV", [REDUCE_NEQV] = "RT_NEQV",       [REDUCE_IAND] = "RT_IAND",
-        [REDUCE_IOR] = "RT_IOR", [REDUCE_IEOR] = "RT_IEOR"};
-    static const char *const numbers[] = {[TYPE_INTEGER] = "RT_INTEGER",
-                                          [TYPE_REAL] = "RT_REAL",
-                                          [TYPE_COMPLEX] = "RT_COMPLEX",
-                                          [TYPE_LOGICAL] = "RT_LOGICAL"};
-    struct arena *arena = emitter->arena;
-    struct c_expr *list = c_braces(arena, NULL);
-
-    FOR_EACH (const struct variable, variable, region->reductions) {
-        const struct expr *whole = expr_variable(arena, variable->symbol);
-
-        c_item(list,
-               c_list(arena, NULL,
-                      C_LIST(emit_data(emitter, block, whole, block),
-                             emit_element_count(emitter, block, whole),
-                             c_name(arena, numbers[whole->type.base]),
-                             c_int(arena, whole->type.kind), c_name(arena, ops[variable->op]))));
-    }
-    return c_declare_array(block, "const struct rt_reduction", emit_fresh(emitter, "reductions"),
-                           c_name(arena, ""), list);
 }
 
 /* Add to "stmts" the loops of "scope" whose indices are used later, with nothing inside them. */
@@ -87,7 +60,7 @@ static void declare_locals(struct emitter *emitter, struct c_block *block, const
     FOR_EACH (const struct stmt, loop, empty_loops)
         stmt_walk_exprs(loop, expr_collect_symbols, used);
     FOR_EACH (const struct symbol, local, band->nest->locals)
-        if (g_hash_table_contains(used, local))
+        if (g_hash_table_contains(used, local) || selection_of(band->nest, local))
             emit_local(emitter, block, local);
 }
 
@@ -95,7 +68,7 @@ void kernel_emit_region(struct emitter *emitter, struct c_block *block, const st
 {
     struct arena *arena = emitter->arena;
     const struct region *region = stmt->region;
-    const struct c_expr *n_reductions = c_int(arena, region->reductions->len), *reductions = NULL;
+    struct c_block *after = c_block_new(arena);
     GPtrArray *empty_loops = arena_list(arena);
 
     block = c_scope(block);
@@ -103,13 +76,9 @@ void kernel_emit_region(struct emitter *emitter, struct c_block *block, const st
         add_empty_loops(arena, empty_loops, band->nest, band->nest->root);
         declare_locals(emitter, block, band, empty_loops);
     }
-    if (region->reductions->len > 0) {
-        reductions = describe_reductions(emitter, block, region);
-        c_evaluate(block, c_call(arena, "rt_reduce_begin", reductions, n_reductions));
-    }
+    results_emit(emitter, region, block, after);
     FOR_EACH (const struct group, group, region->groups)
         emit_group(emitter, region->groups->len > 1 ? c_scope(block) : block, region, group);
-    if (reductions)
-        c_evaluate(block, c_call(arena, "rt_reduce_end", reductions, n_reductions));
+    c_append(block, after);
     emit_stmts(emitter, block, empty_loops);
 }

@@ -37,9 +37,23 @@ static struct rt_range plain_block(const struct rt_axis_mapping *axis, int count
                              fold(t / m, rt_divide_up(extent_of(axis), m), count)};
 }
 
+/* Each block is a tile, and small ones cost more than they give in balance. So on a long axis
+ * several blocks are stored as one.
+ */
+static int64_t cyclic_width(const struct rt_axis_mapping *axis, int count)
+{
+    enum { MOST_EXACT_BLOCKS = 64, CYCLES = 12 };
+    int64_t m = rt_larger(axis->block, 1);
+    int64_t n_blocks = rt_divide_up(extent_of(axis), m);
+
+    if (axis->is_exact || n_blocks <= MOST_EXACT_BLOCKS)
+        return m;
+    return m * rt_divide_up(n_blocks, (int64_t)CYCLES * count);
+}
+
 static struct rt_range cyclic_block(const struct rt_axis_mapping *axis, int count, int64_t t)
 {
-    int64_t m = rt_larger(axis->block, 1);
+    int64_t m = cyclic_width(axis, count);
 
     return (struct rt_range){t / m * m, t / m * m + m - 1, (int)(t / m % count)};
 }

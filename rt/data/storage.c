@@ -25,7 +25,7 @@ static bool same_axis(const struct rt_axis_mapping *a, const struct rt_axis_mapp
 {
     return a->format == b->format && a->order == b->order && a->lo == b->lo && a->hi == b->hi &&
            a->stride == b->stride && a->offset == b->offset && a->block == b->block &&
-           a->processors == b->processors && !a->map && !b->map;
+           a->processors == b->processors && a->is_exact == b->is_exact && !a->map && !b->map;
 }
 
 static bool same_spec(const struct rt_array_spec *a, const struct rt_array_spec *b)

@@ -1,6 +1,8 @@
 /* From a group's description to its grid. */
 #include "rt/group/grid.h"
 
+#include "rt/base/world.h"
+#include "rt/data/distribute.h"
 #include "rt/group/batch.h"
 #include "rt/group/residence.h"
 
@@ -121,12 +123,25 @@ static void adopt_need(struct rt_grid *grid, struct rt_need need)
     add_need(grid, &need);
 }
 
+static struct rt_tiling even_tiles(const struct rt_grid *grid)
+{
+    struct rt_array_spec spec = {.rank = grid->rank, .bounds = grid->reach};
+    int g = grid->rank - 1;
+
+    spec.axes[g] = (struct rt_axis_mapping){
+        .format = RT_BLOCK, .lo = grid->reach.lo[g], .hi = grid->reach.hi[g], .stride = 1};
+    return rt_distribute(&spec, rt_world.size);
+}
+
 static void cut_tiles(struct rt_grid *grid)
 {
     const struct rt_member *anchor = &grid->members[0];
     const struct rt_tiling *whole = &anchor->storage->tiling;
-    int64_t n_tiles = 1;
 
+    if (rt_is_cut_off_grid(grid, anchor)) {
+        grid->cells = grid->tiles = even_tiles(grid);
+        return;
+    }
     grid->tiles = *whole;
     grid->tiles.rank = grid->rank;
     for (int g = 0; g < grid->rank; g++) {
@@ -145,10 +160,7 @@ static void cut_tiles(struct rt_grid *grid)
             range.hi = r == last ? grid->reach.hi[g] : range.hi - anchor->offset[g];
             RT_PUSH(cut->ranges, range);
         }
-        n_tiles *= (int64_t)from->ranges.n;
     }
-    if (n_tiles != rt_tiling_count(whole))
-        rt_fatal("%s: internal error: the grid lacks a distributed axis", grid->group->where);
     grid->cells = grid->tiles;
 }
 

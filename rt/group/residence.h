@@ -10,5 +10,7 @@ void rt_choose_residence(struct rt_grid *grid, int operand);
 /* The array's tile that serves a cell, for an operand that is resident. */
 struct rt_tile rt_home_tile(const struct rt_grid *grid, const struct rt_member *member,
                             const struct rt_box *cell);
+/* Whether the array is cut along an axis that the grid lacks. */
+bool rt_is_cut_off_grid(const struct rt_grid *grid, const struct rt_member *member);
 
 #endif

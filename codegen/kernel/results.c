@@ -1,0 +1,111 @@
+/* The calls of rt/reduce.h and rt/merge.h around a region. */
+#include "codegen/kernel/results.h"
+
+#include "hpf/ir/build.h"
+#include "sets/selection.h"
+
+static void emit_reductions(struct emitter *emitter, const struct region *region,
+                            struct c_block *block, struct c_block *after)
+{
+    static const char *const ops[] = {
+        [REDUCE_SUM] = "RT_SUM", [REDUCE_PRODUCT] = "RT_PRODUCT", [REDUCE_MAX] = "RT_MAX",
+        [REDUCE_MIN] = "RT_MIN", [REDUCE_AND] = "RT_AND",         [REDUCE_OR] = "RT_OR",
+        [REDUCE_EQV] = "RT_EQV", [REDUCE_NEQV] = "RT_NEQV",       [REDUCE_IAND] = "RT_IAND",
+        [REDUCE_IOR] = "RT_IOR", [REDUCE_IEOR] = "RT_IEOR"};
+    static const char *const numbers[] = {[TYPE_INTEGER] = "RT_INTEGER",
+                                          [TYPE_REAL] = "RT_REAL",
+                                          [TYPE_COMPLEX] = "RT_COMPLEX",
+                                          [TYPE_LOGICAL] = "RT_LOGICAL"};
+    struct arena *arena = emitter->arena;
+    struct c_expr *list = c_braces(arena, NULL);
+
+    FOR_EACH (const struct variable, variable, region->reductions) {
+        const struct expr *whole = expr_variable(arena, variable->symbol);
+
+        if (variable->selection)
+            continue;
+        c_item(list,
+               c_list(arena, NULL,
+                      C_LIST(emit_data(emitter, block, whole, block),
+                             emit_element_count(emitter, block, whole),
+                             c_name(arena, numbers[whole->type.base]),
+                             c_int(arena, whole->type.kind), c_name(arena, ops[variable->op]))));
+    }
+    if (list->n_args == 0)
+        return;
+
+    const struct c_expr *count = c_int(arena, list->n_args);
+    const struct c_expr *reductions =
+        c_declare_array(block, "const struct rt_reduction", emit_fresh(emitter, "reductions"),
+                        c_name(arena, ""), list);
+
+    c_evaluate(block, c_call(arena, "rt_reduce_begin", reductions, count));
+    c_evaluate(after, c_call(arena, "rt_reduce_end", reductions, count));
+}
+
+static void emit_selection(struct emitter *emitter, const struct selection *selection,
+                           struct c_block *after)
+{
+    struct arena *arena = emitter->arena;
+    struct c_expr *keys = c_braces(arena, "const long double[]");
+    struct c_expr *values = c_braces(arena, "const struct rt_value[]");
+
+    FOR_EACH (struct symbol, symbol, selection->symbols) {
+        const struct c_expr *value = emit_expr(emitter, after, expr_variable(arena, symbol));
+        const struct c_expr *key = c_cast("long double", value);
+
+        if (symbol_index < selection->n_keys)
+            c_item(keys, symbol_index == 0 && selection->is_min ? c_unary(C_NEGATE, key) : key);
+        c_item(values,
+               c_list(arena, NULL,
+                      C_LIST(c_address(value), c_sizeof(arena, emit_type(emitter, symbol->type)))));
+    }
+    c_evaluate(after, c_call(arena, "rt_select", c_int(arena, keys->n_args), keys,
+                             c_int(arena, values->n_args), values));
+}
+
+static struct c_block *on_several_ranks(struct c_block *block)
+{
+    struct arena *arena = block->arena;
+
+    return c_if(block, c_binary(C_GT, c_apply(c_name(arena, "rt_size"), 0, NULL), c_int(arena, 1)))
+        ->body;
+}
+
+static const struct c_expr *bytes_of(struct emitter *emitter, struct c_block *block,
+                                     const struct expr *section)
+{
+    return c_multiply(emit_element_count(emitter, block, section),
+                      emit_element_size(emitter, block, section));
+}
+
+static void emit_merge(struct emitter *emitter, const struct expr *section, struct c_block *before,
+                       struct c_block *after)
+{
+    struct arena *arena = emitter->arena;
+    const struct c_expr *snapshot =
+        emit_temporary(emitter, before, "void *", "snapshot", c_name(arena, "NULL"));
+    struct c_block *copy_back = c_block_new(arena);
+
+    before = on_several_ranks(before);
+    c_assign(before, snapshot,
+             c_call(arena, "rt_merge_begin", emit_data(emitter, before, section, NULL),
+                    bytes_of(emitter, before, section)));
+    after = on_several_ranks(after);
+    c_evaluate(after, c_call(arena, "rt_merge_end", snapshot,
+                             emit_data(emitter, after, section, copy_back),
+                             bytes_of(emitter, after, section)));
+    c_append(after, copy_back);
+}
+
+void results_emit(struct emitter *emitter, const struct region *region, struct c_block *before,
+                  struct c_block *after)
+{
+    emit_reductions(emitter, region, before, after);
+    FOR_EACH (const struct band, band, region->bands) {
+        FOR_EACH (const struct selection, selection, band->nest->selections)
+            emit_selection(emitter, selection, after);
+        FOR_EACH (const struct expr, section, band->merged)
+            emit_merge(emitter, section, before, after);
+    }
+}

@@ -1,0 +1,12 @@
+/* The replicated variables that a region changes: reductions, selections and merged arrays. */
+#ifndef CODEGEN_KERNEL_RESULTS_H
+#define CODEGEN_KERNEL_RESULTS_H
+
+#include "codegen/host/emit.h"
+#include "cp/region.h"
+
+/* Add to "before" what prepares them, and to "after" what makes all ranks agree on them. */
+void results_emit(struct emitter *emitter, const struct region *region, struct c_block *before,
+                  struct c_block *after);
+
+#endif
