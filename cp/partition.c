@@ -20,6 +20,7 @@ struct partitioner {
     struct surroundings around;
     GHashTable *bands;     /* struct stmt -> its band, for each nest that is partitioned */
     GHashTable *obstacles; /* struct stmt -> why not, for each that was tried in vain */
+    GHashTable *warned;    /* places in the source, as text */
 };
 
 /* ---- Which statements to try ---- */
@@ -244,6 +245,15 @@ static bool find_region(struct stmt *stmt, void *is_found)
     return !*(bool *)is_found;
 }
 
+/* Inlining and unrolling make many copies of a statement. It draws one warning. */
+static void warn_once(const struct partitioner *p, struct span span, const char *text)
+{
+    char *key = g_strdup_printf("%p %d %d", (const void *)span.file, span.line, span.column);
+
+    if (g_hash_table_add(p->warned, key))
+        diag_warning(p->plan->program->diags, WARN_REPLICATED, span, "%s", text);
+}
+
 /* A serial loop around partitioned ones may use single elements, such as a pivot. */
 static bool warn_if_replicated(struct stmt *stmt, void *user)
 {
@@ -257,8 +267,11 @@ static bool warn_if_replicated(struct stmt *stmt, void *user)
     if (obstacle && !drives_regions)
         stmts_walk(stmt->body, find_leftovers, &leftovers);
     if (leftovers.moves)
-        diag_warning(p->plan->program->diags, WARN_REPLICATED, stmt->span,
-                     "this loop over distributed data runs on every rank: %s", obstacle);
+        warn_once(p, stmt->span,
+                  arena_printf(p->plan->arena,
+                               "this loop over distributed data runs on every rank: %s", obstacle));
+    if (stmt->complaint)
+        warn_once(p, stmt->span, stmt->complaint);
     return !leftovers.moves && stmt->kind != STMT_REGION;
 }
 
@@ -284,6 +297,7 @@ static void find_regions(struct plan *plan)
     g_autoptr(GHashTable) obstacles = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) procedures = g_ptr_array_new();
     g_autoptr(GHashTable) live_arrays = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct effects *effects = effects_new(program);
 
     FOR_EACH (struct procedure, procedure, program->procedures)
@@ -292,7 +306,7 @@ static void find_regions(struct plan *plan)
 
     struct liveness *liveness = procedures->len > 0 ? liveness_new(program, effects) : NULL;
     struct partitioner p = {
-        plan, {plan->sets, program, effects, liveness, live_arrays}, bands, obstacles};
+        plan, {plan->sets, program, effects, liveness, live_arrays}, bands, obstacles, warned};
 
     do {
         FOR_EACH (const struct procedure, procedure, procedures)

@@ -16,7 +16,6 @@
 #define RT_GROUP_H
 
 #include "rt/array.h"
-#include "rt/merge.h"
 
 /* Bit c stands for the c-th element, in Fortran order, of an array's component axes, or for
  * field c of a scratch operand. An array without component axes has component 0.

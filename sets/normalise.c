@@ -2,7 +2,9 @@
 #include "sets/normalise.h"
 
 #include "hpf/ir/build.h"
+#include "hpf/ir/probe.h"
 #include "hpf/ir/walk.h"
+#include "hpf/opt/copies.h"
 #include "sets/sections.h"
 #include "sets/selection.h"
 
@@ -282,6 +284,9 @@ static void normalise_stmt(struct normaliser *n, struct stmt *stmt, GPtrArray *r
 {
     const bool is_loop = stmt->kind == STMT_DO && n->space.n_dims < MAX_LOOP_DEPTH;
 
+    /* Inside a partitioned loop the copy of an argument is local, so it is not reported. */
+    if (probe_args(stmt, COPY_PROBE))
+        return;
     if (n->nest->form == NEST_OPAQUE)
         stmt = sections_copy(n->nest, stmt);
     if (stmt->kind == STMT_BLOCK && !must_stay_whole(n->nest, stmt)) {

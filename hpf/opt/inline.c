@@ -218,16 +218,17 @@ static const char *copy_reason(const struct inliner *inliner, const struct expr 
     return "its dummy argument has another shape or type";
 }
 
-static void report_copy(const struct inliner *inliner, const struct stmt *stmt,
-                        const struct expr *original)
+static const char *copy_complaint(const struct inliner *inliner, const struct expr *call,
+                                  const struct expr *original)
 {
-    const struct expr *actual = fallback_copied_array(stmt_call(stmt));
+    struct arena *arena = inliner->program->arena;
+    const struct expr *actual = fallback_copied_array(call);
 
-    if (actual && !fallback_passes_allocatable(original))
-        diag_warning(inliner->program->diags, WARN_REPLICATED, stmt->span,
-                     "'%s' is copied to every rank for '%s', because %s", expr_base(actual)->name,
-                     expr_text(inliner->program->arena, original->args[0]),
-                     copy_reason(inliner, original, actual));
+    if (!actual || fallback_passes_allocatable(original))
+        return NULL;
+    return arena_printf(arena, "'%s' is copied to every rank for '%s', because %s",
+                        expr_base(actual)->name, expr_text(arena, original->args[0]),
+                        copy_reason(inliner, original, actual));
 }
 
 /* "stmt" as it stays in the program, with "call" in place of its own and copies around it. */
@@ -239,9 +240,9 @@ static struct stmt *settle(struct inliner *inliner, const struct stmt *stmt,
 
     own->exprs[own->n_exprs - 1] = call;
     g_hash_table_add(inliner->settled, own);
-    if (warns)
-        report_copy(inliner, own, original);
-    return fallback_copy_actuals(inliner->program, inliner->effects, own, original);
+    own = fallback_copy_actuals(inliner->program, inliner->effects, own, original);
+    own->complaint = warns ? copy_complaint(inliner, call, original) : NULL;
+    return own;
 }
 
 static struct stmt *safe_path(struct inliner *inliner, const struct stmt *stmt)

@@ -8,7 +8,7 @@ program replicated
 !HPF$ DISTRIBUTE (BLOCK) :: a, b
   forall (i = 1:n) a(i) = mod(5 * i, 13)
   seen = 1
-! WARNING: runs on every rank: 'seen' is not distributed, and its value is carried
+! WARNING: runs on every rank: 'seen' is not distributed, and an element that one iteration sets
   do i = 1, n
     b(i) = seen(mod(a(i), 3))
     seen(mod(i, 3)) = a(i)

@@ -1,5 +1,6 @@
 ! Nests can share a scratch array without NEW, unless something else reads it.
 ! PROCS: 1 2 3
+! FLAGS: -Werror=replicated
 program shared_scratch
   implicit none
   integer, parameter :: n = 19
@@ -14,7 +15,7 @@ program shared_scratch
     line = 2 * u(i, :)
     u(i, 2:n) = line(2:n) + line(1:n - 1)
   end do
-! WARNING: 'kept' is not distributed, and is set here and used later
+  ! this one is replicated, so its loops run one by one
   do j = 1, n
     kept = u(:, j) + 1
     u(2:n, j) = kept(2:n) - kept(1:n - 1)
