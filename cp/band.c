@@ -37,7 +37,10 @@ static struct band *try_grid(struct plan *plan, struct nest *nest, struct symbol
     depend_find(plan, placement, band);
     if (plan->program->options->replicate && recompute_privates(plan, band))
         depend_find(plan, placement, band);
-    return merged_find(placement, band) && schedule_band(plan, band) && has_bounded_domains(plan, band) ? band : NULL;
+    return merged_find(placement, band) && schedule_band(plan, band) &&
+                   has_bounded_domains(plan, band)
+               ? band
+               : NULL;
 }
 
 /* The more axes the grid has, the more the loops can be fused and vectorised. The fewer it has,

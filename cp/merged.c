@@ -100,7 +100,8 @@ static const struct expr *bounding_section(struct sets *sets, struct symbol *sym
     for (int a = 0; a < symbol->rank; a++) {
         const struct expr *first = bounds_extreme(sets, elements, a, false);
         const struct expr *last = bounds_extreme(sets, elements, a, true);
-        const struct expr *lower = expr_convert(arena, TYPE_INT8, expr_lower_bound(arena, array, a));
+        const struct expr *lower =
+            expr_convert(arena, TYPE_INT8, expr_lower_bound(arena, array, a));
 
         if (symbol->shape != SHAPE_ASSUMED_SIZE || a + 1 < symbol->rank) {
             const struct expr *upper =

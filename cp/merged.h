@@ -1,5 +1,5 @@
-/* Replicated arrays that a partitioned nest assigns. Each rank changes its own copy, and the changes
- * are merged afterwards.
+/* Replicated arrays that a partitioned nest assigns. Each rank changes its own copy, and the
+ * changes are merged afterwards.
  */
 #ifndef CP_MERGED_H
 #define CP_MERGED_H

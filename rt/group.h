@@ -3,8 +3,9 @@
  * A GROUP is a list of KERNELS over one GRID, the index space of some axes of its anchor array.
  * A kernel is a loop nest over a box of grid points. The point's owner is the owner of the anchor
  * there, with the outermost tiles reaching to infinity, and a kernel writes only at the point that
- * it is at. If the anchor is also cut along another axis, the points are shared out in blocks. The runtime cuts the rank's tiles into PIECES, hands them out in an order that keeps
- * the dependences, and moves the data that they need:
+ * it is at. If the anchor is also cut along another axis, the points are shared out in blocks. The
+ * runtime cuts the rank's tiles into PIECES, hands them out in an order that keeps the dependences,
+ * and moves the data that they need:
  *
  *     struct rt_run *run = rt_group_begin(&group);
  *     for (const struct rt_piece *piece; (piece = rt_group_next(run));)

@@ -27,7 +27,7 @@ static bool count_in_stmt(struct stmt *stmt, void *user)
 }
 
 struct census census_take(const GPtrArray *stmts, guint first, guint end,
-                                 const struct symbol *symbol)
+                          const struct symbol *symbol)
 {
     struct census census = {.symbol = symbol};
 

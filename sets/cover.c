@@ -56,8 +56,8 @@ static bool is_steady(const struct nest *nest, const struct scope *scope, const 
 }
 
 /* Whether every way through "scope" that gets to "read", or to its end, does one of "writes". */
-static bool always_writes(const struct nest *nest, const struct scope *scope, const GPtrArray *writes,
-                          const struct access *read)
+static bool always_writes(const struct nest *nest, const struct scope *scope,
+                          const GPtrArray *writes, const struct access *read)
 {
     FOR_EACH (const struct access, write, writes) {
         if (write->scope == scope) {
@@ -72,7 +72,8 @@ static bool always_writes(const struct nest *nest, const struct scope *scope, co
 
         while (branch->parent != scope)
             branch = branch->parent;
-        if (branch->kind != SCOPE_BRANCH || branch->is_else || !always_writes(nest, branch, writes, read))
+        if (branch->kind != SCOPE_BRANCH || branch->is_else ||
+            !always_writes(nest, branch, writes, read))
             continue;
         FOR_EACH (const struct item, item, scope->items)
             if (item->body == branch && always_writes(nest, item->orelse, writes, read))
@@ -101,7 +102,8 @@ static bool is_plainly_covered(const struct nest *nest, const struct access *rea
 /* ---- By sets ---- */
 
 /* Whether "write" runs at every point of its domain, given that "read" runs. */
-static bool is_certain(const struct nest *nest, const struct access *write, const struct access *read)
+static bool is_certain(const struct nest *nest, const struct access *write,
+                       const struct access *read)
 {
     const struct scope *common = scope_common(write->scope, read->scope);
 

@@ -33,8 +33,8 @@ struct affine_space nest_space(const struct nest *nest, const struct scope *scop
 bool nest_has_fixed_size(const struct nest *nest, const struct symbol *symbol)
 {
     const struct affine_space space = nest_space(nest, nest->root);
-    bool is_fixed =
-        symbol->shape == SHAPE_EXPLICIT && !(symbol->attributes & ATTR_ALLOCATABLE) && affine_is_invariant(&space, symbol->type.length);
+    bool is_fixed = symbol->shape == SHAPE_EXPLICIT && !(symbol->attributes & ATTR_ALLOCATABLE) &&
+                    affine_is_invariant(&space, symbol->type.length);
 
     for (int a = 0; a < symbol->rank; a++)
         is_fixed = is_fixed && affine_is_invariant(&space, symbol->lower[a]) &&

@@ -41,7 +41,7 @@ struct access {
     const struct expr *ref; /* a variable or an element of one */
     struct symbol *symbol;
     struct scope *scope;
-    guint index;  /* in the nest, in order of execution within one iteration */
+    guint index; /* in the nest, in order of execution within one iteration */
     bool is_write;
     bool is_partial; /* a write that may leave some of "ref" as it was */
     bool is_opaque;  /* "ref" must stay a variable in memory: a callee gets its address, say */

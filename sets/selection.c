@@ -89,10 +89,10 @@ static void walk(struct rewriter *r, GPtrArray *stmts, struct stamp stamp)
 
         r->is_frozen = was_frozen || (!has_order && stmt->kind != STMT_IF);
         if (!r->is_frozen && has_order)
-            r->scaled_indices[inner.depth++] = expr_binary(
-                r->arena, OP_MULTIPLY, stmt->exprs[0],
-                expr_integer(r->arena, TYPE_INT8,
-                             stmt->exprs[3]->integer < 0 ? -POSITIONS : POSITIONS));
+            r->scaled_indices[inner.depth++] =
+                expr_binary(r->arena, OP_MULTIPLY, stmt->exprs[0],
+                            expr_integer(r->arena, TYPE_INT8,
+                                         stmt->exprs[3]->integer < 0 ? -POSITIONS : POSITIONS));
         walk(r, stmt->body, inner);
         walk(r, stmt->orelse, inner);
         r->is_frozen = was_frozen;
@@ -145,17 +145,17 @@ bool selection_match_extreme(const struct stmt *test, struct extreme_test *match
         condition->args[0]->type.base == TYPE_CHARACTER)
         return false;
     FOR_EACH (const struct stmt, update, test->body) {
-        const int side = update->kind != STMT_ASSIGN                         ? -1
+        const int side = update->kind != STMT_ASSIGN                        ? -1
                          : expr_equal(condition->args[0], update->exprs[1]) ? 0
-                                                                             : 1;
+                                                                            : 1;
 
         if (side < 0 || expr_base(update->exprs[0])->mapping ||
             !expr_equal(condition->args[side], update->exprs[1]) ||
             !expr_equal(condition->args[1 - side], update->exprs[0]))
             continue;
-        *match = (struct extreme_test){
-            update, ((condition->op >= OP_GT) == (side == 0)) == is_negated,
-            (condition->op == OP_LE || condition->op == OP_GE) != is_negated};
+        *match =
+            (struct extreme_test){update, ((condition->op >= OP_GT) == (side == 0)) == is_negated,
+                                  (condition->op == OP_LE || condition->op == OP_GE) != is_negated};
         return true;
     }
     return false;
@@ -188,9 +188,9 @@ static void select_extreme(struct rewriter *r, GPtrArray *stmts, guint *position
     g_ptr_array_add(values, (void *)match.update->exprs[1]);
     add_stamp_keys(r, selection, stamp->depth);
     for (int d = 0; d < stamp->depth; d++)
-        g_ptr_array_add(values, (void *)(match.ties_win
-                                             ? stamp->keys[d]
-                                             : expr_unary(r->arena, OP_NEGATE, stamp->keys[d])));
+        g_ptr_array_add(values,
+                        (void *)(match.ties_win ? stamp->keys[d]
+                                                : expr_unary(r->arena, OP_NEGATE, stamp->keys[d])));
     FOR_EACH (const struct stmt, update, test->body) {
         if (update == match.update)
             continue;

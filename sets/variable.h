@@ -6,9 +6,9 @@
 
 enum role {
     ROLE_MAPPED,
-    ROLE_SHARED,   /* replicated, and only read */
-    ROLE_INDEX,    /* of loops, and read only inside them */
-    ROLE_PRIVATE,  /* each iteration of "level" writes what it reads, and it is dead afterwards */
+    ROLE_SHARED,    /* replicated, and only read */
+    ROLE_INDEX,     /* of loops, and read only inside them */
+    ROLE_PRIVATE,   /* each iteration of "level" writes what it reads, and it is dead afterwards */
     ROLE_REDUCTION, /* only ever combined with other values by "op", or part of "selection" */
     ROLE_MERGED     /* a replicated array whose elements each belong to one point */
 };

@@ -185,8 +185,9 @@ static const struct expr *bind(struct lowering *l, GPtrArray *bindings, const st
         const struct symbol *base = expr_base(outer);
         struct binding *binding = ARENA_NEW(l->arena, struct binding, 1);
 
-        *binding = (struct binding){
-            symbol_new(l->plan->program, base ? base->name : "bound", outer->type), outer, reduction};
+        *binding =
+            (struct binding){symbol_new(l->plan->program, base ? base->name : "bound", outer->type),
+                             outer, reduction};
         local = expr_variable(l->arena, binding->local);
         g_ptr_array_add(bindings, binding);
         g_hash_table_insert(l->bound, (void *)outer, (void *)local);

@@ -301,7 +301,7 @@ struct stmt {
     /* A STMT_BLOCK that copies mapped actuals around a call. It runs replicated, as it is. */
     bool is_fallback;
     const char *complaint; /* the warning about such a block, unless it ends up partitioned */
-    bool is_guarded; /* such a block that runs only if a test of shapes fails */
+    bool is_guarded;       /* such a block that runs only if a test of shapes fails */
     union {
         GPtrArray *locals;                     /* struct symbol */
         const struct independent *independent; /* DO and FORALL; may be NULL */

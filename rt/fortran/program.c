@@ -3,6 +3,7 @@
  */
 #include "rt/fortran/program.h"
 
+#include "rt/base/message.h"
 #include "rt/core.h"
 #include "rt/fortran/io.h"
 #include "rt/fortran/libgfortran.h"
@@ -20,7 +21,14 @@ enum {
 };
 
 /* The positions in the list that libgfortran's set_options takes. */
-enum library_option { WARNED_STANDARDS, ALLOWED_STANDARDS, PEDANTIC, BACKTRACE, SIGNED_ZERO, N_OPTIONS };
+enum library_option {
+    WARNED_STANDARDS,
+    ALLOWED_STANDARDS,
+    PEDANTIC,
+    BACKTRACE,
+    SIGNED_ZERO,
+    N_OPTIONS
+};
 
 void rt_program_start(int argc, char **argv, enum rt_convert convert)
 {
@@ -33,6 +41,7 @@ void rt_program_start(int argc, char **argv, enum rt_convert convert)
     if (convert != RT_CONVERT_NATIVE)
         gf_set_convert((int)convert);
     rt_intrinsic_random_seed(NULL, NULL, NULL);
+    rt_traffic = (struct rt_traffic){0}; /* start-up does not count */
 }
 
 void rt_program_end(void)

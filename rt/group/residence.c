@@ -101,7 +101,8 @@ void rt_choose_residence(struct rt_grid *grid, int operand)
     enum rt_residence residence = RT_IN_PLACE;
     struct rt_box shadows = {0};
 
-    if (rt_box_is_empty(member->shape.rank, &member->shape.bounds) || rt_is_cut_off_grid(grid, member))
+    if (rt_box_is_empty(member->shape.rank, &member->shape.bounds) ||
+        rt_is_cut_off_grid(grid, member))
         return;
     for (int g = 0; g < grid->rank; g++) {
         enum rt_residence allowed = residence_on_axis(grid, member, g, &shadows);
