@@ -1,9 +1,9 @@
-! Reductions that fall together share one collective, of 8 + 4 + 8 + 4 bytes (MAXVAL also asks whether
-! there was a number), and send no message.
+! Reductions that fall together share one collective, and send no message. It holds three results,
+! whether MAXVAL saw a number, and padding.
 ! PROCS: 1 4
 ! FLAGS: -Werror=replicated
 ! ENV: HPF_STATS=1
-! STDERR 4: messages=0 bytes=0 collectives=1 collective_bytes=24
+! STDERR 4: messages=0 bytes=0 collectives=1 collective_bytes=28
 program reductions
   implicit none
   real(8) :: u(40), total, largest
