@@ -9,25 +9,16 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <sched.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    FATAL_STATUS = 2,
-    USUAL_CACHE_BYTES = 1 << 20,
-    HEAD_START_MICROSECONDS = 500000, /* of rank 0 over the others, in reporting an error */
-    TURN_MICROSECONDS = 100000,
-    DRAIN_MICROSECONDS = 20000 /* for mpiexec to pass output on */
-};
+enum { USUAL_CACHE_BYTES = 1 << 20 };
 
 struct rt_world rt_world = {.size = 1, .cache_bytes = USUAL_CACHE_BYTES};
 
-static bool is_running;
 static double start_time;
-static void (*save_before_abort)(void);
 
 /* What each rank tells all others at the start. */
 struct site {
@@ -125,7 +116,7 @@ void rt_start(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rt_world.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &rt_world.size);
-    is_running = true;
+    rt_world.is_running = true;
     survey();
     start_time = MPI_Wtime();
 }
@@ -156,14 +147,14 @@ static void print_stats(void)
 
 void rt_finish(void)
 {
-    if (!is_running)
+    if (!rt_world.is_running)
         return;
     rt_alone_abandon();
     rt_profile_finish();
     if (rt_world.prints_stats)
         print_stats();
     rt_barrier(); /* ranks that came early would spin in MPI_Finalize */
-    is_running = false;
+    rt_world.is_running = false;
     MPI_Finalize();
 }
 
@@ -202,42 +193,4 @@ void *rt_allocate_zeroed(size_t count, size_t size)
 void *rt_reallocate(void *memory, size_t count, size_t size)
 {
     return checked(reallocarray(memory, count ? count : 1, size ? size : 1), count, size);
-}
-
-void rt_before_abort(void (*save)(void))
-{
-    save_before_abort = save;
-}
-
-void rt_abort(int status)
-{
-    if (save_before_abort)
-        save_before_abort();
-    fflush(NULL);
-    if (is_running && rt_world.size > 1) {
-        usleep(DRAIN_MICROSECONDS);
-        close(STDERR_FILENO); /* MPI_Abort would add a report of its own */
-        MPI_Abort(MPI_COMM_WORLD, status);
-    }
-    exit(status);
-}
-
-/* A failing rank cannot count on the others to listen, so ranks take turns: the first to speak
- * ends the rest.
- */
-void rt_fatal(const char *format, ...)
-{
-    va_list arguments;
-
-    if (is_running && rt_world.rank > 0) {
-        usleep(HEAD_START_MICROSECONDS);
-        for (int turn = 1; turn < rt_world.rank; turn++)
-            usleep(TURN_MICROSECONDS);
-    }
-    fflush(stdout);
-    va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    fputc('\n', stderr);
-    rt_abort(FATAL_STATUS);
 }

@@ -32,9 +32,7 @@ void *rt_reallocate(void *memory, size_t count, size_t size);
  */
 _Noreturn void rt_fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* End all ranks with "status", whatever the others are doing. */
-_Noreturn void rt_abort(int status);
-/* Have rt_abort call "save" first, since it may skip what exit would run. */
-void rt_before_abort(void (*save)(void));
+/* The same with any status. */
+_Noreturn void rt_fail(int status, const char *message);
 
 #endif

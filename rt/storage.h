@@ -116,6 +116,10 @@ static inline void *rt_array_load(struct rt_array *array, const int64_t *index, 
 #define RT_PUT(type, value, array, ...)                                                            \
     rt_array_put(array, (const int64_t[]){__VA_ARGS__}, (const type[]){value})
 
+/* For ALLOCATE with STAT=: whether every rank has room for the elements, or for its share of them.
+ */
+bool rt_has_room(int64_t count, size_t size, bool is_distributed);
+
 /* Give every element the value "value". */
 void rt_array_fill(struct rt_array *array, int rank, const void *value);
 

@@ -32,17 +32,38 @@ static struct c_block *require(struct emitter *emitter, struct c_block *block,
     return test->orelse;
 }
 
+static const struct c_expr *element_count(struct arena *arena, const struct reference *shape)
+{
+    const struct c_expr *count = shape->rank > 0 ? shape->axes[0].extent : c_int(arena, 1);
+
+    for (int axis = 1; axis < shape->rank; axis++)
+        count = c_call(arena, "rt_times", count, shape->axes[axis].extent);
+    return count;
+}
+
+/* Return the block that runs if all ranks can allocate the array. */
+static struct c_block *require_room(struct emitter *emitter, struct c_block *block,
+                                    struct holder holder, const struct reference *shape,
+                                    const struct expr *stat)
+{
+    struct arena *arena = emitter->arena;
+    struct c_stmt *test = c_if(block, c_call(arena, "rt_has_room", element_count(arena, shape),
+                                             reference_element_size(emitter, shape),
+                                             c_int(arena, holder.symbol->mapping != NULL)));
+
+    emit_store(emitter, test->orelse, stat, c_name(arena, enough_memory.code));
+    return test->body;
+}
+
 static void allocate_replicated(struct emitter *emitter, struct c_block *block,
                                 struct holder holder, const struct reference *shape,
                                 const struct expr *stat)
 {
     struct arena *arena = emitter->arena;
     struct reference storage = *shape;
-    const struct c_expr *count = shape->rank > 0 ? shape->axes[0].extent : c_int(arena, 1);
 
-    for (int axis = 1; axis < shape->rank; axis++)
-        count = c_call(arena, "rt_times", count, shape->axes[axis].extent);
-    storage.address = c_call(arena, "rt_try_new", count, reference_element_size(emitter, shape));
+    storage.address = c_call(arena, "rt_try_new", element_count(arena, shape),
+                             reference_element_size(emitter, shape));
     reference_make_dense(emitter, &storage);
     c_assign(block, holder.object,
              shape->rank > 0
@@ -97,6 +118,8 @@ void allocate_emit(struct emitter *emitter, struct c_block *block, const struct 
         emit_store(emitter, block, stat, c_int(emitter->arena, 0));
     if (has_attribute(holder.symbol, ATTR_ALLOCATABLE))
         block = require(emitter, block, &unallocated, holder, stat);
+    if (stat && shape.rank > 0)
+        block = require_room(emitter, block, holder, &shape, stat);
     allocate(emitter, block, holder, &shape, stat);
 }
 

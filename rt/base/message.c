@@ -6,6 +6,7 @@
  */
 #include "rt/base/message.h"
 
+#include "rt/base/failure.h"
 #include "rt/base/world.h"
 #include "rt/core.h"
 #include "rt/tools/profile.h"
@@ -93,6 +94,8 @@ void rt_receive(void *data, size_t size, int peer, MPI_Request *request)
 static void give_way(void)
 {
     static int n_naps;
+
+    rt_failure_poll();
 
     if (n_naps > 0) {
         n_naps--;

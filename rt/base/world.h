@@ -9,6 +9,7 @@
 
 struct rt_world {
     int rank, size;
+    bool is_running;     /* between rt_start and rt_finish */
     bool shares_nodes;   /* some node has several ranks */
     bool is_crowded;     /* some node has more ranks than cores */
     bool spans_nodes;    /* the ranks are on several nodes */

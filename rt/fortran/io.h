@@ -104,5 +104,7 @@ void rt_io_end(struct rt_io *io);
 
 /* Abandon the statements in progress, and write out the buffers of all files. */
 void rt_io_save_all(void);
+/* At a normal end. A file that is full ends the program, unless it has been told of one. */
+void rt_io_flush_all(void);
 
 #endif

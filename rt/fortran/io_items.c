@@ -30,7 +30,7 @@ static void transfer_run(const struct rt_datum *datum, void *first, int64_t coun
     } else {
         transfer_number[datum->type](&io->block, first, datum->kind);
     }
-    if (io->block.common.flags & GF_OUTCOME_MASK)
+    if (io->block.common.flags & GF_OUTCOME_MASK || rt_io_met_full_file())
         rt_io_check(io);
 }
 

@@ -6,6 +6,8 @@
 #include "rt/fortran/io.h"
 #include "rt/fortran/libgfortran.h"
 
+#include <errno.h>
+
 enum { RT_IO_MESSAGE_LENGTH = 512, RT_IO_MOST_WAITING = 128 };
 
 struct rt_io_operand {
@@ -59,6 +61,12 @@ static inline bool rt_io_is_internal(const struct rt_io *io)
 {
     return rt_io_has(io, RT_SPEC_UNIT) &&
            io->operands[RT_SPEC_UNIT].datum->type == RT_TYPE_CHARACTER;
+}
+
+/* libgfortran says nothing if it cannot empty a buffer, but errno tells. */
+static inline bool rt_io_met_full_file(void)
+{
+    return errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
 }
 
 /* Whether the program may go on after the statement has failed. */

@@ -1,9 +1,11 @@
 /* The course of an I/O statement: who runs it, how it fails, and how the ranks come to agree. */
+#include "rt/base/failure.h"
 #include "rt/core.h"
 #include "rt/fortran/character.h"
 #include "rt/fortran/io_state.h"
 #include "rt/fortran/program.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -79,6 +81,48 @@ void rt_io_save_all(void)
     gf_flush_i4(NULL);
 }
 
+static bool has_reported_full_file;
+
+void rt_io_flush_all(void)
+{
+    errno = 0;
+    if (innermost)
+        return;
+    gf_flush_i4(NULL);
+    if (rt_io_met_full_file() && !has_reported_full_file)
+        rt_runtime_error(NULL, 0, "%s", strerror(errno));
+}
+
+static void report_full_file(struct rt_io *io)
+{
+    const char *text = strerror(errno);
+
+    has_reported_full_file = true;
+    io->block.common.flags |= GF_ERROR;
+    io->status.iostat = errno;
+    rt_string_assign(io->message, sizeof io->message, text, (int64_t)strlen(text));
+}
+
+/* The unit that has output in its buffer, unless several have. */
+static int32_t written_unit;
+static bool has_written_several;
+
+static void flush_written(void)
+{
+    if (innermost)
+        return;
+    gf_flush_i4(has_written_several ? NULL : &written_unit);
+    has_written_several = false;
+    rt_output.flush = NULL;
+}
+
+static void note_written(int32_t unit)
+{
+    has_written_several |= rt_output.flush && unit != written_unit;
+    written_unit = unit;
+    rt_output.flush = flush_written;
+}
+
 /* Report a failure in gfortran's words, which name the file if the unit is connected to one. */
 static _Noreturn void fail(struct rt_io *io)
 {
@@ -112,6 +156,8 @@ void rt_io_check(struct rt_io *io)
     static const enum rt_specifier handlers[] = {
         [GF_ERROR] = RT_SPEC_ERR, [GF_END] = RT_SPEC_END, [GF_EOR] = RT_SPEC_EOR};
 
+    if ((io->block.common.flags & GF_OUTCOME_MASK) == GF_OK && rt_io_met_full_file())
+        report_full_file(io);
     io->status.outcome = (int32_t)(io->block.common.flags & GF_OUTCOME_MASK);
     if (io->status.outcome != GF_OK && !rt_io_has(io, RT_SPEC_IOSTAT) &&
         !rt_io_has(io, handlers[io->status.outcome]))
@@ -123,6 +169,7 @@ void rt_io_start(struct rt_io *io)
     io->has_news = true;
     if (!io->is_active)
         return;
+    errno = 0;
     if ((io->block.common.flags & GF_OUTCOME_MASK) == GF_OK) {
         entry_points[io->kind].start(&io->block);
         io->is_started = entry_points[io->kind].finish != NULL;
@@ -159,6 +206,8 @@ void rt_io_end(struct rt_io *io)
         finish_transfer(io);
         rt_io_check(io);
     }
+    if (io->is_shared && io->is_active && io->kind == RT_IO_WRITE)
+        note_written(io->block.common.unit);
     if (io->results)
         rt_io_store_results(io);
     for (struct rt_io_member *member = io->members; member; member = io->members) {
@@ -177,6 +226,7 @@ void rt_io_end(struct rt_io *io)
     store_number(io, RT_SPEC_IOSTAT, io->status.iostat);
     store_number(io, RT_SPEC_OUTCOME, io->status.outcome);
     store_number(io, RT_SPEC_IOLENGTH, io->iolength);
+    rt_output.n_statements += io->is_shared && !rt_is_partitioned();
     free(spare);
     spare = io;
 }

@@ -170,6 +170,7 @@ GF_ENTRY(void, transfer_array, union gf_block *block, struct rt_descriptor1 *ite
          size_t length);
 
 GF_ENTRY(void, flush_i4, const int32_t *unit);
+GF_ENTRY(void, backtrace, void);
 
 GF_ENTRY(void, random_r4, void *harvest);
 GF_ENTRY(void, random_r8, void *harvest);

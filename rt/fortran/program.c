@@ -3,8 +3,10 @@
  */
 #include "rt/fortran/program.h"
 
+#include "rt/base/failure.h"
 #include "rt/base/message.h"
 #include "rt/core.h"
+#include "rt/fortran/crash.h"
 #include "rt/fortran/io.h"
 #include "rt/fortran/libgfortran.h"
 #include "rt/fortran/subroutines.h"
@@ -35,7 +37,8 @@ void rt_program_start(int argc, char **argv, enum rt_convert convert)
     static const int options[N_OPTIONS] = {[ALLOWED_STANDARDS] = 4095, [SIGNED_ZERO] = 1};
 
     rt_start(argc, argv);
-    rt_before_abort(rt_io_save_all);
+    rt_output.abandon = rt_io_save_all;
+    rt_crash_catch();
     gf_set_args(argc, argv);
     gf_set_options(N_OPTIONS, options);
     if (convert != RT_CONVERT_NATIVE)
@@ -46,54 +49,53 @@ void rt_program_start(int argc, char **argv, enum rt_convert convert)
 
 void rt_program_end(void)
 {
+    rt_io_flush_all();
     rt_finish();
 }
 
-/* Whether this rank speaks for the program: in a partitioned loop it is on its own. */
-static bool is_speaker(void)
-{
-    return rt_rank() == 0 || rt_is_partitioned();
-}
-
-static _Noreturn void leave(int status)
+/* In a partitioned loop a rank is on its own. Elsewhere all ranks come here. */
+static _Noreturn void leave(int status, const char *message)
 {
     if (rt_is_partitioned())
-        rt_abort(status);
+        rt_fail(status, message);
+    if (rt_rank() == 0 && *message)
+        (void)fprintf(stderr, "%s\n", message);
     rt_program_end();
     exit(rt_rank() == 0 ? status : EXIT_SUCCESS);
 }
 
-static void announce(bool is_error, const char *code, int64_t length)
+static _Noreturn void stop(bool is_error, int status, const char *code, int64_t length)
 {
-    if (is_speaker())
-        (void)fprintf(stderr, "%sSTOP %.*s\n", is_error ? "ERROR " : "", (int)length, code);
+    const size_t size = sizeof "ERROR STOP " + (size_t)length;
+    static char *message;
+
+    message = rt_allocate(size);
+    (void)snprintf(message, size, "%sSTOP %.*s", is_error ? "ERROR " : "", (int)length, code);
+    leave(status, message);
 }
 
 void rt_stop_text(bool is_error, const char *text, int64_t length)
 {
-    if (text || is_error)
-        announce(is_error, text ? text : "", length);
-    leave(is_error ? EXIT_FAILURE : EXIT_SUCCESS);
+    if (!text && !is_error)
+        leave(EXIT_SUCCESS, "");
+    stop(is_error, is_error ? EXIT_FAILURE : EXIT_SUCCESS, text ? text : "", length);
 }
 
 void rt_stop_number(bool is_error, int64_t number)
 {
     char code[sizeof "-2147483648"];
 
-    announce(is_error, code, snprintf(code, sizeof code, "%" PRId32, (int32_t)number));
-    leave((int)number);
+    stop(is_error, (int)number, code, snprintf(code, sizeof code, "%" PRId32, (int32_t)number));
 }
 
 void rt_intrinsic_exit(const struct rt_datum *status)
 {
-    leave(rt_datum_is_present(status) ? (int)rt_datum_integer(status) : EXIT_SUCCESS);
+    leave(rt_datum_is_present(status) ? (int)rt_datum_integer(status) : EXIT_SUCCESS, "");
 }
 
 void rt_intrinsic_abort(void)
 {
-    if (is_speaker())
-        (void)fputs("\nProgram aborted.\n", stderr);
-    leave(ABORT_STATUS);
+    leave(ABORT_STATUS, "\nProgram aborted.");
 }
 
 void rt_runtime_error(const char *file, int line, const char *format, ...)

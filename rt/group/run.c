@@ -1,4 +1,5 @@
 /* Following a plan: each call runs the steps up to the next piece. */
+#include "rt/base/failure.h"
 #include "rt/base/message.h"
 #include "rt/data/storage.h"
 #include "rt/group/cache.h"
@@ -37,6 +38,7 @@ struct rt_run *rt_group_begin(const struct rt_group *group)
         rt_fatal("%s: a distributed loop runs inside the one at %s", group->where,
                  run->group->where);
     rt_profile_line(group->where);
+    rt_failure_save_output();
     run->plan = rt_plan_for(group);
     run->group = group;
     run->next_step = 0;
