@@ -26,11 +26,12 @@ static void run_stage(const struct sema *sema, void (*stage)(struct scope *))
             stage(scope);
 }
 
-bool front_compile(struct program *program, const GPtrArray *sources,
-                   front_module_finder *find_module, void *user)
+/* Return whether some bound may need 8 bytes. */
+static bool analyse(struct program *program, const GPtrArray *sources,
+                    front_module_finder *find_module, void *user)
 {
     struct arena *arena = program->arena;
-    int n_errors = program->diags->n_errors;
+
     struct sema sema = {.program = program,
                         .scopes = arena_list(arena),
                         .modules = arena_table(arena, g_str_hash, g_str_equal),
@@ -45,10 +46,9 @@ bool front_compile(struct program *program, const GPtrArray *sources,
                         .find_module = find_module,
                         .finder_data = user};
 
-    if (!program->procedures)
-        program->procedures = arena_list(arena);
-    if (!program->statics)
-        program->statics = arena_list(arena);
+    program->procedures = arena_list(arena);
+    program->statics = arena_list(arena);
+    program->main = NULL;
     FOR_EACH (struct front_source, source, sources)
         units_add_source(&sema, source);
     FOR_EACH (struct scope, scope, sema.scopes)
@@ -59,5 +59,22 @@ bool front_compile(struct program *program, const GPtrArray *sources,
     run_stage(&sema, mapping_resolve);
     run_stage(&sema, translate_body);
     storage_export(&sema);
-    return program->diags->n_errors == n_errors;
+    return sema.has_met_wide_bound;
+}
+
+/* Loops with 4-byte indices vectorise better, so bounds have that size unless the program shows a
+ * need for more. Any array may get its bounds from any other, so then it is analysed again.
+ */
+bool front_compile(struct program *program, const GPtrArray *sources,
+                   front_module_finder *find_module, void *user)
+{
+    struct diags *diags = program->diags;
+    const int n_errors = diags->n_errors;
+
+    if (analyse(program, sources, find_module, user) && diags->n_errors == n_errors) {
+        program->has_wide_bounds = diags->is_repeating = true;
+        analyse(program, sources, find_module, user);
+        diags->is_repeating = false;
+    }
+    return diags->n_errors == n_errors;
 }

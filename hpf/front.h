@@ -37,7 +37,7 @@ struct front_source {
 /* Return a source that defines the module "name", which no source given does, or NULL. */
 typedef struct front_source *front_module_finder(const char *name, void *user);
 
-/* Add the units of "sources" (struct front_source), in any order, to "program", whose arena and
+/* Fill "program" with the units of "sources" (struct front_source), in any order. Its arena and
  * diagnostics are set. Procedures that no source defines are foreign. "find_module" may be NULL.
  * Return whether there was no error.
  */

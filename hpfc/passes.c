@@ -83,11 +83,8 @@ struct program *passes_read(const struct command *command, const GPtrArray *sour
     struct program *program = ARENA_NEW(command->arena, struct program, 1);
     gint64 start = g_get_monotonic_time();
 
-    *program = (struct program){.arena = command->arena,
-                                .diags = command->diags,
-                                .options = &command->options,
-                                .procedures = arena_list(command->arena),
-                                .statics = arena_list(command->arena)};
+    *program = (struct program){
+        .arena = command->arena, .diags = command->diags, .options = &command->options};
     if (!front_compile(program, sources, find_module, user))
         return NULL;
     return finish(command, program, &front, FORM_ARRAY, start) ? program : NULL;

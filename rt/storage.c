@@ -1,10 +1,24 @@
-/* Asking all ranks for memory, and filling a mapped array. */
+/* Large allocations, and filling a mapped array. */
 #include "rt/storage.h"
 
 #include "rt/reduce.h"
 
+#include <sys/mman.h>
+
 /* Smaller requests are not worth a collective. */
 enum { SURE_BYTES = 1 << 24 };
+
+enum { HUGE_PAGE = 2 << 20 };
+
+void *rt_try_new_large(int64_t bytes)
+{
+    char *memory = bytes == INT64_MAX ? NULL : malloc((size_t)bytes);
+    const size_t lead = -(uintptr_t)memory % HUGE_PAGE;
+
+    if (memory)
+        madvise(memory + lead, ((size_t)bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return memory;
+}
 
 bool rt_has_room(int64_t count, size_t size, bool is_distributed)
 {

@@ -34,12 +34,18 @@ static inline int64_t rt_times(int64_t a, int64_t b)
     return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
 }
 
+/* As malloc, but with huge pages, which spare sweeps most of their TLB misses. */
+enum { RT_WORTH_HUGE_PAGES = 4 << 20 };
+void *rt_try_new_large(int64_t bytes) __attribute__((malloc));
+
 /* Room for "count" elements, even for none, or NULL if there is not that much memory. */
 static inline void *rt_try_new(int64_t count, size_t size)
 {
     int64_t bytes = rt_times(count, (int64_t)size);
 
-    return bytes == INT64_MAX ? NULL : malloc(bytes > 0 ? (size_t)bytes : 1);
+    if (bytes >= RT_WORTH_HUGE_PAGES)
+        return rt_try_new_large(bytes);
+    return malloc(bytes > 0 ? (size_t)bytes : 1);
 }
 
 static inline void *rt_new(int64_t count, size_t size)

@@ -228,7 +228,7 @@ void variables_create_static(struct emitter *emitter, const struct symbol *symbo
 /* A result that is returned by value. */
 void variables_declare_result(struct emitter *emitter, struct c_block *block,
                               const struct symbol *result);
-/* A static scalar that only the main program uses, as a local of that. */
+/* A static that only the main program uses, as a local of that. */
 void variables_declare_in_main(struct emitter *emitter, struct c_block *block,
                                const struct symbol *symbol);
 void variables_declare_locals(struct emitter *emitter, struct c_block *block,

@@ -184,11 +184,16 @@ static void sort_procedures(struct search *search)
     }
 }
 
-static bool is_plain_scalar(const struct symbol *symbol)
+/* A scalar number or a descriptor, whose values the C compiler follows only in a local. */
+static bool is_better_local(const struct symbol *symbol)
 {
-    return symbol->rank == 0 && !symbol->overlay && symbol->type.base != TYPE_DERIVED &&
-           symbol->type.base != TYPE_CHARACTER &&
-           !(symbol->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE | ATTR_VOLATILE));
+    const bool is_described =
+        symbol->rank > 0 && symbol->attributes & ATTR_ALLOCATABLE && !symbol->mapping;
+
+    if (symbol->overlay || symbol->type.base == TYPE_DERIVED ||
+        symbol->type.base == TYPE_CHARACTER || symbol->attributes & (ATTR_POINTER | ATTR_VOLATILE))
+        return false;
+    return is_described || (symbol->rank == 0 && !(symbol->attributes & ATTR_ALLOCATABLE));
 }
 
 /* The members of an overlay come together, since any of them may give it initial values. */
@@ -214,7 +219,7 @@ static void sort_statics(struct search *search)
         if (symbol->overlay)
             add_overlay(usage, overlays, symbol->overlay);
         else if (g_hash_table_lookup(search->users, symbol) == search->program->main &&
-                 is_plain_scalar(symbol) && !(has_mapped_statics && symbol->initial))
+                 is_better_local(symbol) && !(has_mapped_statics && symbol->initial))
             g_ptr_array_add(usage->main_only, symbol);
         else
             g_ptr_array_add(usage->statics, symbol);

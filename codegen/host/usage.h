@@ -7,7 +7,7 @@
 struct usage {
     GPtrArray *procedures; /* those with a body that can run, in the program's order */
     GPtrArray *statics;    /* that they use */
-    GPtrArray *main_only;  /* the other statics that are used: plain scalars of the main program */
+    GPtrArray *main_only;  /* the other statics that are used: those that become locals of main */
     GPtrArray *commons;    /* the overlays that foreign code can name */
     bool has_foreign_code; /* which may use whatever has a link name */
     bool has_exports;

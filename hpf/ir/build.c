@@ -15,6 +15,7 @@ struct symbol *symbol_new(struct program *program, const char *name, struct type
     symbol->type = type;
     symbol->storage = STORAGE_LOCAL;
     symbol->attributes = ATTR_TEMPORARY;
+    symbol->has_wide_bounds = program->has_wide_bounds;
     return symbol;
 }
 
@@ -51,6 +52,11 @@ const struct expr *expr_integer(struct arena *arena, struct type type, int64_t v
 const struct expr *expr_int4(struct arena *arena, int64_t value)
 {
     return expr_integer(arena, TYPE_INT4, value);
+}
+
+const struct expr *expr_count(struct arena *arena, int64_t value)
+{
+    return expr_integer(arena, value == (int32_t)value ? TYPE_INT4 : TYPE_INT8, value);
 }
 
 const struct expr *expr_real(struct arena *arena, struct type type, quad value)
@@ -414,9 +420,10 @@ const struct expr *expr_merge(struct arena *arena, const struct expr *if_true,
 static const struct expr *stored_bound(struct arena *arena, enum intrinsic_id id,
                                        const struct expr *array, int axis)
 {
-    struct expr *node =
-        node_new(arena, EXPR_INTRINSIC, TYPE_INT4, 2, EXPRS(array, expr_int4(arena, axis + 1)));
     const struct symbol *whole = expr_whole_array(array);
+    struct expr *node =
+        node_new(arena, EXPR_INTRINSIC, whole && whole->has_wide_bounds ? TYPE_INT8 : TYPE_INT4, 2,
+                 EXPRS(array, expr_int4(arena, axis + 1)));
     const struct expr *declared = !whole                   ? NULL
                                   : id == INTRINSIC_LBOUND ? whole->lower[axis]
                                                            : whole->upper[axis];

@@ -17,6 +17,8 @@ struct label *label_new(struct program *program, const char *name);
 /* A node to fill in, with room for its arguments. */
 struct expr *expr_new(struct arena *arena, enum expr_kind kind, struct type type, int n_args);
 const struct expr *expr_integer(struct arena *arena, struct type type, int64_t value);
+/* In 4 bytes if they can hold it, or else in 8. */
+const struct expr *expr_count(struct arena *arena, int64_t value);
 const struct expr *expr_real(struct arena *arena, struct type type, quad value);
 const struct expr *expr_logical(struct arena *arena, bool value);
 const struct expr *expr_int4(struct arena *arena, int64_t value);

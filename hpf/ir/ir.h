@@ -148,6 +148,7 @@ struct symbol {
     struct overlay *overlay;
     int64_t overlay_offset;
     struct procedure *interface; /* ATTR_PROCEDURE only */
+    bool has_wide_bounds;        /* those that only inquiries tell are 8-byte integers */
 };
 
 /* ---- Expressions ---- */
@@ -338,8 +339,9 @@ struct program {
     GPtrArray *procedures;         /* struct procedure */
     GPtrArray *statics;            /* struct symbol */
     struct procedure *main;
-    struct plan *plan; /* cp/region.h */
-    int next_id;       /* for symbols and labels */
+    bool has_wide_bounds; /* some array may have a bound that 4 bytes cannot hold */
+    struct plan *plan;    /* cp/region.h */
+    int next_id;          /* for symbols and labels */
 };
 
 #endif

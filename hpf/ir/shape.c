@@ -35,11 +35,11 @@ const struct expr *expr_trip_count(struct arena *arena, const struct expr *first
 
 const struct expr *expr_size(struct arena *arena, const struct expr *expr)
 {
-    const struct expr *size = expr_int4(arena, 1);
+    const struct expr *size = expr_integer(arena, expr->rank > 1 ? TYPE_INT8 : TYPE_INT4, 1);
 
     for (int axis = 0; axis < expr->rank; axis++)
         size = combine(arena, OP_MULTIPLY, size, expr_extent(arena, expr, axis));
-    return size;
+    return size && size->kind == EXPR_INTEGER ? expr_count(arena, size->integer) : size;
 }
 
 static const struct expr *section_extent(struct arena *arena, const struct expr *section, int axis)
@@ -170,7 +170,8 @@ static const struct expr *transfer_extent(struct arena *arena, const struct expr
         return NULL;
     each = expr_max(arena, each, expr_int4(arena, 1));
     bytes = expr_offset(arena, expr_binary(arena, OP_ADD, bytes, each), -1);
-    return expr_convert(arena, TYPE_INT4, expr_binary(arena, OP_DIVIDE, bytes, each));
+    bytes = expr_binary(arena, OP_DIVIDE, bytes, each);
+    return bytes->kind == EXPR_INTEGER ? expr_count(arena, bytes->integer) : bytes;
 }
 
 static const struct expr *reduction_extent(struct arena *arena, const struct expr *call, int axis)

@@ -12,10 +12,15 @@ struct collector {
     const struct expr *counter; /* the variable that holds it otherwise */
 };
 
+static struct type count_type(const struct lowerer *l)
+{
+    return l->program->has_wide_bounds ? TYPE_INT8 : TYPE_INT4;
+}
+
 static struct collector collector_new(struct lowerer *l, const struct expr *vector, bool counts)
 {
     return (struct collector){vector, number(l, 0),
-                              counts ? lower_scalar(l, "count", TYPE_INT4) : NULL};
+                              counts ? lower_scalar(l, "count", count_type(l)) : NULL};
 }
 
 static void start_counting(struct lowerer *l, struct collector *c)
@@ -301,7 +306,7 @@ static const struct expr *selected_count(struct lowerer *l, const struct expr *a
 {
     if (mask->rank == 0)
         return expr_merge(l->arena, expr_size(l->arena, array), number(l, 0), mask);
-    return lower_prepare(l, expr_intrinsic(l->arena, INTRINSIC_COUNT, TYPE_INT4, 1, &mask));
+    return lower_prepare(l, expr_intrinsic(l->arena, INTRINSIC_COUNT, count_type(l), 1, &mask));
 }
 
 const struct expr *lower_pack(struct lowerer *l, const struct expr *call)

@@ -123,7 +123,7 @@ static bool meet_bound(struct inference *inference, const struct stmt *site, int
     if (is_constant ? expr_is_integer(old, value->integer) : waits && inference->is_unset)
         return false;
     if (is_constant && !old)
-        guess->bounds[side][axis] = expr_int4(inference->arena, value->integer);
+        guess->bounds[side][axis] = expr_count(inference->arena, value->integer);
     else
         guess->varies[side][axis] = true;
     return true;
@@ -255,8 +255,7 @@ void shapes_infer(struct program *program, bool is_first)
 
 void opt_infer_shapes(struct program *program)
 {
-    if (program_has_mappings(program))
-        shapes_infer(program, true);
+    shapes_infer(program, true);
 }
 
 /* ---- Reallocation ----

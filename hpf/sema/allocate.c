@@ -91,16 +91,18 @@ static bool set_stated_bounds(struct scope *scope, const struct syn *syn,
     bounds[0] = syn->kind == SYN_RANGE ? sema_scalar(scope, syn->left, TYPE_INTEGER)
                                        : expr_int4(scope->arena, 1);
     bounds[1] = sema_scalar(scope, upper, TYPE_INTEGER);
-    return bounds[0] && bounds[1];
+    return variable_note_bound(scope, bounds[0]) && variable_note_bound(scope, bounds[1]);
 }
 
-static void set_model_bounds(struct arena *arena, const struct expr *model, int axis,
+static void set_model_bounds(const struct scope *scope, const struct expr *model, int axis,
                              const struct expr **bounds)
 {
+    struct arena *arena = scope->arena;
     const struct expr *args[] = {model, expr_int4(arena, axis + 1)};
+    const struct type type = scope->sema->program->has_wide_bounds ? TYPE_INT8 : TYPE_INT4;
 
-    bounds[0] = expr_intrinsic(arena, INTRINSIC_LBOUND, TYPE_INT4, 2, args);
-    bounds[1] = expr_intrinsic(arena, INTRINSIC_UBOUND, TYPE_INT4, 2, args);
+    bounds[0] = expr_intrinsic(arena, INTRINSIC_LBOUND, type, 2, args);
+    bounds[1] = expr_intrinsic(arena, INTRINSIC_UBOUND, type, 2, args);
 }
 
 /* Set the length that the statement gives a string whose own is deferred, or else NULL. */
@@ -160,7 +162,7 @@ static void allocate_object(const struct allocation *allocation, const struct sy
     stmt->exprs[1] = allocation->stat;
     for (int axis = 0; axis < object->rank; axis++, bounds += 2) {
         if (!stated)
-            set_model_bounds(scope->arena, model, axis, bounds);
+            set_model_bounds(scope, model, axis, bounds);
         else if (!set_stated_bounds(scope, syn_at(stated, axis), bounds))
             return;
     }

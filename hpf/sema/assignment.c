@@ -138,8 +138,10 @@ static void remap_pointer(struct scope *scope, const struct syn_stmt *stmt,
                         has_upper ? "a lower and an upper bound" : "a lower bound and ':'");
             return;
         }
-        *bounds++ = sema_scalar(scope, range->left, TYPE_INTEGER);
-        *bounds++ = has_upper ? sema_scalar(scope, range->right, TYPE_INTEGER) : NULL;
+        *bounds++ = variable_note_bound(scope, sema_scalar(scope, range->left, TYPE_INTEGER));
+        *bounds++ = has_upper
+                        ? variable_note_bound(scope, sema_scalar(scope, range->right, TYPE_INTEGER))
+                        : NULL;
     }
     remap->exprs[0] = pointer;
     remap->exprs[1] = target;

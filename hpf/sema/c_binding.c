@@ -73,6 +73,7 @@ static void point_at(struct scope *scope, const GPtrArray *actuals, struct span 
         extents->lower[0] = expr_int4(arena, 1);
         extents->upper[0] = expr_int4(arena, pointer->rank);
         const struct expr *vector = expr_variable(arena, extents);
+        variable_note_bound(scope, shape);
         stmt_emit(scope, stmt_assign(arena, span, vector, expr_convert(arena, TYPE_INT8, shape)));
         for (int axis = 0; axis < pointer->rank; axis++) {
             const struct expr *position = expr_int4(arena, axis + 1);

@@ -69,6 +69,8 @@ struct symbol *variable_resolve(struct entity *entity);
 void variable_resolve_all(struct scope *scope);
 /* An integer expression that is evaluated on entry to the scope, folded if it is constant. */
 const struct expr *variable_specification(struct scope *scope, const struct syn *syn);
+/* Note a bound that an array is given, and return it. It may be NULL. */
+const struct expr *variable_note_bound(const struct scope *scope, const struct expr *bound);
 /* "value" as a constant, or else as a temporary that takes it on entry to a procedure or block. */
 const struct expr *variable_capture(struct scope *scope, const struct expr *value,
                                     const char *name);

@@ -24,6 +24,7 @@ struct sema {
     GHashTable *mapped;       /* struct symbol -> the struct entity whose directive maps it */
     GHashTable *data_nodes;   /* the set of initial values that DATA may still fill in */
     GPtrArray *common_blocks; /* of a type that storage.c keeps to itself */
+    bool has_met_wide_bound;
     front_module_finder *find_module;
     void *finder_data;
 };

@@ -33,6 +33,14 @@ const struct expr *variable_specification(struct scope *scope, const struct syn 
     return constant ? constant : value;
 }
 
+const struct expr *variable_note_bound(const struct scope *scope, const struct expr *bound)
+{
+    if (bound && bound->type.kind > TYPE_INT4.kind &&
+        (bound->kind != EXPR_INTEGER || bound->integer != (int32_t)bound->integer))
+        scope->sema->has_met_wide_bound = true;
+    return bound;
+}
+
 static bool can_capture(const struct scope *scope)
 {
     return scope->kind == SCOPE_BLOCK || (scope->kind != SCOPE_TYPE && scope_is_procedure(scope));
@@ -123,6 +131,8 @@ static int resolve_axis(struct entity *entity, struct symbol *symbol, int axis)
         !settle(entity, symbol, &symbol->lower[axis], "bound") ||
         !settle(entity, symbol, &symbol->upper[axis], "bound"))
         return -1;
+    variable_note_bound(scope, symbol->lower[axis]);
+    variable_note_bound(scope, symbol->upper[axis]);
     if (!is_explicit && entity->is_absent)
         symbol->upper[axis] = symbol->lower[axis];
     return symbol->upper[axis] ? SHAPE_EXPLICIT : upper ? SHAPE_ASSUMED_SIZE : SHAPE_ASSUMED;

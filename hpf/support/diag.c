@@ -101,7 +101,7 @@ void diag_warning(struct diags *diags, enum warning warning, struct span span, c
         g_strdup_printf(" [-W%s%s]", is_error ? "error=" : "", warning_names[warning]);
     va_list args;
 
-    diags->last_was_muted = diags->levels[warning] == WARNING_OFF;
+    diags->last_was_muted = diags->is_repeating || diags->levels[warning] == WARNING_OFF;
     if (diags->last_was_muted)
         return;
     diags->n_errors += is_error;

@@ -29,6 +29,7 @@ enum warning_level { WARNING_ON, WARNING_OFF, WARNING_IS_ERROR };
 struct diags {
     int n_errors;
     enum warning_level levels[N_WARNINGS];
+    bool is_repeating;   /* work whose warnings have been given */
     bool last_was_muted; /* so its notes are too */
 };
 
