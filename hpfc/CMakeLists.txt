@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(hpfc ${sources})
 target_compile_definitions(hpfc PRIVATE _GNU_SOURCE HPFC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(hpfc PRIVATE codegen)
+target_link_libraries(hpfc PRIVATE check codegen)
 
 # hpfc finds the runtime beside its own folder: the headers, the library, and the sources for
 # another MPI compiler.

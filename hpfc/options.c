@@ -108,6 +108,33 @@ static bool set_byte_order(struct command *command, struct use use)
                            use.value);
 }
 
+/* A list of kinds of check, of those in "use.setting". gfortran's spelling may name others too. */
+static bool add_checks(struct command *command, struct use use)
+{
+    static const GDebugKey kinds[] = {{"bounds", CHECKS_BOUNDS},
+                                      {"consistency", CHECKS_CONSISTENCY},
+                                      {"assertions", CHECKS_ASSERTIONS},
+                                      {"all", CHECKS_ALL}};
+    g_auto(GStrv) names = g_strsplit(use.value, ",", 0);
+    bool is_valid = *names != NULL;
+
+    for (char **name = names; *name; name++) {
+        unsigned checks = 0;
+
+        for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+            checks |= g_str_equal(*name, kinds[i].key) ? kinds[i].value : 0;
+        command->options.checks |= checks & (unsigned)use.setting;
+        is_valid &= checks || use.setting != CHECKS_ALL;
+    }
+    return is_valid;
+}
+
+static bool add_fixed_checks(struct command *command, struct use use)
+{
+    command->options.checks |= (unsigned)use.setting;
+    return true;
+}
+
 static bool set_level(struct command *command, struct use use)
 {
     g_ptr_array_add(command->c_flags, strcmp(use.value, "fast") == 0 ? "-O3" : (void *)use.word);
@@ -192,6 +219,10 @@ static const struct option_row {
     {"-ffixed-line-length-", "N", JOINED | KEPT, set_line_length, FORM_FIXED, "read N columns instead of 72, or all for 'none'"},
     {"-ffree-line-length-", "", JOINED, set_line_length, FORM_FREE, NULL},
     {"-fconvert=", "ORDER", JOINED | KEPT, set_byte_order, 0, "native, swap, big-endian or little-endian files"},
+    {"--check", "", KEPT, add_fixed_checks, CHECKS_ALL, "check bounds, consistency and assertions at run time"},
+    {"--check=", "KIND,...", JOINED | KEPT, add_checks, CHECKS_ALL, "only some of those"},
+    {"-fcheck=", "", JOINED | KEPT, add_checks, CHECKS_BOUNDS, NULL},
+    {"-fbounds-check", "", KEPT, add_fixed_checks, CHECKS_BOUNDS, NULL},
     {"--mpicc=", "COMMAND", JOINED, set_text, AT(mpicc), "compile the C and the runtime with COMMAND"},
     {"--dump=", "PASS", JOINED, add_dump, 0, "print the result of PASS"},
     {"--time", "", ALONE, set_flag, AT(prints_times), "print the seconds that each step takes"},
@@ -227,8 +258,6 @@ static const struct option_row {
     {"-fno-range-check", "", ALONE, ignore, false, NULL},
     {"-fno-second-underscore", "", ALONE, ignore, false, NULL},
     {"-fstack-arrays", "", ALONE, ignore, false, NULL},
-    {"-fcheck=", "", JOINED, ignore, true, NULL},
-    {"-fbounds-check", "", ALONE, ignore, true, NULL},
     {"-ffpe-trap=", "", JOINED, ignore, true, NULL},
     // clang-format on
 };

@@ -1,6 +1,7 @@
 /* The list of passes. After each, the IR is checked and, if that is asked for, printed. */
 #include "hpfc/passes.h"
 
+#include "check/check.h"
 #include "codegen/c/print.h"
 #include "codegen/host/emit.h"
 #include "comm/traffic.h"
@@ -20,12 +21,15 @@ static const struct pass {
     void (*dump)(FILE *out, const struct program *program);
 } passes[] = {
     {"lower", lower_program, program_print},
+    {"check", check_insert, program_print},
     {"structure", opt_structure_jumps, program_print},
     {"shapes", opt_infer_shapes, program_print},
     {"inline", opt_inline, program_print},
     {"unroll", opt_unroll, program_print},
     {"propagate", opt_propagate, program_print},
+    {"hoist", check_hoist, program_print},
     {"webs", opt_split_webs, program_print},
+    {"assert", check_assertions, program_print},
     {"cp", cp_partition, cp_dump},
     {"comm", comm_plan, comm_dump},
 };

@@ -113,15 +113,32 @@ const struct expr *bounds_extreme(struct sets *sets, __isl_keep isl_set *set, in
         return NULL;
     }
 
+    const struct expr *result = bounds_exact_extreme(sets, line, is_upper);
+
+    isl_set_free(line);
+    return result;
+}
+
+const struct expr *bounds_exact_extreme(struct sets *sets, __isl_keep isl_set *line, bool is_upper)
+{
     isl_pw_aff *extreme =
-        isl_pw_aff_coalesce((is_upper ? isl_set_dim_max : isl_set_dim_min)(line, 0));
+        isl_pw_aff_coalesce((is_upper ? isl_set_dim_max : isl_set_dim_min)(isl_set_copy(line), 0));
     isl_ast_build *build =
         isl_ast_build_from_context(isl_set_coalesce(isl_pw_aff_domain(isl_pw_aff_copy(extreme))));
-    const struct expr *result =
-        from_ast(sets->arena, isl_ast_build_expr_from_pw_aff(build, extreme));
+    isl_ast_expr *ast = isl_ast_build_expr_from_pw_aff(build, extreme);
 
     isl_ast_build_free(build);
-    return result;
+    return ast ? from_ast(sets->arena, ast) : NULL;
+}
+
+const struct expr *bounds_existence(struct sets *sets, __isl_keep isl_set *set)
+{
+    isl_set *where = isl_set_coalesce(isl_set_params(isl_set_copy(set)));
+    isl_ast_build *build = isl_ast_build_from_context(isl_set_universe(isl_set_get_space(where)));
+    isl_ast_expr *ast = isl_ast_build_expr_from_set(build, where);
+
+    isl_ast_build_free(build);
+    return ast ? as_condition(sets->arena, from_ast(sets->arena, ast)) : NULL;
 }
 
 const struct expr *bounds_membership(struct sets *sets, __isl_keep isl_set *set,

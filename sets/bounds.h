@@ -9,6 +9,10 @@
  */
 const struct expr *bounds_extreme(struct sets *sets, __isl_keep isl_set *set, int axis,
                                   bool is_upper);
+/* The same for a bounded set of one dimension, which it is a member of. NULL past isl's budget. */
+const struct expr *bounds_exact_extreme(struct sets *sets, __isl_keep isl_set *line, bool is_upper);
+/* The condition on the parameters that "set" has members. NULL past isl's budget. */
+const struct expr *bounds_existence(struct sets *sets, __isl_keep isl_set *set);
 /* The condition that the point "dims" lies in "set". */
 const struct expr *bounds_membership(struct sets *sets, __isl_keep isl_set *set,
                                      struct symbol *const *dims);

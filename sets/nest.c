@@ -174,8 +174,7 @@ static struct scope *scope_new(struct nest *nest, enum scope_kind kind, struct s
     return scope;
 }
 
-/* Return { [outer, i] : i = first + n * step, n >= 0, and i does not pass last }, or NULL. */
-static __isl_give isl_set *loop_iterations(const struct affine_space *space,
+__isl_give isl_set *nest_loop_iterations(const struct affine_space *space,
                                            const struct stmt *loop)
 {
     const struct expr *step = loop->exprs[3];
@@ -230,7 +229,7 @@ static void scan_loop(struct scan *scan, struct item *item)
 
     const struct affine_space space = nest_space(nest, body);
 
-    restrict_scope(nest, body, loop_iterations(&space, loop));
+    restrict_scope(nest, body, nest_loop_iterations(&space, loop));
     scan_stmts(scan, body, loop->body);
 }
 

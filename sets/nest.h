@@ -110,6 +110,8 @@ bool nest_refuse(struct nest *nest, const char *format, ...) G_GNUC_PRINTF(2, 3)
 struct affine_space nest_space(const struct nest *nest, const struct scope *scope);
 /* Whether the declaration of "symbol" means the same throughout the nest. */
 bool nest_has_fixed_size(const struct nest *nest, const struct symbol *symbol);
+/* { [outer, i] : i = first + n * step, n >= 0, and i does not pass last }, or NULL. */
+__isl_give isl_set *nest_loop_iterations(const struct affine_space *space, const struct stmt *loop);
 /* Whether "inner" is "outer" or lies inside it. */
 bool scope_contains(const struct scope *outer, const struct scope *inner);
 struct scope *scope_common(struct scope *a, const struct scope *b);

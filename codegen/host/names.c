@@ -1,5 +1,6 @@
 /* C names for Fortran's. A name keeps its spelling unless C owns it or another object has it. */
 #include "codegen/host/host.h"
+#include "hpf/ir/print.h"
 
 /* Keywords, macros, and what the headers declare or the C compiler calls. Each word stands between
  * spaces.
@@ -195,7 +196,5 @@ struct c_stmt *emit_function(struct emitter *emitter, const char *result_type, c
 
 const char *emit_position(struct emitter *emitter, struct span span)
 {
-    g_autofree char *file = span.file ? g_path_get_basename(span.file->name) : g_strdup("?");
-
-    return arena_printf(emitter->arena, "%s:%d", file, span.line);
+    return span_text(emitter->arena, span);
 }

@@ -189,6 +189,13 @@ static void put_expr(GString *out, const struct expr *expr, int context)
     g_string_append(out, wraps ? ")" : "");
 }
 
+const char *span_text(struct arena *arena, struct span span)
+{
+    g_autofree char *file = span.file ? g_path_get_basename(span.file->name) : g_strdup("?");
+
+    return arena_printf(arena, "%s:%d", file, span.line);
+}
+
 const char *expr_text(struct arena *arena, const struct expr *expr)
 {
     GString *text = g_string_new(NULL);

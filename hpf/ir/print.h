@@ -7,6 +7,8 @@
 #include <stdio.h>
 
 const char *expr_text(struct arena *arena, const struct expr *expr);
+/* "file:line", with the file's base name. */
+const char *span_text(struct arena *arena, struct span span);
 void stmt_print(FILE *out, const struct stmt *stmt, int depth);
 void program_print(FILE *out, const struct program *program);
 

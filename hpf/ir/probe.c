@@ -2,6 +2,7 @@
 #include "hpf/ir/probe.h"
 
 #include "hpf/ir/build.h"
+#include "hpf/ir/print.h"
 #include "hpf/ir/walk.h"
 
 /* Passes take a designator among the arguments of a call for its variable, and not its value. */
@@ -42,6 +43,16 @@ bool stmt_is_check(const struct stmt *stmt)
     return stmt->kind == STMT_CALL && expr_is_intrinsic(stmt->exprs[0], INTRINSIC_CHECK);
 }
 
+void check_warn(const struct program *program, const struct stmt *check)
+{
+    const struct expr *call = check->exprs[0];
+    g_autoptr(GString) text = g_string_new(probe_text_of(program->arena, call->args[CHECK_MESSAGE]));
+
+    for (int v = CHECK_VALUES; v < call->n_args; v++)
+        g_string_replace(text, "{}", expr_text(program->arena, call->args[v]), 1);
+    diag_warning(program->diags, WARN_CHECK, check->span, "%s", text->str);
+}
+
 struct stmt *probe_new(struct arena *arena, const struct stmt *model, const char *function,
                        int n_args, const struct expr *const *args)
 {
@@ -53,9 +64,14 @@ struct stmt *probe_new(struct arena *arena, const struct stmt *model, const char
     return call_new(arena, model, INTRINSIC_PROBE, all);
 }
 
+bool stmt_is_probe(const struct stmt *stmt)
+{
+    return stmt->kind == STMT_CALL && expr_is_intrinsic(stmt->exprs[0], INTRINSIC_PROBE);
+}
+
 const struct expr *const *probe_args(const struct stmt *stmt, const char *function)
 {
-    if (stmt->kind != STMT_CALL || !expr_is_intrinsic(stmt->exprs[0], INTRINSIC_PROBE))
+    if (!stmt_is_probe(stmt))
         return NULL;
 
     const struct expr *const *args = stmt->exprs[0]->args;

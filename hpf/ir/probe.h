@@ -18,6 +18,8 @@ enum { CHECK_FAILURE, CHECK_MESSAGE, CHECK_VALUES };
 struct stmt *check_new(struct arena *arena, const struct stmt *model, const struct expr *failure,
                        const char *message, int n_values, const struct expr *const *values);
 bool stmt_is_check(const struct stmt *stmt);
+/* Warn that "check" fails whenever it is reached. A value that is no constant is shown by name. */
+void check_warn(const struct program *program, const struct stmt *check);
 
 /* Call "function" of rt/tools/ on every rank. It gets "file:line", then "args": a string as a C
  * string, a whole mapped array as its struct rt_array *, an integer or logical as a number, and an
@@ -25,6 +27,7 @@ bool stmt_is_check(const struct stmt *stmt);
  */
 struct stmt *probe_new(struct arena *arena, const struct stmt *model, const char *function,
                        int n_args, const struct expr *const *args);
+bool stmt_is_probe(const struct stmt *stmt);
 /* The arguments after the function's name if "stmt" is a probe of "function", else NULL. */
 const struct expr *const *probe_args(const struct stmt *stmt, const char *function);
 

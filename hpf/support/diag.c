@@ -8,6 +8,7 @@ static const char *const warning_names[N_WARNINGS] = {
     [WARN_GENERAL] = "general",
     [WARN_DIRECTIVE] = "directive",
     [WARN_REPLICATED] = "replicated",
+    [WARN_CHECK] = "check",
 };
 
 const char *diag_warning_name(enum warning warning)

@@ -21,6 +21,7 @@ enum warning {
     WARN_GENERAL,
     WARN_DIRECTIVE,  /* a directive is false or has no effect */
     WARN_REPLICATED, /* a loop over distributed data runs on every rank */
+    WARN_CHECK,      /* a check of --check fails whenever it is reached */
     N_WARNINGS
 };
 
