@@ -247,9 +247,9 @@ struct stmt *form_stmt(struct program *program, const struct form *form, const s
         conjoin(c, term);
     }
 
-    struct stmt *stmt = check_new(arena, check, inside.all,
-                                  probe_text_of(arena, check->exprs[0]->args[CHECK_MESSAGE]),
-                                  (int)form->values->len, (const struct expr **)form->values->pdata);
+    struct stmt *stmt = check_new(
+        arena, check, inside.all, probe_text_of(arena, check->exprs[0]->args[CHECK_MESSAGE]),
+        (int)form->values->len, (const struct expr **)form->values->pdata);
 
     return form->loops ? in_loops(program, form, stmt, &outside) : stmt;
 }

@@ -38,7 +38,8 @@ const struct form *form_substitute(struct arena *arena, const struct form *form,
  * nothing that the body changes. The result is NULL if that is never so. It is "form" itself if
  * the sets cannot say it all.
  */
-const struct form *form_project(struct sets *sets, const struct form *form, const struct stmt *loop);
+const struct form *form_project(struct sets *sets, const struct form *form,
+                                const struct stmt *loop);
 /* The same by running through the iterations, with "index" in place of the loop's own. */
 const struct form *form_iterate(struct arena *arena, const struct form *form,
                                 const struct stmt *loop, struct symbol *index);

@@ -41,7 +41,7 @@ struct hoister {
     struct sets *sets;
     struct effects *effects;
     struct changes changes;
-    GPtrArray *travellers;                 /* all of a procedure, the last in the text first */
+    GPtrArray *travellers; /* all of a procedure, the last in the text first */
     struct symbol *indices[MAX_OWN_LOOPS][sizeof(int64_t) + 1];
     bool is_tangled;
 };
@@ -178,9 +178,11 @@ static bool mentions(const struct expr *expr, const void *symbol)
 static bool is_countable(const struct stmt *loop)
 {
     for (int e = 1; e < loop->n_exprs; e++)
-        if (reads_mapped(loop->exprs[e], NULL) || expr_mentions(loop->exprs[e], loop->exprs[0]->symbol))
+        if (reads_mapped(loop->exprs[e], NULL) ||
+            expr_mentions(loop->exprs[e], loop->exprs[0]->symbol))
             return false;
-    return loop->exprs[0]->kind == EXPR_VARIABLE && loop->exprs[0]->type.base == TYPE_INTEGER && loop->exprs[0]->type.kind <= (int)sizeof(int64_t);
+    return loop->exprs[0]->kind == EXPR_VARIABLE && loop->exprs[0]->type.base == TYPE_INTEGER &&
+           loop->exprs[0]->type.kind <= (int)sizeof(int64_t);
 }
 
 /* Forms share the indices of their loops, by depth and kind, so that equal ones look equal. */
@@ -199,7 +201,8 @@ static void leave_iterations(struct hoister *h, struct traveller *t, const struc
 {
     const struct symbol *index = expr_base(loop->exprs[0]);
     const guint depth = t->form->loops ? t->form->loops->len : 0;
-    const struct form *projected = is_countable(loop) ? form_project(h->sets, t->form, loop) : t->form;
+    const struct form *projected =
+        is_countable(loop) ? form_project(h->sets, t->form, loop) : t->form;
 
     if (!projected) {
         drop(t);

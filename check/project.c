@@ -57,7 +57,8 @@ static const struct form *at_first_failure(const struct affine_space *space,
 
     if (!exists || !first)
         return form;
-    *result = *form_substitute(sets->arena, form, index, expr_convert(sets->arena, index->type, first));
+    *result =
+        *form_substitute(sets->arena, form, index, expr_convert(sets->arena, index->type, first));
     result->terms = arena_list(sets->arena);
     FOR_EACH (struct expr, term, form->terms)
         if (term != form_fault(form) && is_safe(space, term))

@@ -89,7 +89,8 @@ static void check_subscript(struct scan scan, const struct expr *reference, int 
     const struct expr *array = reference->args[0];
     const struct symbol *declared =
         array->kind == EXPR_VARIABLE || array->kind == EXPR_COMPONENT ? array->symbol : NULL;
-    const bool is_open = declared && declared->shape == SHAPE_ASSUMED_SIZE && axis + 1 == array->rank;
+    const bool is_open =
+        declared && declared->shape == SHAPE_ASSUMED_SIZE && axis + 1 == array->rank;
     const struct expr *lower = expr_lower_bound(arena, array, axis);
     const struct expr *upper = is_open ? lower : expr_upper_bound(arena, array, axis);
     const struct expr *failure = apply(scan, value, OP_LT, lower);

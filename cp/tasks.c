@@ -5,6 +5,7 @@
  */
 #include "cp/place.h"
 
+#include "hpf/ir/probe.h"
 #include "hpf/ir/walk.h"
 
 static bool holds_axis_loop(const struct placement *placement, const struct scope *scope)
@@ -106,6 +107,14 @@ static bool can_open(struct placement *placement, const struct scope *scope,
     return true;
 }
 
+/* Checks run with the item that follows them. */
+static guint first_check(const struct scope *scope, guint item)
+{
+    while (item > 0 && stmt_is_check(((struct item *)scope->items->pdata[item - 1])->stmt))
+        item--;
+    return item;
+}
+
 static bool collect(struct placement *placement, struct scope *scope)
 {
     bool holds_loops = false;
@@ -120,10 +129,16 @@ static bool collect(struct placement *placement, struct scope *scope)
     }
     FOR_EACH (const struct item, item, scope->items) {
         const bool is_affine_test = item->stmt->kind == STMT_IF && item->body->is_affine;
+        const guint first = first_check(scope, item_index);
 
+        if (stmt_is_check(item->stmt))
+            continue;
         if (!is_affine_test && !holds_axis_loop(placement, item->body) &&
             !holds_axis_loop(placement, item->orelse))
-            add_task(placement, scope, item_index, item_index);
+            add_task(placement, scope, first, item_index);
+        else if (first < item_index)
+            return nest_refuse(placement->nest, "the check at line %d depends on the data",
+                               ((struct item *)scope->items->pdata[first])->stmt->span.line);
         else if (!can_open(placement, scope, item) || !collect(placement, item->body) ||
                  (item->orelse && !collect(placement, item->orelse)))
             return false;

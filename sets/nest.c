@@ -174,8 +174,7 @@ static struct scope *scope_new(struct nest *nest, enum scope_kind kind, struct s
     return scope;
 }
 
-__isl_give isl_set *nest_loop_iterations(const struct affine_space *space,
-                                           const struct stmt *loop)
+__isl_give isl_set *nest_loop_iterations(const struct affine_space *space, const struct stmt *loop)
 {
     const struct expr *step = loop->exprs[3];
 

@@ -46,7 +46,8 @@ bool stmt_is_check(const struct stmt *stmt)
 void check_warn(const struct program *program, const struct stmt *check)
 {
     const struct expr *call = check->exprs[0];
-    g_autoptr(GString) text = g_string_new(probe_text_of(program->arena, call->args[CHECK_MESSAGE]));
+    g_autoptr(GString) text =
+        g_string_new(probe_text_of(program->arena, call->args[CHECK_MESSAGE]));
 
     for (int v = CHECK_VALUES; v < call->n_args; v++)
         g_string_replace(text, "{}", expr_text(program->arena, call->args[v]), 1);

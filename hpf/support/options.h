@@ -5,7 +5,12 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum checks { CHECKS_BOUNDS = 1 << 0, CHECKS_CONSISTENCY = 1 << 1, CHECKS_ASSERTIONS = 1 << 2, CHECKS_ALL = CHECKS_BOUNDS | CHECKS_CONSISTENCY | CHECKS_ASSERTIONS };
+enum checks {
+    CHECKS_BOUNDS = 1 << 0,
+    CHECKS_CONSISTENCY = 1 << 1,
+    CHECKS_ASSERTIONS = 1 << 2,
+    CHECKS_ALL = CHECKS_BOUNDS | CHECKS_CONSISTENCY | CHECKS_ASSERTIONS
+};
 
 struct options {
     unsigned checks;     /* a set of enum checks */
