@@ -78,18 +78,32 @@ static struct operand *window_operand(const struct planner *p, const struct fiel
                                            .window = field->window, .type = field->array->type});
 }
 
+static bool is_only_on_planes(const struct planner *p, const struct field *field)
+{
+    FOR_EACH (const struct kernel, kernel, p->group->kernels)
+        FOR_EACH (const struct unit, unit, kernel->units)
+            FOR_EACH_USE (use, unit->uses)
+                if (use->field == field && !domain_flat_axes(p->plan->sets, unit->domain))
+                    return false;
+    return true;
+}
+
+/* The fields of boundary rows are kept apart, so that they leave no gaps among the others. */
 static struct operand *scratch_operand(const struct planner *p, struct field *field)
 {
     const struct type type = field->placeholder->type;
+    const bool is_sparse = is_only_on_planes(p, field);
     struct operand *scratch = NULL;
 
     FOR_EACH (struct operand, operand, p->traffic->operands)
         if (operand->kind == OPERAND_SCRATCH && operand->type.base == type.base &&
-            operand->type.kind == type.kind && operand->fields->len < MAX_SCRATCH_FIELDS)
+            operand->type.kind == type.kind && operand->is_sparse == is_sparse &&
+            operand->fields->len < MAX_SCRATCH_FIELDS)
             scratch = operand;
     if (!scratch)
-        scratch = add_operand(p, (struct operand){OPERAND_SCRATCH, .type = type,
-                                                  .fields = arena_list(p->plan->arena)});
+        scratch =
+            add_operand(p, (struct operand){OPERAND_SCRATCH, .type = type, .is_sparse = is_sparse,
+                                            .fields = arena_list(p->plan->arena)});
     g_ptr_array_add(scratch->fields, field);
     return scratch;
 }

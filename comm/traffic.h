@@ -20,6 +20,7 @@ struct operand {
     isl_map *window;                   /* OPERAND_WINDOW: { point -> element } */
     struct type type;
     GPtrArray *fields; /* OPERAND_SCRATCH: the private fields that it holds */
+    bool is_sparse;    /* OPERAND_SCRATCH: they are used only on a few planes */
     uint64_t reads, writes;
 };
 

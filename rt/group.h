@@ -59,6 +59,7 @@ struct rt_operand {
 
     size_t element_size; /* RT_SCRATCH */
     int n_fields;
+    bool is_sparse; /* it is used on so few points that it takes no room in the cache */
 };
 
 enum rt_timing {
@@ -128,13 +129,14 @@ struct rt_piece {
      */
     int64_t lane_start;
     const struct rt_view *views; /* one per operand */
+    bool is_cold; /* its batch has waited for messages, and may have left the cache */
 };
 
 /* How many rows of "bytes" each to work on together, so that they stay in the second-level cache.
  */
 int64_t rt_rows_in_cache(int64_t bytes);
 
-/* The offset, in the view of an aligned operand, from a point to one that the loops
+/* The offset, in the view of an aligned or scratch operand, from a point to one that the loops
  * reach a little later: the place to prefetch.
  */
 int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece, int operand);

@@ -88,6 +88,8 @@ static const struct c_expr *describe_operand(const struct describer *d,
     } else {
         c_field(fields, "element_size", c_sizeof(d->arena, emit_type(d->emitter, operand->type)));
         c_field(fields, "n_fields", c_int(d->arena, operand->fields->len));
+        if (operand->is_sparse)
+            c_field(fields, "is_sparse", c_name(d->arena, "true"));
     }
     return fields;
 }

@@ -1,14 +1,16 @@
 /* A kernel's pointers into its operands, and the prefetches through them.
  *
  * A big kernel runs through more streams of memory than the processor can follow, and is too long
- * for it to reach the next loads early. So the foremost row of each stream is prefetched.
+ * for it to reach the next loads early. So the foremost row of each stream is prefetched. What the
+ * batch has touched before needs that only if it may have left the cache since.
  */
 #include "codegen/kernel/views.h"
 
 #include "cp/unit.h"
 #include "hpf/ir/build.h"
+#include "sets/domain.h"
 
-/* One component of an array, in one plane. */
+/* One component of an operand, in one plane. */
 struct stream {
     const struct operand *operand;
     struct use foremost;
@@ -19,6 +21,7 @@ struct views {
     struct emitter *emitter;
     const struct body *body;
     const struct c_expr **origins, **aheads; /* by operand */
+    const struct c_expr *is_cold;
     GPtrArray *streams;
     bool revisits_planes;
 };
@@ -69,13 +72,22 @@ static void add_to_stream(struct views *views, const struct operand *operand, co
 
 static void find_streams(struct views *views)
 {
-    const struct group *group = views->body->group;
+    const struct body *body = views->body;
 
-    FOR_EACH (const struct unit, unit, group->is_staged ? NULL : views->body->kernel->units)
-        FOR_EACH_USE (use, unit->uses)
-            if (use->field->kind == FIELD_ARRAY && use->is_scalar)
-                add_to_stream(views, g_hash_table_lookup(group->traffic->operand_of, use->field),
-                              use);
+    FOR_EACH (const struct unit, unit, body->kernel->units) {
+        if (domain_flat_axes(body->region->plan->sets, unit->domain))
+            continue;
+        FOR_EACH_USE (use, unit->uses) {
+            const struct operand *operand =
+                g_hash_table_lookup(body->group->traffic->operand_of, use->field);
+            struct use stored = *use;
+
+            if (!operand || !use->is_scalar)
+                continue;
+            stored.components = comm_components(operand, use);
+            add_to_stream(views, operand, &stored);
+        }
+    }
 }
 
 int64_t views_revisited_bytes(const struct views *views)
@@ -83,15 +95,16 @@ int64_t views_revisited_bytes(const struct views *views)
     int64_t bytes = 0;
 
     /* A batch of lines is sized for the cache already. */
-    if (!views->revisits_planes || !distance_is_zero(&views->body->kernel->direction))
+    if (!views->revisits_planes || !distance_is_zero(&views->body->kernel->direction) ||
+        views->body->group->is_staged)
         return 0;
     FOR_EACH (const struct stream, stream, views->streams)
         bytes += stream->operand->type.kind;
     return bytes;
 }
 
-/* Whether the stream comes from memory, rather than from an earlier point of this batch. */
-static bool is_worth_prefetching(const struct views *views, const struct stream *stream)
+/* Whether no other stream of the kernel runs through the same elements before it. */
+static bool is_leading(const struct views *views, const struct stream *stream)
 {
     const struct body *body = views->body;
     const struct distance plane = plane_of(body, &stream->foremost);
@@ -108,6 +121,13 @@ static bool is_worth_prefetching(const struct views *views, const struct stream 
             (lead.on[g] > 0) == (body->kernel->direction.on[g] >= 0))
             return false;
     }
+    return true;
+}
+
+static bool is_new_to_batch(const struct body *body, const struct stream *stream)
+{
+    if (!stream->operand->array || body->group->is_staged)
+        return false;
     FOR_EACH (const struct kernel, earlier, body->group->kernels) {
         if (earlier == body->kernel)
             break;
@@ -184,12 +204,9 @@ const struct views *views_declare(struct emitter *emitter, struct c_block *block
     const GPtrArray *operands = body->group->traffic->operands;
     struct views *views = ARENA_NEW(arena, struct views, 1);
 
-    *views = (struct views){emitter,
-                            body,
+    *views = (struct views){emitter, body, ARENA_NEW(arena, const struct c_expr *, operands->len),
                             ARENA_NEW(arena, const struct c_expr *, operands->len),
-                            ARENA_NEW(arena, const struct c_expr *, operands->len),
-                            arena_list(arena),
-                            false};
+                            .streams = arena_list(arena)};
     FOR_EACH (const struct operand, operand, operands)
         if (body->views[operand->index])
             declare_view(views, block, operand, piece);
@@ -197,13 +214,35 @@ const struct views *views_declare(struct emitter *emitter, struct c_block *block
     FOR_EACH (const struct stream, stream, views->streams) {
         const int o = stream->operand->index;
 
-        if (!views->aheads[o] && is_worth_prefetching(views, stream))
+        if (!views->aheads[o] && is_leading(views, stream))
             views->aheads[o] =
                 emit_temporary(emitter, block, "const int64_t",
                                arena_printf(arena, "%s_ahead", body->views[o]->name),
                                c_call(arena, "rt_look_ahead", group, piece, c_int(arena, o)));
+        if (!views->is_cold && is_leading(views, stream) && !is_new_to_batch(body, stream))
+            views->is_cold =
+                emit_temporary(emitter, block, "const bool", "is_cold", c_arrow(piece, "is_cold"));
     }
     return views;
+}
+
+static void prefetch(const struct views *views, struct c_block *block, const struct stream *stream)
+{
+    struct arena *arena = block->arena;
+    const struct expr *ref = stream->foremost.ref, *subscripts[MAX_RANK + 1] = {0};
+    const int o = stream->operand->index;
+
+    for (int a = 1; a < ref->n_args; a++)
+        subscripts[a - 1] = ref->args[a];
+    subscripts[ref->n_args - 1] = expr_int4(arena, __builtin_ctzll(stream->foremost.components));
+
+    const struct expr *element =
+        expr_index(arena, expr_variable(arena, views->body->views[o]), subscripts);
+
+    c_evaluate(block,
+               c_call(arena, "__builtin_prefetch",
+                      c_add(c_address(emit_expr(views->emitter, block, element)), views->aheads[o]),
+                      c_int(arena, stream->is_written)));
 }
 
 void views_move_to_point(const struct views *views, struct c_block *block)
@@ -227,18 +266,10 @@ void views_move_to_point(const struct views *views, struct c_block *block)
         c_declare(block, pointer_type(emitter, view), emit_name(emitter, view),
                   body->kernel->is_vector ? c_call(arena, "rt_hidden", here) : here);
     }
-    FOR_EACH (const struct stream, stream, views->streams) {
-        const int o = stream->operand->index;
 
-        if (!is_worth_prefetching(views, stream))
-            continue;
+    struct c_block *if_cold = views->is_cold ? c_if(block, views->is_cold)->body : NULL;
 
-        const struct expr *element =
-            expr_index(arena, expr_variable(arena, body->views[o]), stream->foremost.ref->args + 1);
-
-        c_evaluate(block,
-                   c_call(arena, "__builtin_prefetch",
-                          c_add(c_address(emit_expr(emitter, block, element)), views->aheads[o]),
-                          c_int(arena, stream->is_written)));
-    }
+    FOR_EACH (const struct stream, stream, views->streams)
+        if (is_leading(views, stream))
+            prefetch(views, is_new_to_batch(body, stream) ? block : if_cold, stream);
 }

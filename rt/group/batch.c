@@ -77,8 +77,9 @@ static struct footprint footprint_of(const struct rt_grid *grid)
         int64_t n_values = member->storage ? __builtin_popcountll(member->touched)
                                            : rt_shape_all_components(&member->shape).n;
 
-        footprint.bytes_per_point +=
-            n_values * (int64_t)member->shape.element_size * (is_staged ? 2 : 1);
+        if (!grid->group->operands[o].is_sparse)
+            footprint.bytes_per_point +=
+                n_values * (int64_t)member->shape.element_size * (is_staged ? 2 : 1);
         footprint.is_reused |= member->is_buffered;
         footprint.has_staging |= is_staged;
     }

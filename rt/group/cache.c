@@ -84,6 +84,7 @@ static void put_operand(struct key *key, const struct rt_group *group,
     if (operand->kind == RT_SCRATCH) {
         put(key, (int64_t)operand->element_size);
         put(key, operand->n_fields);
+        put(key, operand->is_sparse);
         return;
     }
     if (!operand->array) {

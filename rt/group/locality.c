@@ -18,6 +18,7 @@ int64_t rt_rows_in_cache(int64_t bytes)
 
 int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece, int operand)
 {
+    const struct rt_operand *used = &group->operands[operand];
     const struct rt_box *box = &piece->box;
     int64_t points = box->hi[group->lane_axis] - piece->lane_start + 1;
 
@@ -29,7 +30,7 @@ int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece
             continue;
         if (extent > 2 * steps)
             return (group->kernels[piece->kernel].direction[g] < 0 ? -steps : steps) *
-                   piece->views[operand].stride[group->operands[operand].axis[g]];
+                   piece->views[operand].stride[used->kind == RT_SCRATCH ? g : used->axis[g]];
         points *= extent;
     }
     return POINTS_AHEAD;

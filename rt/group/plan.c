@@ -49,6 +49,7 @@ struct rt_plan *rt_plan_new(const struct rt_group *group)
     struct rt_builder builder = {.plan = plan, .grid = &grid};
     struct rt_homes homes;
 
+    plan->has_links = grid.has_links;
     rt_homes_load(&homes, &builder);
     (grid.has_links ? rt_order_linked : rt_order_apart)(&homes);
     rt_homes_store(&homes);

@@ -43,6 +43,7 @@ struct rt_plan {
     RT_LIST(struct rt_place) places;
     RT_LIST(struct rt_effect) effects; /* in order */
     int64_t workspace_bytes;
+    bool has_links;
 };
 
 /* Collective, since shadows may grow. */
