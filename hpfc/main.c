@@ -4,8 +4,10 @@
 #include "hpfc/passes.h"
 #include "hpfc/system.h"
 #include "hpfc/toolchain.h"
+#include "hpf/support/limits.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 
 static const struct span nowhere = {0};
 
@@ -207,8 +209,21 @@ static bool run(struct command *command, const char *const *words)
     return process_each(command);
 }
 
+static void enlarge_stack(void)
+{
+    const rlim_t wanted = (rlim_t)STACK_MEBIBYTES << 20;
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < wanted) {
+        limit.rlim_cur = MIN(wanted, limit.rlim_max);
+        setrlimit(RLIMIT_STACK, &limit);
+    }
+}
+
 int main(int argc, char **argv)
 {
+    enlarge_stack();
+
     struct arena *arena = arena_new();
     struct diags diags = {0};
     bool is_done = argc > 0 && run(command_new(arena, &diags), (const char *const *)argv + 1);

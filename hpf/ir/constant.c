@@ -152,14 +152,22 @@ static bool add_named(struct arena *arena, GPtrArray *out, const struct expr *na
     return structures != NULL;
 }
 
+/* Iterations that give no element would escape the limit on elements. */
+enum { MAX_IDLE_ITERATIONS = 10000 };
+
 static bool add_implied_do(struct arena *arena, GPtrArray *out, const struct expr *loop)
 {
     const struct expr *const *args = loop->args;
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(int64_t));
 
+    const guint start = out->len;
+
     if (!add_subscripts(arena, values, expr_range(arena, args[1], args[2], args[3])))
         return false;
     for (guint i = 0; i < values->len; i++) {
+        if (i > out->len - start + MAX_IDLE_ITERATIONS)
+            return false;
+
         const struct expr *value =
             expr_integer(arena, args[0]->type, g_array_index(values, int64_t, i));
 

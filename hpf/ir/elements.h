@@ -4,8 +4,7 @@
 
 #include "hpf/ir/ir.h"
 
-/* A larger array is not evaluated, which bounds the compiler's memory. */
-enum { MAX_CONSTANT_ELEMENTS = 1 << 20 };
+#include "hpf/support/limits.h"
 
 /* A list for the caller to release. NULL if "expr" is NULL or not constant. */
 GPtrArray *elements_of(struct arena *arena, const struct expr *expr);

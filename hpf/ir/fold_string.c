@@ -1,6 +1,7 @@
 /* Folding of the character intrinsics, whose arguments are all literals. */
 #include "hpf/ir/build.h"
 #include "hpf/ir/fold.h"
+#include "hpf/support/limits.h"
 
 static size_t trimmed_length(const struct expr *string)
 {
@@ -51,9 +52,7 @@ static const struct expr *rotate_left(struct arena *arena, const struct expr *st
 
 static const struct expr *repeat(struct arena *arena, const struct expr *string, int64_t copies)
 {
-    enum { MAX_FOLDED_LENGTH = 1 << 20 };
-
-    if (copies < 0 || copies > MAX_FOLDED_LENGTH / (int64_t)MAX(string->string.length, 1))
+    if (copies < 0 || copies > MAX_CONSTANT_LENGTH / (int64_t)MAX(string->string.length, 1))
         return NULL;
 
     g_autoptr(GString) text = g_string_new(NULL);

@@ -459,7 +459,8 @@ static void fortran_error(const struct extent *extent, struct parser *p, void *s
                           const char *message)
 {
     (void)scanner;
-    diag_error(p->diags, parser_span(p, *extent), "the statement is too complex (%s)", message);
+    (void)message;
+    diag_error(p->diags, parser_span(p, *extent), "operators and parentheses are nested too deep");
 }
 
 /* ", expected 'c'" if that mark is all that could have come, or else nothing. */

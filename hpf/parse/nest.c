@@ -1,7 +1,7 @@
 /* The statements of a source in, a tree of program units and constructs out. */
 #include "hpf/parse/parser.h"
 
-enum { MAX_NESTING = 1000 };
+#include "hpf/support/limits.h"
 
 /* A statement that opens a list of others. */
 struct opener {
@@ -35,6 +35,7 @@ struct nester {
     guint next;
     struct syn_stmt *ahead; /* parsed, and not yet placed */
     GPtrArray *open;        /* struct syn_stmt, outermost first */
+    int n_open_branches;
     int last_label;         /* of the statement placed last, which may end several loops */
     /* A statement that may have opened or closed something is lost, so nesting faults that
      * follow in the unit are not reported.
@@ -59,6 +60,34 @@ static void fault(struct nester *nester, struct span span, const char *message)
     nester->is_broken = true;
 }
 
+/* Report a limit, and give up the rest of the source. */
+static void exceed(struct nester *nester, struct span span, const char *what, int limit)
+{
+    diag_error(nester->parser.diags, span, "%s more than %d deep", what, limit);
+    nester->is_broken = true;
+    nester->next = nester->sources->len;
+}
+
+static bool is_too_deep(const struct syn *syn, int depth);
+
+static bool has_too_deep(const GPtrArray *list, int depth)
+{
+    FOR_EACH (const struct syn, syn, list)
+        if (is_too_deep(syn, depth))
+            return true;
+    return false;
+}
+
+static bool is_too_deep(const struct syn *syn, int depth)
+{
+    return syn && (++depth > MAX_EXPRESSION_DEPTH || is_too_deep(syn->left, depth) || is_too_deep(syn->right, depth) || is_too_deep(syn->step, depth) || has_too_deep(syn->items, depth));
+}
+
+static bool is_too_complex(const struct syn_stmt *stmt)
+{
+    return is_too_deep(stmt->name, 0) || is_too_deep(stmt->expr, 0) || has_too_deep(stmt->attributes, 0) || has_too_deep(stmt->args, 0) || has_too_deep(stmt->items, 0) || (stmt->body && is_too_complex(stmt->body->pdata[0]));
+}
+
 /* The next statement, or NULL at the end. One with a syntax error is left out but for its label. */
 static struct syn_stmt *peek(struct nester *nester, enum parse_place place)
 {
@@ -66,6 +95,10 @@ static struct syn_stmt *peek(struct nester *nester, enum parse_place place)
         const struct source_stmt *source = nester->sources->pdata[nester->next++];
 
         nester->ahead = parser_statement(&nester->parser, source, place);
+        if (nester->ahead && is_too_complex(nester->ahead)) {
+            exceed(nester, nester->ahead->span, "operators and parentheses are nested", MAX_EXPRESSION_DEPTH);
+            nester->ahead = NULL;
+        }
         if (!nester->ahead && !nester->parser.is_simple_action)
             nester->is_broken = true;
         if (!nester->ahead && source->label)
@@ -165,6 +198,8 @@ static void read_arm(struct nester *nester, struct syn_stmt *opener)
     if (arm->kind != S_CONTAINS) {
         check_name(nester, arm, opener);
         g_ptr_array_add(opener->arms, arm);
+ if (nester->n_open_branches++ == MAX_OPEN_BRANCHES)
+ exceed(nester, arm->span, "branches are chained", MAX_OPEN_BRANCHES);
         arm->body = arena_list(nester->parser.arena);
         read_list(nester, arm->body, PLACE_BODY, 0);
         return;
@@ -202,17 +237,21 @@ static void read_construct(struct nester *nester, struct syn_stmt *opener)
     opener->body = arena_list(nester->parser.arena);
     opener->arms = arena_list(nester->parser.arena);
     if (nester->open->len == MAX_NESTING) {
-        fault(nester, opener->span, "constructs are nested more than 1000 deep");
+        exceed(nester, opener->span, "constructs are nested", MAX_NESTING);
         return;
     }
-    g_ptr_array_add(nester->open, opener);
+    
+const int n_outer_branches = nester->n_open_branches;
+
+g_ptr_array_add(nester->open, opener);
     if (!read_list(nester, opener->body, opener->kind == S_INTERFACE ? PLACE_INTERFACE : PLACE_BODY,
                    label)) {
         while (nester->ahead && nester->ahead->kind != S_END && belongs(nester->ahead, opener))
             read_arm(nester, opener);
         read_end(nester, opener, label);
     }
-    g_ptr_array_set_size(nester->open, (int)nester->open->len - 1);
+    nester->n_open_branches = n_outer_branches;
+g_ptr_array_set_size(nester->open, (int)nester->open->len - 1);
 }
 
 GPtrArray *parse_source(struct arena *arena, struct diags *diags, const struct front_source *source)

@@ -25,7 +25,7 @@ struct parser {
     bool is_simple_action; /* its loss to an error leaves the rest of the unit meaningful */
 
     /* The scanner's state */
-    int offset, depth, n_open_arrays;
+    int offset, depth, n_open_arrays, n_ifs;
     int after_parenthesis, after_comma; /* start conditions to enter at depth 0 */
 };
 

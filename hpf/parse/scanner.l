@@ -3,12 +3,15 @@
  * Fortran reserves no word, so keywords are matched only in the start conditions that expect them,
  * and as prefixes, because fixed form has no blank to end them. A condition in which no keyword
  * matches gives way to INITIAL, which knows names, constants and punctuation.
+ *
+ * No rule may have variable trailing context: flex would then keep states in a buffer of fixed size.
  */
 %option reentrant bison-bridge bison-locations noyywrap nounput noinput nodefault 8bit
 %option never-interactive prefix="fortran_" extra-type="struct parser *"
 
 %top{
 #include "hpf/parse/grammar.h"
+#include "hpf/support/limits.h"
 
 #define YYSTYPE FORTRAN_STYPE
 #define YYLTYPE FORTRAN_LTYPE
@@ -23,7 +26,7 @@
 
 /* Read the matched text again in another condition. */
 #define RETRY(condition) do { yyextra->offset -= yyleng; yyless(0); BEGIN(condition); } while (0)
-#define KEEP(n) do { yyextra->offset = yylloc->to = yylloc->from + (n); yyless(n); } while (0)
+#define KEEP(n) do { const int kept = (n); yyextra->offset = yylloc->to = yylloc->from + kept; yyless(kept); } while (0)
 /* A directive's keywords stand outside parentheses only. */
 #define SUSPEND() do { yyextra->after_parenthesis = YY_START; BEGIN(INITIAL); } while (0)
 #define MAP(token, which) do { yylval->code = (which); BEGIN(MAPPING); return token; } while (0)
@@ -204,8 +207,13 @@ end{B}forall        CODED(T_END, S_FORALL);
 end{B}block         CODED(T_END, S_BLOCK);
 end{B}associate     CODED(T_END, S_ASSOCIATE);
 
-if/{OPEN}           yyextra->after_parenthesis = START; KEYWORD(T_IF);
-else{B}if/{OPEN}    yyextra->after_parenthesis = STATEMENT; KEYWORD(T_ELSE_IF);
+if/{OPEN} {
+    if (++yyextra->n_ifs > 2)
+        FAULT(diag_error, "a logical IF cannot hold another");
+    yyextra->after_parenthesis = START;
+    KEYWORD(T_IF);
+}
+else{B}if{OPEN}     KEEP(yyleng - 1); yyextra->after_parenthesis = STATEMENT; KEYWORD(T_ELSE_IF);
 then                yyextra->after_parenthesis = INITIAL; KEYWORD(T_THEN);
 else                KEYWORD(T_ELSE);
 select{B}case       KEYWORD(T_SELECT);
@@ -243,14 +251,15 @@ rewind/{OPEN}       IO(T_IO, IO_REWIND);
 rewind              IO(T_SHORT_POSITION, IO_REWIND);
 backspace/{OPEN}    IO(T_IO, IO_BACKSPACE);
 backspace           IO(T_SHORT_POSITION, IO_BACKSPACE);
-end{B}file/{OPEN}   IO(T_IO, IO_ENDFILE);
+end{B}file{OPEN}    KEEP(yyleng - 1); IO(T_IO, IO_ENDFILE);
 end{B}file          IO(T_SHORT_POSITION, IO_ENDFILE);
 flush/{OPEN}        IO(T_IO, IO_FLUSH);
 flush               IO(T_SHORT_POSITION, IO_FLUSH);
 
 select{B}(type|rank) FAULT(diag_unsupported, "polymorphism (SELECT TYPE and SELECT RANK)");
 sync{B}(all|images|memory)|critical |
-(un)?lock/{OPEN}    FAULT(diag_unsupported, "a coarray statement");
+(un)?lock{OPEN}     FAULT(diag_unsupported, "a coarray statement");
+module{B}(subroutine|function){B}{NAME}{OPEN} |
 submodule           FAULT(diag_unsupported, "a submodule");
 wait/{OPEN}         FAULT(diag_unsupported, "the WAIT statement");
 (structure|record){B}"/" FAULT(diag_unsupported, "a DEC structure");
@@ -325,8 +334,15 @@ begin               return T_BEGIN;
     yylval->syn->text = "doubleprecision";
     return T_NAME;
 }
-{NAME}              NODE(T_NAME, syn_word(yyextra, SYN_NAME, *yylloc));
-{DIGITS}/{DOTTED}   |
+{NAME} {
+    if (yyleng > MAX_NAME_LENGTH)
+        FAULT(diag_error, "a name can have at most 255 characters");
+    NODE(T_NAME, syn_word(yyextra, SYN_NAME, *yylloc));
+}
+{DIGITS}{DOTTED} {
+    KEEP((int)strcspn(yytext, "."));
+    NODE(T_INTEGER, syn_literal(yyextra, SYN_INTEGER, *yylloc));
+}
 {DIGITS}{KIND}      NODE(T_INTEGER, syn_literal(yyextra, SYN_INTEGER, *yylloc));
 ({DIGITS}\.[0-9]*|\.{DIGITS}){EXPONENT}?{KIND} |
 {DIGITS}{EXPONENT}{KIND} NODE(T_CONSTANT, syn_literal(yyextra, SYN_REAL, *yylloc));

@@ -2,14 +2,14 @@
 #include "hpf/read/reader.h"
 
 #include "hpf/read/assemble.h"
+#include "hpf/support/limits.h"
 
 #include <stdlib.h>
 
 enum {
     ORIGIN_LENGTH = 5, /* of "!HPF$" */
     MARK_INDEX = 5,    /* column 6 */
-    DEFAULT_LINE_LENGTH = 72,
-    MAX_INCLUDE_DEPTH = 64
+    DEFAULT_LINE_LENGTH = 72
 };
 
 /* What a source shares with the files that it includes. */
@@ -20,8 +20,9 @@ struct reading {
     GHashTable *files; /* name -> struct source_file */
     GPtrArray *stmts;
     bool is_fixed;
-    int depth;
-    bool has_include_cycle;
+    int depth, n_includes;
+    size_t size; /* of all that has been read */
+    bool is_past_limit;
 };
 
 struct reader {
@@ -108,9 +109,12 @@ static bool expand_include(struct reading *reading, const struct source_stmt *st
     if (!file) {
         diag_error(reading->diags, span, "cannot open the included file '%s'", name);
     } else if (reading->depth == MAX_INCLUDE_DEPTH) {
-        diag_error(reading->diags, span, "'%s' includes itself", name);
-        reading->has_include_cycle = true;
-    } else if (!reading->has_include_cycle) {
+        diag_error(reading->diags, span, "'%s' includes itself, or files are included more than %d deep", name, MAX_INCLUDE_DEPTH);
+        reading->is_past_limit = true;
+    } else if (reading->n_includes++ == MAX_INCLUDES) {
+        diag_error(reading->diags, span, "this source includes files more than %d times", MAX_INCLUDES);
+        reading->is_past_limit = true;
+    } else {
         reading->depth++;
         read_file(reading, file);
         reading->depth--;
@@ -377,11 +381,15 @@ static void read_file(struct reading *reading, const struct source_file *file)
     const char *next = file->text, *end = file->text + file->size;
     static const char byte_order_mark[] = "\xef\xbb\xbf";
 
+    reading->size += file->size;
+    if (reading->size > (size_t)MAX_SOURCE_MEBIBYTES << 20) {
+        diag_error(reading->diags, (struct span){file, 1, 1, 1}, "with its included files, a source can have at most %d MiB", MAX_SOURCE_MEBIBYTES);
+        reading->is_past_limit = true;
+    }
     if (file->size >= 3 && memcmp(next, byte_order_mark, 3) == 0)
         next += 3;
     assembler_init(&reader.assembler, reading->arena, reading->diags);
-    while (next < end) {
-        next = take_line(&reader, next, end);
+    while (next < end && !reading->is_past_limit) { next = take_line(&reader, next, end);
         if (reader.length > 0 && reader.line[0] == '#')
             read_marker(&reader);
         else if (reading->is_fixed)
@@ -418,5 +426,5 @@ GPtrArray *reader_read(struct arena *arena, struct diags *diags, const struct fr
     };
 
     read_file(&reading, &source->file);
-    return reading.stmts;
+    return reading.is_past_limit ? arena_list(arena) : reading.stmts;
 }

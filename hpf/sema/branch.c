@@ -71,18 +71,19 @@ static const struct expr *case_test(struct selection *selection, const struct sy
     return above && below ? expr_binary(selection->scope->arena, OP_AND, above, below) : NULL;
 }
 
-static const struct expr *case_condition(struct selection *selection, const struct syn_stmt *arm)
+/* Whether one of the items [first, end) matches. Halving keeps a long list shallow. */
+static const struct expr *case_condition(struct selection *selection, const GPtrArray *items, int first, int end)
 {
-    const struct expr *condition = NULL;
+    if (!selection->selector || first == end)
+        return NULL;
+    if (first + 1 == end)
+        return case_test(selection, syn_at(items, first));
 
-    FOR_EACH (const struct syn, item, selection->selector ? arm->args : NULL) {
-        const struct expr *test = case_test(selection, item);
+    const int middle = (first + end + 1) / 2;
+    const struct expr *left = case_condition(selection, items, first, middle);
+    const struct expr *right = case_condition(selection, items, middle, end);
 
-        if (test)
-            condition =
-                condition ? expr_binary(selection->scope->arena, OP_OR, condition, test) : test;
-    }
-    return condition;
+    return left && right ? expr_binary(selection->scope->arena, OP_OR, left, right) : NULL;
 }
 
 /* Every test runs before any body, so only a selector that costs something needs a temporary. */
@@ -112,7 +113,7 @@ void branch_select(struct scope *scope, const struct syn_stmt *stmt)
                     "expected CASE or END SELECT");
     FOR_EACH (const struct syn_stmt, arm, stmt->arms) {
         if (arm->args)
-            add_arm(scope, arm, case_condition(&selection, arm));
+            add_arm(scope, arm, case_condition(&selection, arm->args, 0, syn_count(arm->args)));
         else if (otherwise)
             scope_error(scope, arm->span, "a SELECT can have only one CASE DEFAULT");
         else

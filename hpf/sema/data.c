@@ -4,6 +4,7 @@
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/support/limits.h"
 
 /* The values of one DATA set that are still to be placed. */
 struct filling {
@@ -13,7 +14,8 @@ struct filling {
     const struct syn *syn;    /* the value in hand... */
     int64_t n_left;           /* ...and how many more times it is used */
     const struct expr *value; /* it, as last converted */
-    struct span span;         /* of the object in hand */
+    struct span span; /* of the object in hand */
+    int n_idle; /* iterations since a value was taken */
 };
 
 /* Have a value in hand. Return false at the end of the list, or after an error. */
@@ -43,6 +45,7 @@ static const struct expr *take_value(struct filling *filling, struct type type, 
         return scope_error(scope, filling->span,
                            "this DATA statement has more variables than values");
     filling->n_left -= count;
+    filling->n_idle = 0;
     if (filling->value && types_match(filling->value->type, type) &&
         expr_equal(filling->value->type.length, type.length))
         return filling->value;
@@ -100,7 +103,7 @@ static const struct expr **find_slot(const struct filling *filling, const struct
     if (index < 0 || index >= count)
         return scope_error(scope, filling->span,
                            "the subscripts must be constant and within the bounds");
-    if (count > G_MAXINT / (int)sizeof(void *))
+    if (count > MAX_DATA_ELEMENTS)
         return scope_unsupported(scope, filling->span, "initialising part of so large an array");
     return &open_node(scope, slot, EXPR_ARRAY, parent->type, (int)count)->args[index];
 }
@@ -212,7 +215,9 @@ static bool fill_implied_do(struct filling *filling, struct scope *scope, const 
     if (step == 0)
         return scope_error(scope, syn->right->step->span, "a step cannot be zero");
     for (int64_t i = first; step > 0 ? i <= last : i >= last; i += step) {
-        scope_bind(inner, syn->left, expr_int4(scope->arena, i));
+        if (++filling->n_idle > MAX_CONSTANT_ELEMENTS)
+ return scope_error(scope, syn->span, "this loop gives nothing a value");
+ scope_bind(inner, syn->left, expr_int4(scope->arena, i));
         if (!fill_objects(filling, inner, syn->items))
             return false;
     }

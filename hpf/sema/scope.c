@@ -2,6 +2,7 @@
 #include "hpf/sema/scope.h"
 
 #include "hpf/sema/declare.h"
+#include "hpf/support/limits.h"
 
 static struct scope *allocate_scope(struct sema *sema, enum scope_kind kind,
                                     const struct syn_stmt *stmt)
@@ -134,6 +135,14 @@ void scope_bind(struct scope *scope, const struct syn *name, const struct expr *
 struct entity *scope_entity_of(const struct scope *scope, const void *resolved)
 {
     return g_hash_table_lookup(scope->sema->entities, resolved);
+}
+
+bool scope_begin_dependence(const struct scope *scope, struct span span)
+{
+    if (scope->sema->n_unfinished == MAX_DEPENDENCE_DEPTH)
+        return scope_error(scope, span, "declarations depend on later ones more than %d deep", MAX_DEPENDENCE_DEPTH);
+    scope->sema->n_unfinished++;
+    return true;
 }
 
 void *scope_error(const struct scope *scope, struct span span, const char *format, ...)

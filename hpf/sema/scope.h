@@ -24,6 +24,7 @@ struct sema {
     GHashTable *mapped;       /* struct symbol -> the struct entity whose directive maps it */
     GHashTable *data_nodes;   /* the set of initial values that DATA may still fill in */
     GPtrArray *common_blocks; /* of a type that storage.c keeps to itself */
+    int n_unfinished; /* declarations and modules that wait for others */
     bool has_met_wide_bound;
     front_module_finder *find_module;
     void *finder_data;
@@ -56,6 +57,7 @@ struct scope {
     GHashTable *imported; /* name -> how many of those have been searched for it */
 
     enum progress declared;
+    int use_depth; /* the length of the longest chain of USE statements from here */
     bool is_broken; /* what it declares is not known, because of an error that has been reported */
     const struct syn *implicit_types[N_LETTERS];
     bool is_implicit_none, saves_all, is_private;
@@ -66,6 +68,7 @@ struct scope {
     GPtrArray *directives;   /* S_MAP */
     GPtrArray *children;     /* struct scope: the procedures after CONTAINS */
     guint first_executable;
+    int n_open_expansions, n_expansions; /* of statement functions, in the outermost reference */
 
     /* A procedure with ENTRY statements is analysed once for each. The first analysis owns the
      * static variables and types, and is the "original" of the others.
@@ -120,6 +123,7 @@ struct entity {
     const struct expr *value; /* of a scalar named constant or an alias */
     struct procedure *procedure;
     struct derived_type *derived;
+    int n_parts; /* of a type, with those of its components */
 };
 
 static inline bool entity_has(const struct entity *entity, enum syn_attribute attribute)
@@ -155,6 +159,9 @@ struct entity *scope_lookup(struct scope *scope, const struct syn *name);
 void scope_bind(struct scope *scope, const struct syn *name, const struct expr *value);
 /* The entity that was resolved to a symbol or derived type, or NULL. */
 struct entity *scope_entity_of(const struct scope *scope, const void *resolved);
+
+/* Count one more unfinished declaration, or report that there are too many and return false. */
+bool scope_begin_dependence(const struct scope *scope, struct span span);
 
 /* Report an error and return NULL. */
 void *scope_error(const struct scope *scope, struct span span, const char *format, ...)

@@ -3,6 +3,7 @@
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
 #include "hpf/sema/stmt.h"
+#include "hpf/support/limits.h"
 
 static const struct expr *with_type(struct scope *scope, struct span span, struct type type,
                                     const struct expr *value)
@@ -31,6 +32,11 @@ static const struct expr *argument(struct scope *scope, struct entity *function,
     return value;
 }
 
+static bool count_node(const struct expr *expr G_GNUC_UNUSED, void *count)
+{
+    return ++*(int *)count <= MAX_EXPANSION_NODES;
+}
+
 const struct expr *statement_function_expand(struct scope *scope, struct entity *function,
                                              const GPtrArray *args, struct span span)
 {
@@ -53,11 +59,23 @@ const struct expr *statement_function_expand(struct scope *scope, struct entity 
             return NULL;
         scope_bind(inner, dummy, value);
     }
-    inner->unit = scope->unit;
-    function->resolved = IN_PROGRESS;
+    if (!scope_begin_dependence(scope, span))
+ return NULL;
+ inner->unit = scope->unit;
+    if (scope->unit->n_open_expansions++ == 0)
+ scope->unit->n_expansions = 0;
+ function->resolved = IN_PROGRESS;
     const struct syn *body = function->stmt->expr;
     const struct expr *value = with_type(inner, body->span, type, sema_expr(inner, body));
     function->resolved = NOT_STARTED;
+ scope->unit->n_open_expansions--;
+ scope->sema->n_unfinished--;
+    
+    int n_nodes = 0;
+
+    expr_walk(value, count_node, &n_nodes);
+    if (n_nodes > MAX_EXPANSION_NODES || ++scope->unit->n_expansions > MAX_EXPANSION_NODES)
+        value = scope_error(scope, span, "'%s' expands to more than %d operations", function->name, MAX_EXPANSION_NODES);
     function->is_faulty = !value;
     return value ? expr_unary(scope->arena, OP_PARENTHESES, value) : NULL;
 }

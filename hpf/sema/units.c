@@ -1,6 +1,8 @@
 /* Program units in, scopes with their procedures, dummies and results declared out. */
 #include "hpf/sema/declare.h"
 
+#include "hpf/support/limits.h"
+
 /* Declare the dummies and result of "header". Those of other entries are mere local variables. */
 static void declare_header(struct scope *scope, const struct syn_stmt *header, bool is_own)
 {
@@ -59,6 +61,22 @@ static void declare_headers(struct scope *scope)
         g_hash_table_insert(scope->names, (char *)self->name, self);
 }
 
+/* The ENTRY statements of a procedure, each of which costs an analysis of it all. */
+static GPtrArray *entries_of(struct scope *scope)
+{
+    GPtrArray *entries = arena_list(scope->arena);
+
+    FOR_EACH (struct syn_stmt, stmt, scope->stmt->body) {
+        if (stmt->kind == S_ENTRY && entries->len == MAX_ENTRIES) {
+            scope->is_broken = true;
+            return scope_error(scope, stmt->span, "a procedure can have at most %d entries", MAX_ENTRIES);
+        }
+        if (stmt->kind == S_ENTRY)
+            g_ptr_array_add(entries, stmt);
+    }
+    return entries;
+}
+
 /* Make "entity" the procedure that starts at "header" in "inner". */
 static void define(struct entity *entity, struct scope *inner, const struct syn_stmt *header)
 {
@@ -96,9 +114,10 @@ struct entity *units_add_procedure(struct scope *host, enum scope_kind kind,
     g_ptr_array_add(host->children, entity->inner);
     if (host->original)
         entity->inner->original = host->original->children->pdata[host->children->len - 1];
-    FOR_EACH (const struct syn_stmt, entry, stmt->body) {
-        if (entry->kind != S_ENTRY || host->stmt->kind != S_MODULE)
-            continue;
+    
+    const GPtrArray *entries = host->stmt->kind == S_MODULE ? entries_of(entity->inner) : NULL;
+
+    FOR_EACH (const struct syn_stmt, entry, entries) {
         struct scope *copy = scope_new(host, kind, stmt);
         copy->original = entity->inner;
         define(declare_procedure(host, entry->name), copy, entry);
@@ -164,9 +183,10 @@ static void add_unit(struct sema *sema, struct front_source *source, const struc
         g_ptr_array_add(source->modules, (char *)unit->name->text);
     } else if (scope_is_procedure(scope)) {
         add_external(scope, unit);
-        FOR_EACH (const struct syn_stmt, stmt, unit->body) {
-            if (stmt->kind != S_ENTRY)
-                continue;
+        
+        const GPtrArray *entries = entries_of(scope);
+
+        FOR_EACH (const struct syn_stmt, stmt, entries) {
             struct scope *copy = scope_new_unit(sema, source, unit);
             copy->original = scope;
             add_external(copy, stmt);

@@ -1,6 +1,8 @@
 /* USE statements in, the names of modules entered in the scope out. */
 #include "hpf/sema/declare.h"
 
+#include "hpf/support/limits.h"
+
 /* A USE without ONLY. */
 struct use {
     const struct scope *module;
@@ -28,7 +30,13 @@ static struct scope *find_module(struct scope *scope, const struct syn *name)
         return scope_error(scope, name->span, "cannot find the module '%s'", name->text);
     if (module->declared == IN_PROGRESS)
         return scope_error(scope, name->span, "the module '%s' depends on itself", name->text);
+    if (!scope_begin_dependence(scope, name->span))
+        return NULL;
     units_declare(module);
+    sema->n_unfinished--;
+    scope->use_depth = MAX(scope->use_depth, module->use_depth + 1);
+    if (!module->is_broken && scope->use_depth > MAX_DEPENDENCE_DEPTH)
+        return scope_error(scope, name->span, "modules use each other more than %d deep", MAX_DEPENDENCE_DEPTH);
     return module->is_broken ? NULL : module;
 }
 

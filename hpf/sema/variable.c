@@ -4,6 +4,7 @@
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/support/limits.h"
 
 static const struct {
     enum syn_attribute declared;
@@ -327,6 +328,21 @@ static bool is_saved_with_all(const struct entity *entity, const struct symbol *
            (symbol->shape == SHAPE_DEFERRED || variable_element_count(symbol) >= 0);
 }
 
+static bool is_too_large(const struct symbol *symbol)
+{
+    const struct expr *length = symbol->type.length;
+    
+
+    if (symbol->shape != SHAPE_EXPLICIT || symbol->storage == STORAGE_DUMMY || symbol->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE))
+ return false;
+    
+double bytes = length && length->kind != EXPR_INTEGER ? 0 : (double)storage_size(symbol->type);
+
+for (int axis = 0; axis < symbol->rank; axis++) if (symbol->lower[axis]->kind == EXPR_INTEGER && symbol->upper[axis]->kind == EXPR_INTEGER)
+            bytes *= MAX((double)symbol->upper[axis]->integer - (double)symbol->lower[axis]->integer + 1, 0);
+    return bytes > (double)(INT64_C(1) << MAX_OBJECT_BITS);
+}
+
 static struct symbol *make_symbol(struct entity *entity)
 {
     struct scope *scope = entity->scope;
@@ -343,6 +359,8 @@ static struct symbol *make_symbol(struct entity *entity)
     if (!types_of_entity(entity, &symbol->type) || !resolve_length(entity, symbol) ||
         !resolve_shape(entity, symbol))
         return NULL;
+    if (is_too_large(symbol))
+        return scope_error(scope, entity->span, "'%s' is larger than any memory", entity->name);
     if (is_saved_with_all(entity, symbol))
         symbol->storage = STORAGE_STATIC;
     entity->symbol = symbol; /* so that its initializer may inquire about it */
@@ -391,8 +409,11 @@ struct symbol *variable_resolve(struct entity *entity)
                                          "the declaration of '%s' depends on itself", entity->name);
     if (entity->resolved != NOT_STARTED)
         return entity->is_faulty ? NULL : entity->symbol;
-    entity->resolved = IN_PROGRESS;
-    struct symbol *symbol = make_symbol(entity);
+    if (!scope_begin_dependence(scope, entity->span))
+ return NULL;
+ entity->resolved = IN_PROGRESS;
+ struct symbol *symbol = make_symbol(entity);
+ scope->sema->n_unfinished--;
     struct entity *same = symbol ? shared_result(entity, symbol) : NULL;
     if (symbol && symbol->storage == STORAGE_STATIC && scope->original)
         same = scope_lookup(scope->original,

@@ -1,8 +1,12 @@
 /* Messages go to stderr as "file:line:column: kind: text", then the line with a caret under it. */
 #include "hpf/support/diag.h"
 
+#include "hpf/support/limits.h"
+
 #include <stdio.h>
 #include <string.h>
+
+enum { LONGEST_QUOTE = 200 };
 
 static const char *const warning_names[N_WARNINGS] = {
     [WARN_GENERAL] = "general",
@@ -47,7 +51,12 @@ static void quote_source(struct span span)
         return;
 
     g_autoptr(GString) marks = g_string_new(NULL);
-    const int start = CLAMP(span.column - 1, 0, length);
+    const int skipped = length > LONGEST_QUOTE ? CLAMP(span.column - LONGEST_QUOTE / 2, 0, length) : 0;
+
+    line += skipped;
+    length = MIN(length - skipped, LONGEST_QUOTE);
+
+    const int start = CLAMP(span.column - 1 - skipped, 0, length);
 
     for (int i = 0; i < start; i++)
         g_string_append_c(marks, line[i] == '\t' ? '\t' : ' ');
@@ -72,12 +81,21 @@ static void report(struct span span, const char *prefix, const char *suffix, con
         quote_source(span);
 }
 
+/* Count an error, and return whether to show it. */
+static bool count_error(struct diags *diags)
+{
+    if (diags->n_errors++ == MAX_SHOWN_ERRORS)
+        fputs("hpfc: note: further errors are not shown\n", stderr);
+    diags->last_was_muted = diags->n_errors > MAX_SHOWN_ERRORS;
+    return !diags->last_was_muted;
+}
+
 void diag_error(struct diags *diags, struct span span, const char *format, ...)
 {
     va_list args;
 
-    diags->n_errors++;
-    diags->last_was_muted = false;
+    if (!count_error(diags))
+        return;
     va_start(args, format);
     report(span, "error", "", format, args);
     va_end(args);
@@ -87,8 +105,8 @@ void diag_unsupported(struct diags *diags, struct span span, const char *format,
 {
     va_list args;
 
-    diags->n_errors++;
-    diags->last_was_muted = false;
+    if (!count_error(diags))
+        return;
     va_start(args, format);
     report(span, "error: not supported", "", format, args);
     va_end(args);
@@ -103,11 +121,9 @@ void diag_warning(struct diags *diags, enum warning warning, struct span span, c
     va_list args;
 
     diags->last_was_muted = diags->is_repeating || diags->levels[warning] == WARNING_OFF;
-    if (diags->last_was_muted)
-        return;
-    diags->n_errors += is_error;
-    va_start(args, format);
-    report(span, is_error ? "error" : "warning", option, format, args);
+    if (diags->last_was_muted || (is_error && !count_error(diags)))
+ return;
+ va_start(args, format); report(span, is_error ? "error" : "warning", option, format, args);
     va_end(args);
 }
 
