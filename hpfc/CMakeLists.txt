@@ -1,7 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(hpfc ${sources})
-target_compile_definitions(hpfc PRIVATE _GNU_SOURCE HPFC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(hpfc PRIVATE check codegen)
+list(FILTER sources EXCLUDE REGEX "/main[.]c$")
+add_library(driver STATIC ${sources})
+target_compile_definitions(driver PUBLIC _GNU_SOURCE HPFC_VERSION="${PROJECT_VERSION}")
+add_executable(hpfc main.c)
+target_link_libraries(hpfc PRIVATE driver)
+target_link_libraries(driver PUBLIC check codegen)
 
 # hpfc finds the runtime beside its own folder: the headers, the library, and the sources for
 # another MPI compiler.

@@ -1,10 +1,10 @@
 /* The hpfc command: from the command line to a program, its C, or object files. */
+#include "hpf/support/limits.h"
 #include "hpfc/inputs.h"
 #include "hpfc/modules.h"
 #include "hpfc/passes.h"
 #include "hpfc/system.h"
 #include "hpfc/toolchain.h"
-#include "hpf/support/limits.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>

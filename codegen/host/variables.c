@@ -116,8 +116,11 @@ void variables_declare_static(struct emitter *emitter, const struct symbol *symb
     }
 
     /* C cannot repeat a string in an initialiser. */
-    const bool is_filled = symbol->type.base == TYPE_CHARACTER && symbol->rank > 0 && symbol->initial && symbol->initial->rank == 0 && !symbol->mapping && types_bytes(symbol) > LARGEST_ON_STACK;
-    const char *prefix = has_attribute(symbol, ATTR_CONSTANT) && !is_filled ? "static const " : "static ";
+    const bool is_filled = symbol->type.base == TYPE_CHARACTER && symbol->rank > 0 &&
+                           symbol->initial && symbol->initial->rank == 0 && !symbol->mapping &&
+                           types_bytes(symbol) > LARGEST_ON_STACK;
+    const char *prefix =
+        has_attribute(symbol, ATTR_CONSTANT) && !is_filled ? "static const " : "static ";
     struct c_stmt *declaration = types_declare(emitter, host->declarations,
                                                symbol->mapping ? "static " : prefix, name, symbol);
 
@@ -126,8 +129,9 @@ void variables_declare_static(struct emitter *emitter, const struct symbol *symb
                        names_fresh_global(emitter, arena_printf(emitter->arena, "%s_length", name)),
                        symbol);
     if (is_filled)
- initialise_member(emitter, symbol);
- else if (!symbol->mapping) declaration->expr = constant_initialiser(emitter, symbol, symbol->initial);
+        initialise_member(emitter, symbol);
+    else if (!symbol->mapping)
+        declaration->expr = constant_initialiser(emitter, symbol, symbol->initial);
 }
 
 void variables_create_static(struct emitter *emitter, const struct symbol *symbol)

@@ -221,7 +221,8 @@ static const struct expr *fold_logical(struct arena *arena, const struct expr *n
 static const struct expr *fold_concat(struct arena *arena, const struct expr *left,
                                       const struct expr *right)
 {
-    if (left->kind != EXPR_STRING || right->kind != EXPR_STRING || left->string.length + right->string.length > 2 * (size_t)MAX_CONSTANT_LENGTH)
+    if (left->kind != EXPR_STRING || right->kind != EXPR_STRING ||
+        left->string.length + right->string.length > 2 * (size_t)MAX_CONSTANT_LENGTH)
         return NULL;
 
     g_autoptr(GString) text = g_string_new_len(left->string.bytes, (gssize)left->string.length);
@@ -250,7 +251,8 @@ static const struct expr *fold_resize(struct arena *arena, const struct expr *le
 {
     if (!length || (value->type.length && expr_equal(length, value->type.length)))
         return value;
-    if (length->kind != EXPR_INTEGER || value->kind != EXPR_STRING || length->integer > MAX_CONSTANT_LENGTH)
+    if (length->kind != EXPR_INTEGER || value->kind != EXPR_STRING ||
+        length->integer > MAX_CONSTANT_LENGTH)
         return NULL;
 
     const size_t size = (size_t)MAX(length->integer, 0);

@@ -57,7 +57,9 @@ static const struct expr *elemental_extent(struct arena *arena, const struct exp
     const struct expr *best = NULL;
     int best_merit = 0;
 
-    for (int i = 0; i < expr->n_args && best_merit < 3; i++) { const struct expr *arg = expr->args[i]; const struct expr *extent = arg && arg->rank ? expr_extent(arena, arg, axis) : NULL;
+    for (int i = 0; i < expr->n_args && best_merit < 3; i++) {
+        const struct expr *arg = expr->args[i];
+        const struct expr *extent = arg && arg->rank ? expr_extent(arena, arg, axis) : NULL;
 
         if (!extent)
             continue;

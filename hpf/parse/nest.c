@@ -36,7 +36,7 @@ struct nester {
     struct syn_stmt *ahead; /* parsed, and not yet placed */
     GPtrArray *open;        /* struct syn_stmt, outermost first */
     int n_open_branches;
-    int last_label;         /* of the statement placed last, which may end several loops */
+    int last_label; /* of the statement placed last, which may end several loops */
     /* A statement that may have opened or closed something is lost, so nesting faults that
      * follow in the unit are not reported.
      */
@@ -80,12 +80,16 @@ static bool has_too_deep(const GPtrArray *list, int depth)
 
 static bool is_too_deep(const struct syn *syn, int depth)
 {
-    return syn && (++depth > MAX_EXPRESSION_DEPTH || is_too_deep(syn->left, depth) || is_too_deep(syn->right, depth) || is_too_deep(syn->step, depth) || has_too_deep(syn->items, depth));
+    return syn && (++depth > MAX_EXPRESSION_DEPTH || is_too_deep(syn->left, depth) ||
+                   is_too_deep(syn->right, depth) || is_too_deep(syn->step, depth) ||
+                   has_too_deep(syn->items, depth));
 }
 
 static bool is_too_complex(const struct syn_stmt *stmt)
 {
-    return is_too_deep(stmt->name, 0) || is_too_deep(stmt->expr, 0) || has_too_deep(stmt->attributes, 0) || has_too_deep(stmt->args, 0) || has_too_deep(stmt->items, 0) || (stmt->body && is_too_complex(stmt->body->pdata[0]));
+    return is_too_deep(stmt->name, 0) || is_too_deep(stmt->expr, 0) ||
+           has_too_deep(stmt->attributes, 0) || has_too_deep(stmt->args, 0) ||
+           has_too_deep(stmt->items, 0) || (stmt->body && is_too_complex(stmt->body->pdata[0]));
 }
 
 /* The next statement, or NULL at the end. One with a syntax error is left out but for its label. */
@@ -96,7 +100,8 @@ static struct syn_stmt *peek(struct nester *nester, enum parse_place place)
 
         nester->ahead = parser_statement(&nester->parser, source, place);
         if (nester->ahead && is_too_complex(nester->ahead)) {
-            exceed(nester, nester->ahead->span, "operators and parentheses are nested", MAX_EXPRESSION_DEPTH);
+            exceed(nester, nester->ahead->span, "operators and parentheses are nested",
+                   MAX_EXPRESSION_DEPTH);
             nester->ahead = NULL;
         }
         if (!nester->ahead && !nester->parser.is_simple_action)
@@ -198,8 +203,8 @@ static void read_arm(struct nester *nester, struct syn_stmt *opener)
     if (arm->kind != S_CONTAINS) {
         check_name(nester, arm, opener);
         g_ptr_array_add(opener->arms, arm);
- if (nester->n_open_branches++ == MAX_OPEN_BRANCHES)
- exceed(nester, arm->span, "branches are chained", MAX_OPEN_BRANCHES);
+        if (nester->n_open_branches++ == MAX_OPEN_BRANCHES)
+            exceed(nester, arm->span, "branches are chained", MAX_OPEN_BRANCHES);
         arm->body = arena_list(nester->parser.arena);
         read_list(nester, arm->body, PLACE_BODY, 0);
         return;
@@ -240,10 +245,10 @@ static void read_construct(struct nester *nester, struct syn_stmt *opener)
         exceed(nester, opener->span, "constructs are nested", MAX_NESTING);
         return;
     }
-    
-const int n_outer_branches = nester->n_open_branches;
 
-g_ptr_array_add(nester->open, opener);
+    const int n_outer_branches = nester->n_open_branches;
+
+    g_ptr_array_add(nester->open, opener);
     if (!read_list(nester, opener->body, opener->kind == S_INTERFACE ? PLACE_INTERFACE : PLACE_BODY,
                    label)) {
         while (nester->ahead && nester->ahead->kind != S_END && belongs(nester->ahead, opener))
@@ -251,7 +256,7 @@ g_ptr_array_add(nester->open, opener);
         read_end(nester, opener, label);
     }
     nester->n_open_branches = n_outer_branches;
-g_ptr_array_set_size(nester->open, (int)nester->open->len - 1);
+    g_ptr_array_set_size(nester->open, (int)nester->open->len - 1);
 }
 
 GPtrArray *parse_source(struct arena *arena, struct diags *diags, const struct front_source *source)

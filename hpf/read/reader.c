@@ -109,10 +109,13 @@ static bool expand_include(struct reading *reading, const struct source_stmt *st
     if (!file) {
         diag_error(reading->diags, span, "cannot open the included file '%s'", name);
     } else if (reading->depth == MAX_INCLUDE_DEPTH) {
-        diag_error(reading->diags, span, "'%s' includes itself, or files are included more than %d deep", name, MAX_INCLUDE_DEPTH);
+        diag_error(reading->diags, span,
+                   "'%s' includes itself, or files are included more than %d deep", name,
+                   MAX_INCLUDE_DEPTH);
         reading->is_past_limit = true;
     } else if (reading->n_includes++ == MAX_INCLUDES) {
-        diag_error(reading->diags, span, "this source includes files more than %d times", MAX_INCLUDES);
+        diag_error(reading->diags, span, "this source includes files more than %d times",
+                   MAX_INCLUDES);
         reading->is_past_limit = true;
     } else {
         reading->depth++;
@@ -383,13 +386,16 @@ static void read_file(struct reading *reading, const struct source_file *file)
 
     reading->size += file->size;
     if (reading->size > (size_t)MAX_SOURCE_MEBIBYTES << 20) {
-        diag_error(reading->diags, (struct span){file, 1, 1, 1}, "with its included files, a source can have at most %d MiB", MAX_SOURCE_MEBIBYTES);
+        diag_error(reading->diags, (struct span){file, 1, 1, 1},
+                   "with its included files, a source can have at most %d MiB",
+                   MAX_SOURCE_MEBIBYTES);
         reading->is_past_limit = true;
     }
     if (file->size >= 3 && memcmp(next, byte_order_mark, 3) == 0)
         next += 3;
     assembler_init(&reader.assembler, reading->arena, reading->diags);
-    while (next < end && !reading->is_past_limit) { next = take_line(&reader, next, end);
+    while (next < end && !reading->is_past_limit) {
+        next = take_line(&reader, next, end);
         if (reader.length > 0 && reader.line[0] == '#')
             read_marker(&reader);
         else if (reading->is_fixed)

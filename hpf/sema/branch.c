@@ -72,7 +72,8 @@ static const struct expr *case_test(struct selection *selection, const struct sy
 }
 
 /* Whether one of the items [first, end) matches. Halving keeps a long list shallow. */
-static const struct expr *case_condition(struct selection *selection, const GPtrArray *items, int first, int end)
+static const struct expr *case_condition(struct selection *selection, const GPtrArray *items,
+                                         int first, int end)
 {
     if (!selection->selector || first == end)
         return NULL;

@@ -14,8 +14,8 @@ struct filling {
     const struct syn *syn;    /* the value in hand... */
     int64_t n_left;           /* ...and how many more times it is used */
     const struct expr *value; /* it, as last converted */
-    struct span span; /* of the object in hand */
-    int n_idle; /* iterations since a value was taken */
+    struct span span;         /* of the object in hand */
+    int n_idle;               /* iterations since a value was taken */
 };
 
 /* Have a value in hand. Return false at the end of the list, or after an error. */
@@ -216,8 +216,8 @@ static bool fill_implied_do(struct filling *filling, struct scope *scope, const 
         return scope_error(scope, syn->right->step->span, "a step cannot be zero");
     for (int64_t i = first; step > 0 ? i <= last : i >= last; i += step) {
         if (++filling->n_idle > MAX_CONSTANT_ELEMENTS)
- return scope_error(scope, syn->span, "this loop gives nothing a value");
- scope_bind(inner, syn->left, expr_int4(scope->arena, i));
+            return scope_error(scope, syn->span, "this loop gives nothing a value");
+        scope_bind(inner, syn->left, expr_int4(scope->arena, i));
         if (!fill_objects(filling, inner, syn->items))
             return false;
     }

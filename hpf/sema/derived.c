@@ -82,14 +82,15 @@ static bool add_component(struct derived_type *derived, struct entity *entity)
         contains(component->type.derived, derived))
         return scope_error(entity->scope, entity->span, "the type '%s' cannot contain itself",
                            derived->name);
-    
+
     struct entity *type = scope_entity_of(entity->scope, derived);
     const struct derived_type *inner = is_indirect(component) ? NULL : component->type.derived;
 
     type->n_parts += inner ? scope_entity_of(entity->scope, inner)->n_parts + 1 : 1;
     if (type->n_parts > MAX_TYPE_PARTS) {
         type->n_parts = 0;
-        return scope_error(entity->scope, entity->span, "the type '%s' has more than %d parts", derived->name, MAX_TYPE_PARTS);
+        return scope_error(entity->scope, entity->span, "the type '%s' has more than %d parts",
+                           derived->name, MAX_TYPE_PARTS);
     }
     g_ptr_array_add(derived->components, component);
     return true;

@@ -93,7 +93,8 @@ const struct expr *sema_value_for(struct scope *scope, const struct syn *syn, st
 static bool is_too_large(struct arena *arena, const struct expr *value)
 {
     const struct expr *size = expr_size(arena, value);
-    const struct expr *length = value->type.base == TYPE_CHARACTER ? expr_length(arena, value) : NULL;
+    const struct expr *length =
+        value->type.base == TYPE_CHARACTER ? expr_length(arena, value) : NULL;
 
     return (size && size->kind == EXPR_INTEGER && size->integer > MAX_CONSTANT_ELEMENTS) ||
            (length && length->kind == EXPR_INTEGER && length->integer > MAX_CONSTANT_LENGTH);
@@ -104,7 +105,8 @@ static const struct expr *evaluate(struct scope *scope, struct span span, const 
     const struct expr *constant = value ? constant_evaluate(scope->arena, value) : NULL;
 
     if (value && !constant)
-        scope_error(scope, span, "this expression must be constant%s", is_too_large(scope->arena, value) ? ", and is too large to be one" : "");
+        scope_error(scope, span, "this expression must be constant%s",
+                    is_too_large(scope->arena, value) ? ", and is too large to be one" : "");
     return constant;
 }
 

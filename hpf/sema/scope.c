@@ -140,7 +140,8 @@ struct entity *scope_entity_of(const struct scope *scope, const void *resolved)
 bool scope_begin_dependence(const struct scope *scope, struct span span)
 {
     if (scope->sema->n_unfinished == MAX_DEPENDENCE_DEPTH)
-        return scope_error(scope, span, "declarations depend on later ones more than %d deep", MAX_DEPENDENCE_DEPTH);
+        return scope_error(scope, span, "declarations depend on later ones more than %d deep",
+                           MAX_DEPENDENCE_DEPTH);
     scope->sema->n_unfinished++;
     return true;
 }

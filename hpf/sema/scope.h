@@ -24,7 +24,7 @@ struct sema {
     GHashTable *mapped;       /* struct symbol -> the struct entity whose directive maps it */
     GHashTable *data_nodes;   /* the set of initial values that DATA may still fill in */
     GPtrArray *common_blocks; /* of a type that storage.c keeps to itself */
-    int n_unfinished; /* declarations and modules that wait for others */
+    int n_unfinished;         /* declarations and modules that wait for others */
     bool has_met_wide_bound;
     front_module_finder *find_module;
     void *finder_data;
@@ -57,7 +57,7 @@ struct scope {
     GHashTable *imported; /* name -> how many of those have been searched for it */
 
     enum progress declared;
-    int use_depth; /* the length of the longest chain of USE statements from here */
+    int use_depth;  /* the length of the longest chain of USE statements from here */
     bool is_broken; /* what it declares is not known, because of an error that has been reported */
     const struct syn *implicit_types[N_LETTERS];
     bool is_implicit_none, saves_all, is_private;

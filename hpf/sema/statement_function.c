@@ -60,22 +60,23 @@ const struct expr *statement_function_expand(struct scope *scope, struct entity 
         scope_bind(inner, dummy, value);
     }
     if (!scope_begin_dependence(scope, span))
- return NULL;
- inner->unit = scope->unit;
+        return NULL;
+    inner->unit = scope->unit;
     if (scope->unit->n_open_expansions++ == 0)
- scope->unit->n_expansions = 0;
- function->resolved = IN_PROGRESS;
+        scope->unit->n_expansions = 0;
+    function->resolved = IN_PROGRESS;
     const struct syn *body = function->stmt->expr;
     const struct expr *value = with_type(inner, body->span, type, sema_expr(inner, body));
     function->resolved = NOT_STARTED;
- scope->unit->n_open_expansions--;
- scope->sema->n_unfinished--;
-    
+    scope->unit->n_open_expansions--;
+    scope->sema->n_unfinished--;
+
     int n_nodes = 0;
 
     expr_walk(value, count_node, &n_nodes);
     if (n_nodes > MAX_EXPANSION_NODES || ++scope->unit->n_expansions > MAX_EXPANSION_NODES)
-        value = scope_error(scope, span, "'%s' expands to more than %d operations", function->name, MAX_EXPANSION_NODES);
+        value = scope_error(scope, span, "'%s' expands to more than %d operations", function->name,
+                            MAX_EXPANSION_NODES);
     function->is_faulty = !value;
     return value ? expr_unary(scope->arena, OP_PARENTHESES, value) : NULL;
 }

@@ -69,7 +69,8 @@ static GPtrArray *entries_of(struct scope *scope)
     FOR_EACH (struct syn_stmt, stmt, scope->stmt->body) {
         if (stmt->kind == S_ENTRY && entries->len == MAX_ENTRIES) {
             scope->is_broken = true;
-            return scope_error(scope, stmt->span, "a procedure can have at most %d entries", MAX_ENTRIES);
+            return scope_error(scope, stmt->span, "a procedure can have at most %d entries",
+                               MAX_ENTRIES);
         }
         if (stmt->kind == S_ENTRY)
             g_ptr_array_add(entries, stmt);
@@ -114,7 +115,7 @@ struct entity *units_add_procedure(struct scope *host, enum scope_kind kind,
     g_ptr_array_add(host->children, entity->inner);
     if (host->original)
         entity->inner->original = host->original->children->pdata[host->children->len - 1];
-    
+
     const GPtrArray *entries = host->stmt->kind == S_MODULE ? entries_of(entity->inner) : NULL;
 
     FOR_EACH (const struct syn_stmt, entry, entries) {
@@ -183,7 +184,7 @@ static void add_unit(struct sema *sema, struct front_source *source, const struc
         g_ptr_array_add(source->modules, (char *)unit->name->text);
     } else if (scope_is_procedure(scope)) {
         add_external(scope, unit);
-        
+
         const GPtrArray *entries = entries_of(scope);
 
         FOR_EACH (const struct syn_stmt, stmt, entries) {

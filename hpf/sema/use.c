@@ -36,7 +36,8 @@ static struct scope *find_module(struct scope *scope, const struct syn *name)
     sema->n_unfinished--;
     scope->use_depth = MAX(scope->use_depth, module->use_depth + 1);
     if (!module->is_broken && scope->use_depth > MAX_DEPENDENCE_DEPTH)
-        return scope_error(scope, name->span, "modules use each other more than %d deep", MAX_DEPENDENCE_DEPTH);
+        return scope_error(scope, name->span, "modules use each other more than %d deep",
+                           MAX_DEPENDENCE_DEPTH);
     return module->is_broken ? NULL : module;
 }
 

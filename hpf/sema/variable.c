@@ -331,15 +331,17 @@ static bool is_saved_with_all(const struct entity *entity, const struct symbol *
 static bool is_too_large(const struct symbol *symbol)
 {
     const struct expr *length = symbol->type.length;
-    
 
-    if (symbol->shape != SHAPE_EXPLICIT || symbol->storage == STORAGE_DUMMY || symbol->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE))
- return false;
-    
-double bytes = length && length->kind != EXPR_INTEGER ? 0 : (double)storage_size(symbol->type);
+    if (symbol->shape != SHAPE_EXPLICIT || symbol->storage == STORAGE_DUMMY ||
+        symbol->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE))
+        return false;
 
-for (int axis = 0; axis < symbol->rank; axis++) if (symbol->lower[axis]->kind == EXPR_INTEGER && symbol->upper[axis]->kind == EXPR_INTEGER)
-            bytes *= MAX((double)symbol->upper[axis]->integer - (double)symbol->lower[axis]->integer + 1, 0);
+    double bytes = length && length->kind != EXPR_INTEGER ? 0 : (double)storage_size(symbol->type);
+
+    for (int axis = 0; axis < symbol->rank; axis++)
+        if (symbol->lower[axis]->kind == EXPR_INTEGER && symbol->upper[axis]->kind == EXPR_INTEGER)
+            bytes *= MAX(
+                (double)symbol->upper[axis]->integer - (double)symbol->lower[axis]->integer + 1, 0);
     return bytes > (double)(INT64_C(1) << MAX_OBJECT_BITS);
 }
 
@@ -410,10 +412,10 @@ struct symbol *variable_resolve(struct entity *entity)
     if (entity->resolved != NOT_STARTED)
         return entity->is_faulty ? NULL : entity->symbol;
     if (!scope_begin_dependence(scope, entity->span))
- return NULL;
- entity->resolved = IN_PROGRESS;
- struct symbol *symbol = make_symbol(entity);
- scope->sema->n_unfinished--;
+        return NULL;
+    entity->resolved = IN_PROGRESS;
+    struct symbol *symbol = make_symbol(entity);
+    scope->sema->n_unfinished--;
     struct entity *same = symbol ? shared_result(entity, symbol) : NULL;
     if (symbol && symbol->storage == STORAGE_STATIC && scope->original)
         same = scope_lookup(scope->original,

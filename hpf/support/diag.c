@@ -51,7 +51,8 @@ static void quote_source(struct span span)
         return;
 
     g_autoptr(GString) marks = g_string_new(NULL);
-    const int skipped = length > LONGEST_QUOTE ? CLAMP(span.column - LONGEST_QUOTE / 2, 0, length) : 0;
+    const int skipped =
+        length > LONGEST_QUOTE ? CLAMP(span.column - LONGEST_QUOTE / 2, 0, length) : 0;
 
     line += skipped;
     length = MIN(length - skipped, LONGEST_QUOTE);
@@ -122,8 +123,9 @@ void diag_warning(struct diags *diags, enum warning warning, struct span span, c
 
     diags->last_was_muted = diags->is_repeating || diags->levels[warning] == WARNING_OFF;
     if (diags->last_was_muted || (is_error && !count_error(diags)))
- return;
- va_start(args, format); report(span, is_error ? "error" : "warning", option, format, args);
+        return;
+    va_start(args, format);
+    report(span, is_error ? "error" : "warning", option, format, args);
     va_end(args);
 }
 
