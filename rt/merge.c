@@ -10,8 +10,10 @@
 
 enum { BYTES_PER_COLLECTIVE = 1 << 20 };
 
-void *rt_merge_begin(const void *data, size_t size)
+void *rt_merge_begin(void *data, size_t size)
 {
+    /* Elements that are not yet defined may differ between ranks, which would hide changes. */
+    rt_broadcast(data, size);
     return memcpy(rt_allocate(size), data, size);
 }
 

@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 /* No two ranks may give one byte different new values. rt_merge_end releases the snapshot. */
-void *rt_merge_begin(const void *data, size_t size);
+void *rt_merge_begin(void *data, size_t size);
 void rt_merge_end(void *snapshot, void *data, size_t size);
 
 struct rt_value {

@@ -72,30 +72,26 @@ static struct c_block *on_several_ranks(struct c_block *block)
         ->body;
 }
 
-static const struct c_expr *bytes_of(struct emitter *emitter, struct c_block *block,
-                                     const struct expr *section)
-{
-    return c_multiply(emit_element_count(emitter, block, section),
-                      emit_element_size(emitter, block, section));
-}
-
 static void emit_merge(struct emitter *emitter, const struct expr *section, struct c_block *before,
                        struct c_block *after)
 {
     struct arena *arena = emitter->arena;
     const struct c_expr *snapshot =
         emit_temporary(emitter, before, "void *", "snapshot", c_name(arena, "NULL"));
-    struct c_block *copy_back = c_block_new(arena);
 
-    before = on_several_ranks(before);
-    c_assign(before, snapshot,
-             c_call(arena, "rt_merge_begin", emit_data(emitter, before, section, NULL),
-                    bytes_of(emitter, before, section)));
-    after = on_several_ranks(after);
-    c_evaluate(after, c_call(arena, "rt_merge_end", snapshot,
-                             emit_data(emitter, after, section, copy_back),
-                             bytes_of(emitter, after, section)));
-    c_append(after, copy_back);
+    for (int is_end = 0; is_end <= 1; is_end++) {
+        struct c_block *block = on_several_ranks(is_end ? after : before);
+        struct c_block *copy_back = c_block_new(arena);
+        const struct c_expr *data = emit_data(emitter, block, section, copy_back);
+        const struct c_expr *bytes = c_multiply(emit_element_count(emitter, block, section),
+                                                emit_element_size(emitter, block, section));
+
+        if (is_end)
+            c_evaluate(block, c_call(arena, "rt_merge_end", snapshot, data, bytes));
+        else
+            c_assign(block, snapshot, c_call(arena, "rt_merge_begin", data, bytes));
+        c_append(block, copy_back);
+    }
 }
 
 void results_emit(struct emitter *emitter, const struct region *region, struct c_block *before,

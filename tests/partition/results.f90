@@ -70,7 +70,21 @@ program results
     end do
   end do
   print *, t, found, last, latest
+  do k = 1, 3
+    call print_fresh_row(m, k)
+  end do
 contains
+  ! the copy starts undefined, with what the last call left on each rank
+  subroutine print_fresh_row(length, i)
+    integer :: length, i, row(length), own(length), j
+    do j = 1, length
+      own(j) = a(i, j) * j
+      a(i, j) = own(j) + 1
+    end do
+    row = a(i, :)
+    print '(17i6)', row
+  end subroutine
+
   subroutine take_row(row, i)
     integer :: row(*), i, j
     do j = 1, m
