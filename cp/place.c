@@ -1,19 +1,15 @@
 /* Placing a nest on a grid: the grid itself, and the arrays whose directives tie them to it. */
 #include "cp/place.h"
 
+#include "hpf/ir/mapping.h"
 #include "hpf/ir/walk.h"
 
 unsigned place_distributed_axes(const struct symbol *array)
 {
-    const struct mapping *mapping = array->mapping;
     unsigned axes = 0;
 
-    for (int a = 0; a < array->rank; a++) {
-        const int t = mapping->axes[a].template_axis;
-
-        if (t >= 0 && mapping->template->axes[t].format != DIST_NONE)
-            axes |= 1U << a;
-    }
+    for (int a = 0; a < array->rank; a++)
+        axes |= (unsigned)mapping_distributes(array->mapping, a) << a;
     return axes;
 }
 

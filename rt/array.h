@@ -26,6 +26,7 @@ struct rt_axis_mapping {
     int64_t stride, offset; /* index i lies at stride * i + offset */
     int64_t block;          /* m of BLOCK(m) or CYCLIC(m), or 0 */
     int64_t processors;     /* extent of the ONTO axis, or 0; folded onto the ranks that exist */
+    int64_t rank_step;      /* between those processors, if they are a section of an arrangement */
     const int32_t *map;     /* of GEN_BLOCK or INDIRECT; copied */
     int64_t map_size;
     bool is_exact;            /* the blocks of CYCLIC may not be widened */
@@ -42,6 +43,10 @@ struct rt_array_spec {
      */
     unsigned component_axes;
     struct rt_axis_mapping axes[RT_MAX_RANK];
+    /* ONTO a section of processors. It counts only if there are as many ranks as processors. */
+    struct rt_subset {
+        int64_t n_processors, first; /* of the whole arrangement, or 0; from 0 */
+    } subset;
 };
 
 struct rt_array;
@@ -53,6 +58,19 @@ const struct rt_box *rt_array_bounds(const struct rt_array *array);
 
 /* The same elements under other lower bounds, as a dummy argument sees them. Free it as any. */
 struct rt_array *rt_array_alias(struct rt_array *array, const int64_t *lower);
+
+/* An array, or a section of it. A step of 0 stands for the single subscript box.lo. */
+struct rt_part {
+    struct rt_array *array;
+    bool is_section; /* if not, the rest is ignored */
+    struct rt_box box;
+    int64_t step[RT_MAX_RANK];
+};
+
+/* As rt_array_alias, for a part with steps of 1 and whole component axes. */
+struct rt_array *rt_array_view(const struct rt_part *part, const int64_t *lower);
+/* Copy between parts of one shape that do not overlap, from owner to owner. */
+void rt_array_copy(const struct rt_part *to, const struct rt_part *from);
 
 /* Replicated execution: all ranks read or write one element, through a small cache of blocks
  * that the owners broadcast. The result of rt_array_get lasts until the next call.

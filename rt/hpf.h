@@ -15,6 +15,7 @@
 #include "rt/fortran/fortran.h"
 #include "rt/group.h"
 #include "rt/merge.h"
+#include "rt/placement.h"
 #include "rt/reduce.h"
 #include "rt/simd.h"
 #include "rt/storage.h"

@@ -79,7 +79,7 @@ static void allocate(struct emitter *emitter, struct c_block *block, struct hold
                      const struct reference *shape, const struct expr *stat)
 {
     if (holder.symbol->mapping)
-        c_assign(block, holder.object, mapped_create(emitter, block, holder.symbol, shape));
+        c_assign(block, holder.object, placement_create(emitter, block, holder.symbol, shape));
     else
         allocate_replicated(emitter, block, holder, shape, stat);
 }

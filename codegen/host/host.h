@@ -21,6 +21,7 @@ struct host {
     GHashTable *prototypes;      /* foreign procedure -> struct c_stmt */
     struct callbacks *callbacks; /* foreign.c's, once it needs them */
     GHashTable *profiled;        /* probe.c's set of statements, once it needs it */
+    GHashTable *created;         /* the set of the mapped statics that "start" makes so far */
     GHashTable *lengths;         /* symbol -> the lvalue of its hidden length */
 
     /* The parts of the file, in order, and the statements that run when the program starts. */
@@ -169,11 +170,24 @@ const struct c_expr *array_describe(struct emitter *emitter, struct c_block *blo
 const struct c_expr *array_pack(struct emitter *emitter, struct c_block *block,
                                 const struct reference *array, struct c_block *after);
 
-/* ---- mapped.c ---- */
+/* ---- placement.c ---- */
 
 /* A call that makes the array of "symbol" with the length and bounds of "shape". */
-const struct c_expr *mapped_create(struct emitter *emitter, struct c_block *block,
-                                   const struct symbol *symbol, const struct reference *shape);
+const struct c_expr *placement_create(struct emitter *emitter, struct c_block *block,
+                                      const struct symbol *symbol, const struct reference *shape);
+/* Emit a call of an intrinsic that moves arrays. Return false if it is another one. */
+bool placement_emit_call(struct emitter *emitter, struct c_block *block, const struct expr *call);
+
+/* ---- mapped.c ---- */
+
+/* The braces of a struct rt_box, or with a "type" its compound literal. */
+const struct c_expr *mapped_box(struct arena *arena, const char *type, int rank,
+                                const struct c_expr *const *lower,
+                                const struct c_expr *const *upper);
+/* Whether "expr" is a mapped array, or a section or element of one; and its struct rt_part. */
+bool mapped_is_part(const struct expr *expr);
+const struct c_expr *mapped_part(struct emitter *emitter, struct c_block *block, const char *type,
+                                 const struct expr *part);
 /* Give the new array of "symbol" its initial values. */
 void mapped_initialise(struct emitter *emitter, struct c_block *block, const struct symbol *symbol);
 bool mapped_is_element(const struct expr *expr);

@@ -1,18 +1,13 @@
-/* Mapped arrays outside regions: making them, and copying their elements. */
+/* Mapped arrays outside regions: filling them, and copying their elements. */
 #include "codegen/host/host.h"
 #include "hpf/ir/walk.h"
-
-static const char *const format_names[] = {
-    [DIST_NONE] = "RT_WHOLE",          [DIST_BLOCK] = "RT_BLOCK",       [DIST_CYCLIC] = "RT_CYCLIC",
-    [DIST_GEN_BLOCK] = "RT_GEN_BLOCK", [DIST_INDIRECT] = "RT_INDIRECT", [DIST_MULTI] = "RT_MULTI",
-};
 
 const struct c_expr *emit_mapped(struct emitter *emitter, const struct symbol *symbol)
 {
     return holder_of_symbol(emitter, symbol).object;
 }
 
-static const struct c_expr *box(struct arena *arena, const char *type, int rank,
+const struct c_expr *mapped_box(struct arena *arena, const char *type, int rank,
                                 const struct c_expr *const *lower,
                                 const struct c_expr *const *upper)
 {
@@ -21,118 +16,6 @@ static const struct c_expr *box(struct arena *arena, const char *type, int rank,
     c_field(braces, "lo", c_list(arena, NULL, rank, lower));
     c_field(braces, "hi", c_list(arena, NULL, rank, upper));
     return braces;
-}
-
-/* ---- Making ---- */
-
-static bool find_allocatable(const struct expr *expr, void *found)
-{
-    if (expr->kind == EXPR_VARIABLE && expr->rank > 0 && is_dynamic(expr->symbol))
-        *(const struct symbol **)found = expr->symbol;
-    return true;
-}
-
-/* A bound of a template. If it is that of another array, which is not allocated although HPF says
- * that it must be, the new array's own place "own" stands in.
- */
-static const struct c_expr *template_bound(struct emitter *emitter, struct c_block *block,
-                                           const struct symbol *symbol, const struct expr *bound,
-                                           const struct c_expr *own)
-{
-    const struct c_expr *value = emit_expr(emitter, block, bound);
-    const struct symbol *target = NULL;
-
-    expr_walk(bound, find_allocatable, &target);
-    if (!target || target == symbol)
-        return value;
-    return c_conditional(holder_data(holder_of_symbol(emitter, target)), value, own);
-}
-
-static void add_distribution(struct emitter *emitter, struct c_block *block, struct c_expr *braces,
-                             const struct template_axis *target)
-{
-    const struct expr *argument = target->argument;
-
-    if (argument && argument->rank == 0) {
-        c_field(braces, "block", emit_expr(emitter, block, argument));
-    } else if (argument && argument->type.kind != 4) {
-        host_refuse(emitter, "a GEN_BLOCK or INDIRECT map that is not of default integers");
-    } else if (argument) {
-        c_field(braces, "map", emit_data(emitter, block, argument, NULL));
-        c_field(braces, "map_size", emit_element_count(emitter, block, argument));
-    }
-    if (target->processors)
-        c_field(braces, "processors", emit_expr(emitter, block, target->processors));
-}
-
-static const struct c_expr *axis_mapping(struct emitter *emitter, struct c_block *block,
-                                         const struct symbol *symbol, int axis,
-                                         const struct reference_axis *bounds)
-{
-    struct arena *arena = emitter->arena;
-    const struct mapping_axis *own = &symbol->mapping->axes[axis];
-    const struct template_axis *targets = symbol->mapping->template->axes;
-    struct c_expr *braces = c_braces(arena, NULL);
-    int order = 0;
-
-    if (own->template_axis < 0 || targets[own->template_axis].format == DIST_NONE)
-        return braces;
-    for (int earlier = 0; earlier < own->template_axis; earlier++)
-        order += targets[earlier].format != DIST_NONE;
-
-    const struct template_axis *target = &targets[own->template_axis];
-    const struct c_expr *stride = emit_expr(emitter, block, own->stride);
-    const struct c_expr *offset = emit_expr(emitter, block, own->offset);
-    const struct c_expr *ends[] = {c_add(c_multiply(stride, bounds->lower), offset),
-                                   c_add(c_multiply(stride, bounds->upper), offset)};
-    bool is_reversed = stride->kind == C_INTEGER && stride->integer < 0;
-
-    c_field(braces, "format", c_name(arena, format_names[target->format]));
-    c_field(braces, "order", c_int(arena, order));
-    c_field(braces, "lo", template_bound(emitter, block, symbol, target->lower, ends[is_reversed]));
-    c_field(braces, "hi",
-            template_bound(emitter, block, symbol, target->upper, ends[!is_reversed]));
-    c_field(braces, "stride", stride);
-    c_field(braces, "offset", offset);
-    add_distribution(emitter, block, braces, target);
-    if (own->shadow_low > 0 || own->shadow_high > 0) {
-        c_field(braces, "shadow_lo", c_int(arena, own->shadow_low));
-        c_field(braces, "shadow_hi", c_int(arena, own->shadow_high));
-    }
-    return braces;
-}
-
-const struct c_expr *mapped_create(struct emitter *emitter, struct c_block *block,
-                                   const struct symbol *symbol, const struct reference *shape)
-{
-    struct arena *arena = emitter->arena;
-    struct c_expr *spec = c_braces(arena, "struct rt_array_spec");
-    struct c_expr *axes = c_braces(arena, NULL);
-    const struct c_expr *lower[MAX_RANK];
-    const struct c_expr *upper[MAX_RANK];
-    struct reference own = *shape;
-
-    if (types_contain(symbol->type, ATTR_ALLOCATABLE | ATTR_POINTER))
-        diag_unsupported(emitter->program->diags, symbol->span,
-                         "a distributed array with pointer or allocatable components");
-
-    /* The template may ask for the bounds of this very array. */
-    g_hash_table_insert(emitter->host->references, (void *)symbol, &own);
-    for (int axis = 0; axis < symbol->rank; axis++) {
-        lower[axis] = shape->axes[axis].lower;
-        upper[axis] = shape->axes[axis].upper;
-        c_item(axes, axis_mapping(emitter, block, symbol, axis, &shape->axes[axis]));
-    }
-    g_hash_table_remove(emitter->host->references, symbol);
-
-    c_field(spec, "name", c_text(arena, symbol->name));
-    c_field(spec, "rank", c_int(arena, symbol->rank));
-    c_field(spec, "element_size", reference_element_size(emitter, shape));
-    c_field(spec, "bounds", box(arena, NULL, symbol->rank, lower, upper));
-    if (symbol->mapping->component_axes)
-        c_field(spec, "component_axes", c_int(arena, symbol->mapping->component_axes));
-    c_field(spec, "axes", axes);
-    return c_call(arena, "rt_array_new", c_address(spec));
 }
 
 void mapped_initialise(struct emitter *emitter, struct c_block *block, const struct symbol *symbol)
@@ -218,6 +101,45 @@ static void copy_element(struct emitter *emitter, struct c_block *block, const s
         c_evaluate(after, c_call(arena, "rt_array_put", array, index, shape->address));
 }
 
+bool mapped_is_part(const struct expr *expr)
+{
+    const struct expr *array = expr->kind == EXPR_INDEX ? expr->args[0] : expr;
+
+    return array->kind == EXPR_VARIABLE && array->symbol->mapping;
+}
+
+/* Set the first, last and step on an axis of a section. A single subscript gets "single_step". */
+static void take_triplet(struct emitter *emitter, struct c_block *block,
+                         const struct expr *subscript, int single_step,
+                         const struct c_expr *triplets[3][MAX_RANK], int axis)
+{
+    bool is_range = subscript->kind == EXPR_RANGE;
+
+    triplets[0][axis] = emit_expr(emitter, block, is_range ? subscript->args[0] : subscript);
+    triplets[1][axis] = emit_expr(emitter, block, is_range ? subscript->args[1] : subscript);
+    triplets[2][axis] = is_range ? emit_expr(emitter, block, subscript->args[2])
+                                 : c_int(emitter->arena, single_step);
+}
+
+const struct c_expr *mapped_part(struct emitter *emitter, struct c_block *block, const char *type,
+                                 const struct expr *part)
+{
+    struct arena *arena = emitter->arena;
+    const struct symbol *symbol = expr_base(part);
+    struct c_expr *braces = c_braces(arena, type);
+    const struct c_expr *triplets[3][MAX_RANK];
+
+    c_field(braces, "array", emit_mapped(emitter, symbol));
+    if (part->kind != EXPR_INDEX)
+        return braces;
+    for (int axis = 0; axis < symbol->rank; axis++)
+        take_triplet(emitter, block, part->args[axis + 1], 0, triplets, axis);
+    c_field(braces, "is_section", c_name(arena, "true"));
+    c_field(braces, "box", mapped_box(arena, NULL, symbol->rank, triplets[0], triplets[1]));
+    c_field(braces, "step", c_list(arena, NULL, symbol->rank, triplets[2]));
+    return braces;
+}
+
 static void copy_section(struct emitter *emitter, struct c_block *block, const struct expr *section,
                          struct reference *shape, struct c_block *after)
 {
@@ -226,19 +148,16 @@ static void copy_section(struct emitter *emitter, struct c_block *block, const s
     const struct c_expr *triplets[3][MAX_RANK];
 
     for (int axis = 0; axis < symbol->rank; axis++) {
-        const struct expr *given = section->kind == EXPR_INDEX ? section->args[axis + 1] : NULL;
-        bool is_range = given && given->kind == EXPR_RANGE;
-
-        triplets[0][axis] = given ? emit_expr(emitter, block, is_range ? given->args[0] : given)
-                                  : shape->axes[axis].lower;
-        triplets[1][axis] = given ? emit_expr(emitter, block, is_range ? given->args[1] : given)
-                                  : shape->axes[axis].upper;
-        triplets[2][axis] = is_range ? emit_expr(emitter, block, given->args[2]) : c_int(arena, 1);
+        triplets[0][axis] = shape->axes[axis].lower;
+        triplets[1][axis] = shape->axes[axis].upper;
+        triplets[2][axis] = c_int(arena, 1);
+        if (section->kind == EXPR_INDEX)
+            take_triplet(emitter, block, section->args[axis + 1], 1, triplets, axis);
     }
 
     const struct c_expr *bounds =
         emit_temporary(emitter, block, "const struct rt_box", "box",
-                       box(arena, NULL, symbol->rank, triplets[0], triplets[1]));
+                       mapped_box(arena, NULL, symbol->rank, triplets[0], triplets[1]));
     const struct c_expr *steps =
         c_declare_array(block, "const int64_t", emit_fresh(emitter, "steps"), c_name(arena, ""),
                         c_list(arena, NULL, symbol->rank, triplets[2]));

@@ -30,6 +30,7 @@ static struct host *host_new(struct program *program)
         .helpers = arena_table(arena, NULL, NULL),
         .prototypes = arena_table(arena, NULL, NULL),
         .lengths = arena_table(arena, NULL, NULL),
+        .created = arena_table(arena, NULL, NULL),
         .start = c_block_new(arena),
     };
     names_open(arena, &host->file_names);

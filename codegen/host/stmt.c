@@ -128,7 +128,7 @@ static void emit_call(struct emitter *emitter, struct c_block *block, const stru
         probe_emit(emitter, block, call);
     else if (call->intrinsic == INTRINSIC_MOVE_ALLOC)
         allocate_move(emitter, block, call->args[0], call->args[1]);
-    else
+    else if (!placement_emit_call(emitter, block, call))
         io_emit_intrinsic_call(emitter, block, call);
 }
 

@@ -2,6 +2,7 @@
 #include "codegen/host/usage.h"
 
 #include "hpf/ir/walk.h"
+#include "hpf/opt/edit.h"
 #include "hpf/support/options.h"
 
 struct search {
@@ -34,20 +35,9 @@ static void reach(struct search *search, struct procedure *procedure)
         g_ptr_array_add(search->queue, procedure);
 }
 
-static void walk_mapping(struct search *search, const struct symbol *symbol)
+static void walk_slot(const struct expr **slot, void *search)
 {
-    const struct template *template = symbol->mapping->template;
-
-    for (int axis = 0; axis < symbol->rank; axis++) {
-        walk(search, symbol->mapping->axes[axis].stride);
-        walk(search, symbol->mapping->axes[axis].offset);
-    }
-    for (int axis = 0; axis < template->rank; axis++) {
-        walk(search, template->axes[axis].lower);
-        walk(search, template->axes[axis].upper);
-        walk(search, template->axes[axis].argument);
-        walk(search, template->axes[axis].processors);
-    }
+    walk(search, *slot);
 }
 
 static void use_static(struct search *search, struct symbol *symbol)
@@ -71,8 +61,7 @@ static void use_symbol(struct search *search, struct symbol *symbol)
         walk(search, symbol->lower[axis]);
         walk(search, symbol->upper[axis]);
     }
-    if (symbol->mapping)
-        walk_mapping(search, symbol);
+    symbol_visit_mapping(symbol, walk_slot, search);
 }
 
 static bool visit_expr(const struct expr *expr, void *user)

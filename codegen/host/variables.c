@@ -136,13 +136,16 @@ void variables_declare_static(struct emitter *emitter, const struct symbol *symb
 
 void variables_create_static(struct emitter *emitter, const struct symbol *symbol)
 {
-    if (!symbol->mapping || is_dynamic(symbol))
+    if (!symbol->mapping || is_dynamic(symbol) ||
+        !g_hash_table_add(emitter->host->created, (void *)symbol))
         return;
+    if (symbol->mapping->template->model)
+        variables_create_static(emitter, symbol->mapping->template->model->symbol);
 
     struct c_block *block = emitter->host->start;
     struct reference shape = declared_shape(emitter, symbol);
 
-    c_assign(block, emit_mapped(emitter, symbol), mapped_create(emitter, block, symbol, &shape));
+    c_assign(block, emit_mapped(emitter, symbol), placement_create(emitter, block, symbol, &shape));
     mapped_initialise(emitter, block, symbol);
 }
 
@@ -168,7 +171,7 @@ static void declare_mapped(struct emitter *emitter, struct c_block *block,
                            const struct symbol *symbol)
 {
     struct reference shape = declared_shape(emitter, symbol);
-    const struct c_expr *array = mapped_create(emitter, block, symbol, &shape);
+    const struct c_expr *array = placement_create(emitter, block, symbol, &shape);
 
     c_declaration(block, types_holder(emitter, symbol), emit_name(emitter, symbol), array)
         ->attributes = "cleanup(rt_release_array)";

@@ -240,6 +240,10 @@ enum intrinsic_id {
     INTRINSIC_GMTIME,
     INTRINSIC_CHECK, /* this and the next are those of hpf/ir/probe.h */
     INTRINSIC_PROBE,
+    INTRINSIC_REALIGN, /* these four are for directives and mapped arguments */
+    INTRINSIC_REDISTRIBUTE,
+    INTRINSIC_BORROW,
+    INTRINSIC_GIVE_BACK,
     INTRINSIC_PAUSE, /* the statement; no program can name it */
 
     N_INTRINSICS

@@ -65,11 +65,27 @@ struct template
         enum dist_format format;
         const struct expr *argument;   /* m of BLOCK(m) or CYCLIC(m), a map array, or NULL */
         const struct expr *processors; /* extent of the ONTO axis, or NULL */
+        const struct expr *rank_step;  /* between those processors, if they are a section */
     } axes[MAX_RANK];
+    const struct expr *n_processors,
+        *first_processor; /* of such a section's arrangement, or NULL */
+    /* If only the run tells how it is distributed: an array or section of its shape that lies as it
+     * does. The formats are then those that it starts with, or a guess.
+     */
+    const struct expr *model;
+    unsigned spare_axes; /* those that REDISTRIBUTE may distribute */
 };
 
-/* Where a distributed array lies. Alignment chains are composed, and each distributed template
- * axis is met by an array axis. An array that the directives replicate has no mapping.
+/* What a dummy's directives ask of its actual argument. */
+enum mapping_request {
+    MAPPING_INHERITED,
+    MAPPING_PRESCRIBED,
+    MAPPING_DESCRIBED,
+    MAPPING_CHANGED /* the procedure remaps it, which the caller must not see */
+};
+
+/* Where a distributed array lies. Alignment chains are composed. The array is spread over all ranks
+ * by the distributed template axes that it meets. If it meets none, it has no mapping.
  */
 struct mapping {
     const struct template *template;
@@ -82,6 +98,12 @@ struct mapping {
      * most 64 elements together, are stored between the first other axis and the rest.
      */
     unsigned component_axes;
+    unsigned spare_axes;                    /* those that REALIGN may distribute */
+    const struct expr *positions[MAX_RANK]; /* per template axis, if it sits at one index there */
+    int *n_aligned;                         /* how many variables are declared on the template */
+    enum mapping_request request;
+    bool is_dynamic, is_inherited;
+    bool is_template; /* the array has no elements, and stands for its mapping alone */
     struct span span;
 };
 
@@ -339,9 +361,11 @@ struct program {
     GPtrArray *procedures;         /* struct procedure */
     GPtrArray *statics;            /* struct symbol */
     struct procedure *main;
-    bool has_wide_bounds; /* some array may have a bound that 4 bytes cannot hold */
-    struct plan *plan;    /* cp/region.h */
-    int next_id;          /* for symbols and labels */
+    bool has_local_procedures; /* EXTRINSIC ones that are not PURE */
+    bool observes_mappings;    /* through those, or through inquiries */
+    bool has_wide_bounds;      /* some array may have a bound that 4 bytes cannot hold */
+    struct plan *plan;         /* cp/region.h */
+    int next_id;               /* for symbols and labels */
 };
 
 #endif

@@ -2,6 +2,7 @@
 #include "hpf/ir/walk.h"
 
 #include "hpf/ir/build.h"
+#include "hpf/ir/mapping.h"
 
 #include <math.h>
 
@@ -157,6 +158,20 @@ static bool copy_definitions(struct stmt *stmt, void *user)
     return true;
 }
 
+struct slot_copier {
+    struct copier *copier;
+    bool differs;
+};
+
+static void copy_slot(const struct expr **slot, void *user)
+{
+    struct slot_copier *slots = user;
+    const struct expr *original = *slot;
+
+    *slot = copy_expr(slots->copier, original);
+    slots->differs |= !expr_equal(original, *slot);
+}
+
 /* A template that mentions nothing rewritten stays shared, and so its arrays stay aligned. */
 static const struct template *copy_template(struct copier *copier, const struct template *template)
 {
@@ -164,21 +179,11 @@ static const struct template *copy_template(struct copier *copier, const struct 
         return copy_or_self(copier, template);
 
     struct template *copy = ARENA_NEW(copier->program->arena, struct template, 1);
-    bool differs = false;
+    struct slot_copier slots = {copier, false};
 
     *copy = *template;
-    for (int axis = 0; axis < template->rank; axis++) {
-        struct template_axis *own = &copy->axes[axis];
-        const struct expr **parts[] = {&own->lower, &own->upper, &own->argument, &own->processors};
-
-        for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-            const struct expr *original = *parts[i];
-
-            *parts[i] = copy_expr(copier, original);
-            differs |= !expr_equal(original, *parts[i]);
-        }
-    }
-    g_hash_table_insert(copier->copies, (void *)template, differs ? copy : (void *)template);
+    template_visit(copy, copy_slot, &slots);
+    g_hash_table_insert(copier->copies, (void *)template, slots.differs ? copy : (void *)template);
     return copy_or_self(copier, template);
 }
 
@@ -196,10 +201,7 @@ static void copy_declaration(struct copier *copier, struct symbol *symbol)
 
     *mapping = *symbol->mapping;
     mapping->template = copy_template(copier, mapping->template);
-    for (int axis = 0; axis < symbol->rank; axis++) {
-        mapping->axes[axis].stride = copy_expr(copier, mapping->axes[axis].stride);
-        mapping->axes[axis].offset = copy_expr(copier, mapping->axes[axis].offset);
-    }
+    mapping_visit(mapping, symbol->rank, copy_slot, &(struct slot_copier){copier, false});
     symbol->mapping = mapping;
 }
 

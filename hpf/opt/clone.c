@@ -1,7 +1,8 @@
 /* From a call with mapped actuals to a call of a clone with mapped dummies.
  *
- * The clone depends on the formats, the axes and the constants of the mappings. Their other values
- * arrive as further arguments, so that it can create arrays aligned with its dummies.
+ * A clone depends on which axes are distributed and on the layout. The rest of a mapping counts too
+ * if it is constant and the procedure is not recursive. If not, the dummy is the model of a
+ * template of its own, and the arrays that are aligned with it find their places at run time.
  */
 #include "hpf/opt/clone.h"
 
@@ -10,97 +11,63 @@
 #include "hpf/opt/edit.h"
 #include "hpf/opt/instance.h"
 
-/* Beyond the first count, clones no longer depend on constants, and so recursion ends. */
-enum { MAX_SPECIAL_CLONES = 6, MAX_CLONES = 32 };
+/* Beyond the first count, clones no longer depend on constants. */
+enum { MAX_SPECIAL_CLONES = 4, MAX_CLONES = 64 };
+
+/* How a dummy gets a mapped array. */
+struct passage {
+    const struct symbol *array; /* NULL if it does not */
+    struct mapping place;       /* of the array, as if its lower bounds were zero */
+    bool is_constant;
+    int model; /* if it is not: the first dummy that lies just as this one */
+};
 
 struct request {
     struct program *program;
-    struct arena *scratch;
     struct association *association;
     bool is_general;
     GString *signature;
-    GPtrArray *values;      /* the further actuals */
-    GPtrArray *parameters;  /* their dummies, if the clone is yet to be made */
-    GHashTable *templates;  /* the caller's -> the clone's */
-    struct mapping *places; /* per dummy, as if its lower bounds were zero */
+    struct passage *passages; /* per dummy */
     const struct expr *test;
 };
 
-static bool find_local(const struct expr *expr, void *found)
+static bool is_local_variable(const struct expr *expr)
 {
-    *(bool *)found |= expr->kind == EXPR_VARIABLE && expr->symbol->storage != STORAGE_STATIC;
-    return true;
+    return expr->kind == EXPR_VARIABLE && expr->symbol->storage != STORAGE_STATIC;
 }
 
-static void find_local_in_slot(const struct expr **slot, void *found)
+static void find_local(const struct expr **slot, void *found)
 {
-    expr_walk(*slot, find_local, found);
+    *(bool *)found |= expr_contains(*slot, is_local_variable);
 }
 
-static bool is_global(const struct template *template)
+static bool is_constant(struct mapping *place, int rank)
 {
-    bool has_local = false;
+    bool varies = place->is_dynamic;
 
-    template_visit((struct template *)template, find_local_in_slot, &has_local);
-    return !has_local;
+    template_visit((struct template *)place->template, find_local, &varies);
+    mapping_visit(place, rank, find_local, &varies);
+    for (int axis = 0; axis < rank; axis++)
+        varies |= place->axes[axis].template_axis >= 0 &&
+                  (place->axes[axis].stride->kind != EXPR_INTEGER ||
+                   place->axes[axis].offset->kind != EXPR_INTEGER);
+    return !varies;
 }
 
-static bool has_map_array(const struct template *template)
+static bool lie_alike(const struct passage *a, const struct passage *b)
 {
-    for (int axis = 0; axis < template->rank; axis++)
-        if (template->axes[axis].argument && template->axes[axis].argument->rank > 0)
-            return true;
-    return false;
-}
+    bool is_alike = a->array && !a->is_constant && a->array->rank == b->array->rank &&
+                    a->place.template == b->place.template && !a->place.is_dynamic &&
+                    !b->place.is_dynamic && a->array->shape != SHAPE_DEFERRED;
 
-/* Replace a value of the caller by the constant or the parameter that it is in the clone. */
-static void transfer(const struct expr **slot, void *user)
-{
-    struct request *request = user;
-    guint position = 0;
+    for (int axis = 0; is_alike && axis < a->array->rank; axis++) {
+        const struct mapping_axis *x = &a->place.axes[axis], *y = &b->place.axes[axis];
 
-    if ((*slot)->kind == EXPR_INTEGER && !request->is_general) {
-        g_string_append_printf(request->signature, " %" G_GINT64_FORMAT, (*slot)->integer);
-        return;
+        is_alike = x->template_axis == y->template_axis &&
+                   (x->template_axis < 0 ||
+                    (expr_equal(x->stride, y->stride) && expr_equal(x->offset, y->offset)));
     }
-    if (!g_ptr_array_find_with_equal_func(request->values, *slot, expr_equal, &position)) {
-        struct symbol *parameter = symbol_new(request->program, "place", (*slot)->type);
-
-        parameter->storage = STORAGE_DUMMY;
-        parameter->attributes |= ATTR_VALUE;
-        position = request->values->len;
-        g_ptr_array_add(request->values, (void *)*slot);
-        g_ptr_array_add(request->parameters, parameter);
-    }
-    g_string_append_printf(request->signature, " $%u", position);
-    *slot = expr_variable(request->program->arena, request->parameters->pdata[position]);
-}
-
-static const struct template *transfer_template(struct request *request,
-                                                const struct template *template, int position)
-{
-    if (is_global(template) && (!request->is_general || has_map_array(template))) {
-        g_string_append_printf(request->signature, " %p", (const void *)template);
-        return template;
-    }
-    for (int earlier = 0; earlier < position; earlier++)
-        if (request->places[earlier].template &&
-            request->places[earlier].template ==
-                g_hash_table_lookup(request->templates, template)) {
-            g_string_append_printf(request->signature, " as %d", earlier);
-            return request->places[earlier].template;
-        }
-
-    struct template *copy = ARENA_NEW(request->program->arena, struct template, 1);
-
-    *copy = *template;
-    for (int axis = 0; axis < copy->rank; axis++)
-        g_string_append_printf(request->signature, " format %d %d %d", copy->axes[axis].format,
-                               copy->axes[axis].argument != NULL,
-                               copy->axes[axis].processors != NULL);
-    template_visit(copy, transfer, request);
-    g_hash_table_insert(request->templates, (void *)template, copy);
-    return copy;
+    return is_alike;
 }
 
 /* What must hold for the actual to be all of its array, with the dummy's shape; or NULL. */
@@ -111,11 +78,8 @@ static const struct expr *wholeness(struct request *request, const struct bindin
     const struct symbol *array = expr_base(binding->actual);
     const struct expr *test = binding->test;
 
-    if (binding->kind != BIND_BY_AXIS || binding->actual->kind != EXPR_VARIABLE ||
-        !array->mapping || dummy->rank != array->rank ||
-        expr_is_intrinsic(binding->present, INTRINSIC_ALLOCATED) ||
-        (dummy->attributes & (ATTR_TARGET | ATTR_VOLATILE)) ||
-        (has_map_array(array->mapping->template) && !is_global(array->mapping->template)))
+    if (dummy->rank != array->rank || expr_is_intrinsic(binding->present, INTRINSIC_ALLOCATED) ||
+        (dummy->attributes & ATTR_VOLATILE))
         return NULL;
     for (int axis = 0; axis < array->rank; axis++) {
         const struct expr *holds[] = {
@@ -137,85 +101,164 @@ static const struct expr *wholeness(struct request *request, const struct bindin
     return test->kind == EXPR_LOGICAL && !test->integer ? NULL : test;
 }
 
+static bool is_allocatable(const struct symbol *symbol)
+{
+    return symbol->attributes & ATTR_ALLOCATABLE;
+}
+
+static void sign(struct request *request, int position)
+{
+    const struct passage *passage = &request->passages[position];
+    const struct mapping *place = &passage->place;
+    GString *signature = request->signature;
+
+    g_string_append_printf(signature, "; %d as %d on %p %d", position, passage->model,
+                           passage->is_constant ? (const void *)place->template : NULL,
+                           place->is_dynamic);
+    for (int axis = 0; axis < passage->array->rank; axis++) {
+        const struct mapping_axis *own = &place->axes[axis];
+
+        g_string_append_printf(signature, " axis %d", mapping_distributes(place, axis));
+        if (place->component_axes >> axis & 1)
+            g_string_append_printf(signature, " of %" G_GINT64_FORMAT ":%" G_GINT64_FORMAT,
+                                   passage->array->lower[axis]->integer,
+                                   passage->array->upper[axis]->integer);
+        if (passage->is_constant && own->template_axis >= 0)
+            g_string_append_printf(signature, " %d at %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
+                                   own->template_axis, own->stride->integer, own->offset->integer);
+    }
+}
+
 static void describe(struct request *request, int position)
 {
     struct arena *arena = request->program->arena;
     const struct binding *binding = &request->association->bindings[position];
-    const struct expr *test = binding->kind == BIND_BY_AXIS ? wholeness(request, binding) : NULL;
+    const struct expr *actual = binding->actual;
+    struct passage *passage = &request->passages[position];
+    bool is_held = binding->kind == BIND_DIRECT && is_allocatable(binding->dummy);
+
+    if ((binding->kind != BIND_BY_AXIS && !is_held) || actual->kind != EXPR_VARIABLE ||
+        !actual->symbol->mapping)
+        return;
+
+    const struct expr *test = is_held ? binding->test : wholeness(request, binding);
 
     if (!test)
         return;
-
-    const struct symbol *array = binding->actual->symbol;
-    struct mapping place = *array->mapping;
-
     request->test = expr_binary(arena, OP_AND, request->test, test);
-    g_string_append_printf(request->signature, "; %d", position);
-    place.template = transfer_template(request, place.template, position);
-    for (int axis = 0; axis < array->rank; axis++) {
-        struct mapping_axis *own = &place.axes[axis];
+    *passage = (struct passage){actual->symbol, *actual->symbol->mapping, false, position};
+    for (int axis = 0; axis < actual->rank; axis++) {
+        struct mapping_axis *own = &passage->place.axes[axis];
 
-        g_string_append_printf(
-            request->signature, " axis %d %" G_GINT64_FORMAT, own->template_axis,
-            place.component_axes >> axis & 1 ? symbol_constant_extent(array, axis) : 0);
-        if (own->template_axis < 0)
-            continue;
-        own->offset = expr_binary(arena, OP_ADD, own->offset,
-                                  expr_binary(arena, OP_MULTIPLY, own->stride,
-                                              expr_lower_bound(arena, binding->actual, axis)));
-        transfer(&own->stride, request);
-        transfer(&own->offset, request);
+        if (own->template_axis >= 0)
+            own->offset = expr_binary(arena, OP_ADD, own->offset,
+                                      expr_binary(arena, OP_MULTIPLY, own->stride,
+                                                  expr_lower_bound(arena, actual, axis)));
     }
-    request->places[position] = place;
+    passage->is_constant =
+        !request->is_general && !is_held && is_constant(&passage->place, actual->rank);
+    for (int other = position - 1; other >= 0 && !passage->is_constant && !is_held; other--)
+        if (lie_alike(&request->passages[other], passage))
+            passage->model = request->passages[other].model;
+    sign(request, position);
 }
 
-static void map_dummy(struct arena *arena, struct symbol *dummy, struct mapping *place,
-                      const struct symbol *array)
+/* What the callee allocates has the formats of the actual, as far as it can know them. */
+static void take_formats(struct template *template, const struct mapping *place)
 {
-    for (int axis = 0; axis < dummy->rank; axis++) {
-        struct mapping_axis *own = &place->axes[axis];
+    for (int axis = 0; axis < template->rank; axis++) {
+        enum dist_format format = mapping_format(place, axis);
+
+        if (format == DIST_CYCLIC || format == DIST_MULTI || format == DIST_NONE)
+            template->axes[axis].format = format;
+        if (mapping_distributes(place, axis))
+            template->spare_axes |= 1U << axis;
+    }
+}
+
+static struct mapping place_of_dummy(const struct request *request, const struct procedure *clone,
+                                     int position)
+{
+    struct arena *arena = request->program->arena;
+    const struct passage *passage = &request->passages[position];
+    struct symbol *dummy = clone->dummies->pdata[position];
+    const struct symbol *model = clone->dummies->pdata[passage->model];
+    struct mapping place = passage->place;
+    unsigned axes = 0;
+
+    for (int axis = 0; axis < dummy->rank; axis++)
+        axes |= (unsigned)mapping_distributes(&place, axis) << axis;
+    if (!passage->is_constant) {
+        place = mapping_like_model(arena, dummy, expr_variable(arena, dummy), axes);
+        place.component_axes = passage->place.component_axes;
+        place.is_dynamic = passage->place.is_dynamic;
+    }
+    if (is_allocatable(dummy))
+        take_formats((struct template *)place.template, &passage->place);
+    if (model != dummy)
+        place.template = model->mapping->template;
+    for (int axis = 0; axis < dummy->rank && (passage->is_constant || model != dummy); axis++) {
+        struct mapping_axis *own = &place.axes[axis];
 
         if (own->template_axis >= 0)
             own->offset =
-                expr_binary(arena, OP_SUBTRACT, own->offset,
+                expr_binary(arena, OP_SUBTRACT, model != dummy ? model->lower[axis] : own->offset,
                             expr_binary(arena, OP_MULTIPLY, own->stride, dummy->lower[axis]));
-        if (place->component_axes >> axis & 1)
-            dummy->upper[axis] =
-                expr_offset(arena, dummy->lower[axis], symbol_constant_extent(array, axis) - 1);
     }
-    dummy->mapping = ARENA_NEW(arena, struct mapping, 1);
-    *dummy->mapping = *place;
+    return place;
+}
+
+/* The layout needs constant bounds on the component axes. */
+static void fix_component_bounds(struct arena *arena, struct symbol *dummy,
+                                 const struct symbol *array)
+{
+    for (int axis = 0; axis < dummy->rank; axis++) {
+        if (!(array->mapping->component_axes >> axis & 1))
+            continue;
+        if (is_allocatable(dummy))
+            dummy->lower[axis] = array->lower[axis];
+        dummy->upper[axis] =
+            expr_offset(arena, dummy->lower[axis], symbol_constant_extent(array, axis) - 1);
+    }
 }
 
 static struct procedure *make_clone(struct request *request)
 {
     const struct association *association = request->association;
+    struct arena *arena = request->program->arena;
     struct procedure *clone = instance_copy(request->program, association->callee, NULL);
+    struct mapping *places =
+        ARENA_NEW(association->scratch, struct mapping, association->n_bindings);
 
     clone->link_name = NULL;
     clone->is_bind_c = false;
     FOR_EACH (struct symbol, dummy, clone->dummies) {
-        dummy->mapping = NULL;
-        if (request->places[dummy_index].template)
-            map_dummy(request->program->arena, dummy, &request->places[dummy_index],
-                      association->bindings[dummy_index].actual->symbol);
+        const struct symbol *array = request->passages[dummy_index].array;
+
+        if (!array) {
+            instance_unmap_dummy(dummy);
+            continue;
+        }
+        fix_component_bounds(arena, dummy, array);
+        if (!is_allocatable(dummy) || !dummy->mapping || dummy->mapping->is_inherited) {
+            dummy->mapping = ARENA_NEW(arena, struct mapping, 1);
+            *dummy->mapping = place_of_dummy(request, clone, (int)dummy_index);
+        }
+        dummy->mapping->component_axes = array->mapping->component_axes;
+        places[dummy_index] = *dummy->mapping;
     }
-    instance_realign(request->program, association->callee, clone->body, request->places);
-    g_ptr_array_extend(clone->dummies, request->parameters, NULL, NULL);
+    instance_realign(request->program, association->callee, clone->body, places);
     return clone;
 }
 
 static const struct expr *call_of(const struct request *request, const struct expr *call,
                                   struct procedure *clone)
 {
-    struct expr *redirected =
-        call_with_callee(request->program->arena, call, clone, (int)request->values->len);
+    struct expr *redirected = call_with_callee(request->program->arena, call, clone, 0);
 
     for (int i = 1; i < call->n_args; i++)
-        if (request->places[i - 1].template)
+        if (request->passages[i - 1].array)
             redirected->args[i] = request->association->bindings[i - 1].actual;
-    FOR_EACH (const struct expr, value, request->values)
-        redirected->args[call->n_args + (int)value_index] = value;
     return redirected;
 }
 
@@ -237,25 +280,22 @@ static struct procedure *find_clone(struct clones *clones, struct request *reque
 struct clone_call clone_redirect(struct clones *clones, const struct expr *call)
 {
     struct association *association = association_new(clones->program, call, NULL);
-    struct arena *scratch = association->scratch;
+    const struct procedure *callee = association->callee;
     g_autoptr(GString) signature = g_string_new(NULL);
-    int count = GPOINTER_TO_INT(g_hash_table_lookup(clones->counts, association->callee));
-    struct request request = {clones->program,
-                              scratch,
-                              association,
-                              count >= MAX_SPECIAL_CLONES,
-                              signature,
-                              arena_list(scratch),
-                              arena_list(scratch),
-                              edit_table(scratch),
-                              ARENA_NEW(scratch, struct mapping, association->n_bindings),
-                              expr_logical(clones->program->arena, true)};
+    int count = GPOINTER_TO_INT(g_hash_table_lookup(clones->counts, callee));
+    struct request request = {
+        clones->program,
+        association,
+        callee->is_recursive || count >= MAX_SPECIAL_CLONES,
+        signature,
+        ARENA_NEW(association->scratch, struct passage, association->n_bindings),
+        expr_logical(clones->program->arena, true)};
     struct procedure *clone = NULL;
 
     for (int i = 0; i < association->n_bindings; i++)
         describe(&request, i);
     if (signature->len > 0 && !association->is_unresolved) {
-        g_string_append_printf(signature, " of %p", (const void *)association->callee);
+        g_string_append_printf(signature, " of %p", (const void *)callee);
         clone = find_clone(clones, &request, count);
     }
 

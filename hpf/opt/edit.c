@@ -186,24 +186,11 @@ void symbol_visit_bounds(struct symbol *symbol, slot_visitor *visit, void *user)
     }
 }
 
-void template_visit(struct template *template, slot_visitor *visit, void *user)
-{
-    for (int axis = 0; axis < template->rank; axis++) {
-        visit_slot(&template->axes[axis].lower, visit, user);
-        visit_slot(&template->axes[axis].upper, visit, user);
-        visit_slot(&template->axes[axis].argument, visit, user);
-        visit_slot(&template->axes[axis].processors, visit, user);
-    }
-}
-
 void symbol_visit_mapping(struct symbol *symbol, slot_visitor *visit, void *user)
 {
     if (!symbol->mapping)
         return;
-    for (int axis = 0; axis < symbol->rank; axis++) {
-        visit_slot(&symbol->mapping->axes[axis].stride, visit, user);
-        visit_slot(&symbol->mapping->axes[axis].offset, visit, user);
-    }
+    mapping_visit(symbol->mapping, symbol->rank, visit, user);
     template_visit((struct template *)symbol->mapping->template, visit, user);
 }
 

@@ -2,7 +2,7 @@
 #ifndef HPF_OPT_EDIT_H
 #define HPF_OPT_EDIT_H
 
-#include "hpf/ir/ir.h"
+#include "hpf/ir/mapping.h"
 
 /* A table keyed by address. */
 GHashTable *edit_table(struct arena *arena);
@@ -34,10 +34,8 @@ int64_t symbol_constant_extent(const struct symbol *symbol, int axis);
 int64_t symbol_constant_size(const struct symbol *symbol, int64_t limit);
 
 /* Visit the address of each expression in a declaration or a mapping. */
-typedef void slot_visitor(const struct expr **slot, void *user);
 void symbol_visit_bounds(struct symbol *symbol, slot_visitor *visit, void *user);
 void symbol_visit_mapping(struct symbol *symbol, slot_visitor *visit, void *user);
-void template_visit(struct template *template, slot_visitor *visit, void *user);
 
 /* Visit the dummies, result and locals of a procedure, or every symbol of a program. */
 typedef void symbol_visitor(struct symbol *symbol, void *user);

@@ -50,7 +50,7 @@ bool fallback_passes_allocatable(const struct expr *call)
 {
     for (int i = 1; i < call->n_args; i++)
         if (expr_is_mapped(call->args[i]) && call_dummy(call, i) &&
-            (call_dummy(call, i)->attributes & ATTR_ALLOCATABLE))
+            (call_dummy(call, i)->attributes & ATTR_ALLOCATABLE) && needs_copy(call, i))
             return true;
     return false;
 }

@@ -14,6 +14,7 @@
 #include "hpf/opt/instance.h"
 #include "hpf/opt/nest.h"
 #include "hpf/opt/opt.h"
+#include "hpf/opt/remap.h"
 
 /* In statements, with those of all that a procedure calls. */
 enum {
@@ -37,6 +38,7 @@ struct inliner {
     struct effects *effects;
     GHashTable *profiles; /* original -> struct profile */
     GHashTable *settled;  /* calls that have their final callee and actuals */
+    GHashTable *remapped; /* calls whose actuals lie as their dummies ask */
     struct clones clones;
     GPtrArray *queue; /* of instances */
     long budget;
@@ -45,7 +47,7 @@ struct inliner {
 /* Where a call stands. */
 struct place {
     bool is_repeated;
-    bool in_nest;
+    bool in_nest, in_independent;
     bool in_io;
     bool is_serial; /* on a safe path, which is neither optimised nor warned of */
     const struct stmt *loop;
@@ -116,6 +118,14 @@ static void unmap(struct symbol *symbol, void *user G_GNUC_UNUSED)
     symbol->mapping = NULL;
 }
 
+static bool has_mapped_dummy(const struct procedure *procedure)
+{
+    FOR_EACH (const struct symbol, dummy, procedure->dummies)
+        if (dummy->mapping)
+            return true;
+    return false;
+}
+
 /* See that "procedure" is there for the calls that name it. */
 static void need_plain(struct inliner *inliner, struct procedure *procedure)
 {
@@ -124,14 +134,15 @@ static void need_plain(struct inliner *inliner, struct procedure *procedure)
     if (!profile || profile->plain)
         return;
 
-    bool is_changed = call_graph_node(inliner->effects->graph, procedure)->touches_mapped;
+    bool is_changed = call_graph_node(inliner->effects->graph, procedure)->touches_mapped ||
+                      has_mapped_dummy(procedure);
 
     profile->plain = is_changed && profile->is_copyable
                          ? instance_copy(inliner->program, procedure, NULL)
                          : procedure;
-    if (is_changed)
-        FOR_EACH (struct symbol, dummy, profile->plain->dummies)
-            dummy->mapping = NULL;
+    instance_realign(inliner->program, procedure, profile->plain->body, NULL);
+    FOR_EACH (struct symbol, dummy, profile->plain->dummies)
+        instance_unmap_dummy(dummy);
     g_ptr_array_add(inliner->queue, procedure);
     need_plain(inliner, procedure->host);
 }
@@ -287,23 +298,66 @@ static struct stmt *inlined(struct inliner *inliner, const struct stmt *stmt, st
     return expansion.setup;
 }
 
+static struct stmt *visit_remapped(struct inliner *inliner, struct remapped remapped,
+                                   struct place place)
+{
+    if (remapped.block) {
+        g_hash_table_add(inliner->remapped, remapped.call);
+        visit_list(inliner, remapped.block->body, place);
+    }
+    return remapped.block;
+}
+
+static const struct symbol *index_of(struct place place)
+{
+    return place.loop && place.loop->kind == STMT_DO ? expr_base(place.loop->exprs[0]) : NULL;
+}
+
+/* Iterations that may run apart can make no distributed copy. */
+static bool may_remap(const struct expr *call, struct place place)
+{
+    return !place.is_serial && !place.in_nest &&
+           !(place.in_independent &&
+             (call_callee(call)->is_pure || !has_mapped_dummy(call_callee(call))));
+}
+
+static struct stmt *cloned(struct inliner *inliner, struct stmt *stmt, struct place place)
+{
+    const struct expr *call = stmt_call(stmt);
+    struct remapped sections = {0};
+
+    if (may_remap(call, place))
+        sections = remap_sections(inliner->program, inliner->effects, stmt, index_of(place));
+    if (sections.block)
+        return visit_remapped(inliner, sections, place);
+
+    struct clone_call clone = clone_redirect(&inliner->clones, call);
+
+    return clone.call ? guarded(inliner, clone.test, settle(inliner, stmt, clone.call, true), stmt)
+                      : NULL;
+}
+
 static struct stmt *visit_call(struct inliner *inliner, struct stmt *stmt, struct place place)
 {
     const struct expr *call = stmt_call(stmt);
     const struct profile *profile = profile_of(inliner, call_callee(call));
-    struct stmt *replacement =
-        is_worth_inlining(inliner, call, place) ? inlined(inliner, stmt, place) : NULL;
+    bool may_copy = profile && profile->is_copyable && has_matching_actuals(call);
+    struct stmt *replacement = NULL;
 
+    if (may_copy && has_mapped_dummy(call_callee(call)) && may_remap(call, place) &&
+        !place.in_independent && !call_callee(call)->is_pure &&
+        !g_hash_table_contains(inliner->remapped, stmt))
+        replacement = visit_remapped(
+            inliner, remap_prescribed(inliner->program, inliner->effects, stmt, index_of(place)),
+            place);
+    if (!replacement && is_worth_inlining(inliner, call, place))
+        replacement = inlined(inliner, stmt, place);
+    if (!replacement && place.is_serial)
+        return safe_path(inliner, stmt);
+    if (!replacement && may_copy && passes_mapped(call))
+        replacement = cloned(inliner, stmt, place);
     if (replacement)
         return replacement;
-    if (place.is_serial)
-        return safe_path(inliner, stmt);
-    if (profile && profile->is_copyable && has_matching_actuals(call) && passes_mapped(call)) {
-        struct clone_call clone = clone_redirect(&inliner->clones, call);
-
-        if (clone.call)
-            return guarded(inliner, clone.test, settle(inliner, stmt, clone.call, true), stmt);
-    }
     need_plain(inliner, call_callee(call));
     return passes_mapped(call) ? settle(inliner, stmt, call, true) : stmt;
 }
@@ -313,6 +367,7 @@ static void visit_loop(struct inliner *inliner, struct stmt *loop, struct place 
 {
     place.is_repeated = true;
     place.loop = loop;
+    place.in_independent |= loop->kind == STMT_DO && loop->independent;
     visit_list(inliner, loop->body, place);
     if (!place.in_nest && loop->kind == STMT_DO && (nest_steered_axes(loop) & STEERS_NEST)) {
         place.in_nest = true;
@@ -386,6 +441,7 @@ void opt_inline(struct program *program)
     struct arena *scratch = effects->arena;
     struct inliner inliner = {program,
                               effects,
+                              edit_table(scratch),
                               edit_table(scratch),
                               edit_table(scratch),
                               {program, arena_table(scratch, g_str_hash, g_str_equal),

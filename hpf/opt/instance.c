@@ -27,17 +27,9 @@ struct procedure *instance_copy(struct program *program, const struct procedure 
     return copy;
 }
 
-static bool meets_all_distributed(const struct mapping *mapping, int rank)
+void instance_unmap_dummy(struct symbol *dummy)
 {
-    unsigned met = 0;
-
-    for (int axis = 0; axis < rank; axis++)
-        if (mapping->axes[axis].template_axis >= 0)
-            met |= 1U << mapping->axes[axis].template_axis;
-    for (int axis = 0; axis < mapping->template->rank; axis++)
-        if (mapping->template->axes[axis].format != DIST_NONE && !(met >> axis & 1))
-            return false;
-    return true;
+    dummy->mapping = NULL;
 }
 
 /* The place of "stride * i + offset" on an axis that lies as "outer" says. */
@@ -68,6 +60,15 @@ struct mapping instance_mapping(struct association *association, const struct bi
     const struct mapping *outer = binding->actual->symbol->mapping;
     struct mapping mapping = {.template = outer->template, .span = outer->span};
 
+    memcpy(mapping.positions, outer->positions, sizeof mapping.positions);
+    for (int along = 0; along < binding->actual->rank; along++) {
+        struct mapping_axis single = {0, expr_int4(arena, 0), binding->first[along], 0, 0};
+
+        compose(arena, &single, &outer->axes[along]);
+        if (!binding->step[along] && single.template_axis >= 0)
+            mapping.positions[single.template_axis] = single.offset;
+    }
+
     for (int axis = 0; axis < binding->dummy->rank; axis++) {
         struct mapping_axis *own = &mapping.axes[axis];
         int along = binding->axes[axis];
@@ -82,9 +83,10 @@ struct mapping instance_mapping(struct association *association, const struct bi
         if (block && !association->is_unresolved && binding->present->kind == EXPR_LOGICAL)
             own->offset = block_capture(program, block, "offset", own->offset);
         compose(arena, own, &outer->axes[along]);
+        mapping.spare_axes |= (outer->spare_axes >> along & 1) << axis;
         mapping.component_axes |= (outer->component_axes >> along & 1) << axis;
     }
-    if (association->is_unresolved || !meets_all_distributed(&mapping, binding->dummy->rank))
+    if (association->is_unresolved || !mapping_is_spread(&mapping, binding->dummy->rank))
         mapping.template = NULL;
     return mapping;
 }
@@ -127,44 +129,69 @@ static GPtrArray *locals_of(const GPtrArray *body)
     return locals;
 }
 
-static void realign(struct program *program, const struct procedure *original,
-                    const GPtrArray *copy, const struct symbol *dummy, const int *cover,
-                    const struct mapping *mapping)
+static void realign(struct arena *arena, struct symbol *local, const int *cover,
+                    const struct mapping *dummy)
 {
-    g_autoptr(GPtrArray) originals = locals_of(original->body);
-    g_autoptr(GPtrArray) copies = locals_of(copy);
+    struct mapping moved = *local->mapping;
 
-    FOR_EACH (struct symbol, local, copies) {
-        const struct mapping *declared = ((struct symbol *)originals->pdata[local_index])->mapping;
+    moved.template = dummy->template;
+    moved.spare_axes = moved.is_dynamic ? moved.spare_axes : 0;
+    memcpy(moved.positions, dummy->positions, sizeof moved.positions);
+    for (int along = 0; along < local->mapping->template->rank; along++) {
+        struct mapping_axis single = {0, expr_int4(arena, 0), local->mapping->positions[along], 0,
+                                      0};
 
-        if (!declared || declared->template != dummy->mapping->template)
+        if (!single.offset || cover[along] < 0)
             continue;
-
-        struct mapping moved = *local->mapping;
-
-        moved.template = mapping->template;
-        for (int axis = 0; axis < local->rank; axis++) {
-            int along = moved.axes[axis].template_axis;
-
-            compose(program->arena, &moved.axes[axis],
-                    along >= 0 && cover[along] >= 0 ? &mapping->axes[cover[along]] : NULL);
-            if (mapping_distributes(&moved, axis))
-                moved.component_axes &= ~(1U << axis);
-        }
-        if (meets_all_distributed(&moved, local->rank))
-            *local->mapping = moved;
+        compose(arena, &single, &dummy->axes[cover[along]]);
+        if (single.template_axis >= 0)
+            moved.positions[single.template_axis] = single.offset;
     }
+    for (int axis = 0; axis < local->rank; axis++) {
+        int along = moved.axes[axis].template_axis;
+        int dummy_axis = along >= 0 ? cover[along] : -1;
+
+        compose(arena, &moved.axes[axis], dummy_axis >= 0 ? &dummy->axes[dummy_axis] : NULL);
+        if (dummy_axis >= 0)
+            moved.spare_axes |= (dummy->spare_axes >> dummy_axis & 1) << axis;
+        if (mapping_distributes(&moved, axis))
+            moved.component_axes &= ~(1U << axis);
+    }
+    if (mapping_is_spread(&moved, local->rank) || moved.is_template)
+        *local->mapping = moved;
+    else if (!moved.is_dynamic && !(local->attributes & (ATTR_POINTER | ATTR_TARGET)))
+        local->mapping = NULL;
+}
+
+/* What is aligned with a dummy that takes its actual as it comes is replicated if that is. */
+static bool takes_as_it_comes(const struct procedure *procedure, const struct symbol *dummy)
+{
+    return dummy->mapping->is_inherited || procedure->is_pure;
 }
 
 void instance_realign(struct program *program, const struct procedure *original,
                       const GPtrArray *copy, const struct mapping *mappings)
 {
-    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) originals = locals_of(original->body);
+    g_autoptr(GPtrArray) copies = locals_of(copy);
     int cover[MAX_RANK];
 
-    FOR_EACH (struct symbol, dummy, original->dummies)
-        if (mappings[dummy_index].template && dummy->mapping &&
-            find_cover(program->arena, dummy, cover) &&
-            g_hash_table_add(done, (void *)dummy->mapping->template))
-            realign(program, original, copy, dummy, cover, &mappings[dummy_index]);
+    FOR_EACH (struct symbol, local, copies) {
+        const struct mapping *declared = ((struct symbol *)originals->pdata[local_index])->mapping;
+        bool is_replicated = false;
+
+        FOR_EACH (struct symbol, dummy, declared ? original->dummies : NULL) {
+            const struct mapping *actual = mappings ? &mappings[dummy_index] : NULL;
+
+            if (!dummy->mapping || dummy->mapping->template != declared->template)
+                continue;
+            is_replicated = (!actual || !actual->template) && takes_as_it_comes(original, dummy);
+            if (actual && actual->template && find_cover(program->arena, dummy, cover)) {
+                realign(program->arena, local, cover, actual);
+                break;
+            }
+        }
+        if (is_replicated && !(local->attributes & (ATTR_POINTER | ATTR_TARGET)))
+            local->mapping = NULL;
+    }
 }

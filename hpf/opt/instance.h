@@ -10,8 +10,12 @@
 struct procedure *instance_copy(struct program *program, const struct procedure *procedure,
                                 const GPtrArray *extra);
 
+/* Have a dummy of such a copy take replicated data. */
+void instance_unmap_dummy(struct symbol *dummy);
+
 /* "copy" is a copy of the body of "original". Move its arrays that are aligned with a dummy to
  * where that really lies. "mappings" has one entry per dummy, with no template if it is not mapped.
+ * It is NULL if none is.
  */
 void instance_realign(struct program *program, const struct procedure *original,
                       const GPtrArray *copy, const struct mapping *mappings);

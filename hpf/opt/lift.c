@@ -113,6 +113,8 @@ static void add_dummies(struct program *program, struct procedure *internal,
         struct symbol *dummy = internal->dummies->pdata[i];
 
         dummy->storage = STORAGE_DUMMY;
+        if (dummy->mapping)
+            dummy->mapping->request = MAPPING_INHERITED;
         dummy->attributes &= ~(unsigned)(ATTR_VALUE | ATTR_INTENT_IN | ATTR_INTENT_OUT);
         for (int axis = 0; axis < dummy->rank && dummy->shape == SHAPE_DEFERRED; axis++)
             dummy->lower[axis] = dummy->upper[axis] = NULL;

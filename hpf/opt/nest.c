@@ -9,13 +9,6 @@ struct steering {
     unsigned axes;
 };
 
-bool mapping_distributes(const struct mapping *mapping, int axis)
-{
-    int template_axis = mapping->axes[axis].template_axis;
-
-    return template_axis >= 0 && mapping->template->axes[template_axis].format != DIST_NONE;
-}
-
 /* An element of a table does not follow its subscript. */
 static bool follows(const struct steering *steering, const struct expr *expr)
 {

@@ -2,7 +2,7 @@
 #ifndef HPF_OPT_NEST_H
 #define HPF_OPT_NEST_H
 
-#include "hpf/ir/ir.h"
+#include "hpf/ir/mapping.h"
 
 enum { MAX_SMALL_EXTENT = 16 };
 
@@ -14,7 +14,6 @@ enum steered_axis {
     STEERS_NEST = STEERS_DISTRIBUTED | STEERS_COLLAPSED
 };
 
-bool mapping_distributes(const struct mapping *mapping, int axis);
 /* The kinds of axis that the index of a STMT_DO subscripts, directly or through scalars. */
 unsigned nest_steered_axes(const struct stmt *loop);
 

@@ -48,11 +48,14 @@ static void fortran_error(const struct extent *extent, struct parser *p, void *s
 %token T_ONLY T_IMPORT T_IMPLICIT T_IMPLICIT_NONE T_EQUIVALENCE T_DATA
 %token T_IF T_ELSE_IF T_THEN T_ELSE T_SELECT T_CASE T_CASE_DEFAULT T_WHERE T_ELSEWHERE T_FORALL
 %token T_WHILE T_CONCURRENT T_BLOCK T_ASSOCIATE T_CALL T_CONTINUE T_GOTO T_RETURN T_PAUSE T_ALLOCATE
-%token <code> T_ALIGN T_DISTRIBUTE T_MAP_ATTRIBUTE
+%token <code> T_ALIGN T_DISTRIBUTE T_MAP_ATTRIBUTE T_RANGE T_SEQUENCE T_END_ADVICE
 %token T_WITH T_ONTO T_INDEPENDENT T_NEW T_REDUCTION T_ON T_HOME T_UNION T_LOCAL T_BEGIN T_REFLECT
-%token T_INDEX_REUSE
+%token T_INDEX_REUSE T_REMAP T_ASYNC T_ASYNC_WAIT T_NOBUFFER T_TASK_REGION
 
 %type <stmt> statement unit_start specification construct construct_part action assignment directive
+%type <stmt> mapping transfer
+%type <syn> asynchronous range_attribute
+%type <list> sequence_items
 %type <syn> prefix suffix type length opt_length attribute entity entity_head implicit_item
 %type <syn> group group_name data_set data_value data_constant opt_name condition
 %type <syn> expr or_expr and_expr not_expr relation concatenation sum term signed_term factor
@@ -298,7 +301,7 @@ io_items: %empty { $$ = NULL; } | ',' exprs { $$ = $2; }
 
 /* ---- Directives ---- */
 
-directive:
+mapping:
     map_attributes T_COLONS map_entities { $$ = STMT(@$, S_MAP, .attributes = $1, .items = $3); }
   | T_MAP_ATTRIBUTE map_entities {
         $$ = STMT(@$, S_MAP, .code = true, .attributes = LIST(syn_attribute(p, @1, $1, NULL)), .items = $2);
@@ -311,22 +314,63 @@ directive:
         $$ = STMT(@$, S_MAP, .code = true, .attributes = LIST(syn_attribute(p, @1, $1, NULL)), .items = $2);
         syn_at($$->attributes, 0)->left = $3;
     }
+
+directive:
+    mapping
+  | T_RANGE T_NAME sets {
+        $$ = STMT(@$, S_MAP, .attributes = LIST(syn_attribute(p, @1, $1, $3)),
+                  .items = LIST(syn_named(p, SYN_ENTITY, @2, $2, NULL)));
+    }
+  | T_SEQUENCE opt_colons sequence_items {
+        $$ = STMT(@$, S_MAP, .attributes = LIST(syn_attribute(p, @1, $1, $3)));
+    }
+  | transfer
+  | asynchronous transfer { $$ = $2; $$->expr = $1; }
+  | asynchronous { $$ = STMT(@$, S_ADVICE, .code = ADVICE_ASYNCHRONOUS, .expr = $1); }
+  | asynchronous T_BEGIN {
+        $$ = STMT(@$, S_ADVICE, .code = ADVICE_ASYNCHRONOUS, .expr = $1,
+                  .attributes = LIST(syn_attribute(p, @2, SYN_BEGIN, NULL)));
+    }
+  | T_ASYNC_WAIT '(' argument ')' { $$ = STMT(@$, S_ADVICE, .expr = $3); }
+  | T_TASK_REGION {
+        $$ = STMT(@$, S_ADVICE, .code = ADVICE_TASK_REGION,
+                  .attributes = LIST(syn_attribute(p, @1, SYN_BEGIN, NULL)));
+    }
+  | T_END_ADVICE { $$ = STMT(@$, S_END_ADVICE, .code = $1); }
   | T_INDEPENDENT opt_list clauses { $$ = STMT(@$, S_INDEPENDENT, .attributes = $3); }
   | clause clauses { $$ = STMT(@$, S_ADVICE, .attributes = ADD($2, $1)); }
-  | T_REFLECT list { $$ = STMT(@$, S_ADVICE, .attributes = LIST(syn_attribute(p, @$, SYN_HOME, $2))); }
-  | T_REFLECT designators { $$ = STMT(@$, S_ADVICE, .attributes = LIST(syn_attribute(p, @$, SYN_HOME, $2))); }
   | T_INDEX_REUSE opt_list designators {
         $$ = STMT(@$, S_ADVICE, .attributes = LIST(syn_attribute(p, @$, SYN_HOME, $3)));
     }
 
+transfer:
+    T_REMAP mapping { $$ = $2; $$->kind = S_REMAP; $$->span = parser_span(p, @$); }
+  | T_REFLECT list { $$ = STMT(@$, S_ADVICE, .attributes = LIST(syn_attribute(p, @$, SYN_HOME, $2))); }
+  | T_REFLECT designators { $$ = STMT(@$, S_ADVICE, .attributes = LIST(syn_attribute(p, @$, SYN_HOME, $2))); }
+
+asynchronous:
+    T_ASYNC '(' argument ')' { $$ = $3; }
+  | T_ASYNC '(' argument ')' ',' T_NOBUFFER { $$ = $3; }
+
+sequence_items:
+    %empty { $$ = NULL; }
+  | sequence_items opt_comma T_NAME { $$ = ADD($1, $3); }
+  | sequence_items opt_comma group_name { $$ = ADD($1, $3); }
+
 map_attributes:
     map_attribute { $$ = LIST($1); }
   | map_attributes ',' map_attribute { $$ = ADD($1, $3); }
+  | map_attributes ',' list { /* a further list of a RANGE */
+        $$ = ADD($1, syn_attribute(p, @3, SYN_RANGE_OF, LIST(syn_list(p, SYN_GROUP, @3, NULL, $3))));
+    }
 
 map_attribute:
     T_MAP_ATTRIBUTE opt_list { $$ = syn_attribute(p, @$, $1, $2); }
   | T_ALIGN opt_list T_WITH map_target { $$ = syn_attribute(p, @$, $1, $2); $$->left = $4; }
   | T_DISTRIBUTE formats onto { $$ = $2; $$->left = $3; }
+  | range_attribute
+
+range_attribute: T_RANGE list { $$ = syn_attribute(p, @$, $1, LIST(syn_list(p, SYN_GROUP, @2, NULL, $2))); }
 
 formats:
     opt_list { $$ = syn_attribute(p, @$, SYN_DISTRIBUTE, $1); }
@@ -344,7 +388,7 @@ map_entity:
         $$->code = SYN_ENTITY_STARRED;
     }
 
-map_target: designator | '*' designator { $$ = $2; }
+map_target: designator | '*' designator { $$ = $2; $$->code = SYN_ENTITY_STARRED; }
 
 onto:
     %empty { $$ = NULL; }

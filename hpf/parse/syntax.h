@@ -50,7 +50,7 @@ enum syn_type {
 enum syn_entity {
     SYN_ENTITY_PLAIN,
     SYN_ENTITY_DATA,   /* "right->items" are DATA values: real a(2) /1, 2/ */
-    SYN_ENTITY_STARRED /* DISTRIBUTE a *(items) */
+    SYN_ENTITY_STARRED /* DISTRIBUTE a *(items); also the code of the target in WITH *t */
 };
 
 enum syn_attribute {
@@ -84,10 +84,13 @@ enum syn_attribute {
 
     SYN_ALIGN,      /* (items) WITH left */
     SYN_DISTRIBUTE, /* (items) ONTO left; right: a SYN_STAR if one stands before the formats */
+    SYN_ASYNCID,
     SYN_DYNAMIC,
     SYN_INHERIT,
     SYN_PROCESSORS,
-    SYN_RANGE_OF,
+    SYN_RANGE_OF, /* items: a SYN_GROUP per list */
+    SYN_SEQUENCE, /* items: names, and a SYN_GROUP per COMMON block */
+    SYN_NO_SEQUENCE,
     SYN_SHADOW,
     SYN_SUBSET,
     SYN_TEMPLATE,
@@ -170,8 +173,9 @@ enum syn_stmt_kind {
 
     /* Executable directives */
     S_INDEPENDENT, /* attributes */
-    S_ADVICE,      /* attributes */
-    S_END_ADVICE,
+    S_ADVICE,      /* attributes; code: enum syn_advice; expr: an ASYNCID or NULL */
+    S_END_ADVICE,  /* code: enum syn_advice */
+    S_REMAP,       /* as S_MAP; expr: an ASYNCID or NULL */
 
     /* Parts of a construct or unit, which never stand in a "body" */
     S_ELSE,      /* expr or NULL; body */
@@ -180,6 +184,10 @@ enum syn_stmt_kind {
     S_CONTAINS,
     S_END /* code: the enum syn_stmt_kind that it closes, or S_END for a bare END */
 };
+
+/* The directives that can have a block. RESIDENT, which also stands for LOCAL, begins as ON does.
+ */
+enum syn_advice { ADVICE_ON, ADVICE_RESIDENT, ADVICE_ASYNCHRONOUS, ADVICE_TASK_REGION };
 
 struct syn_stmt {
     enum syn_stmt_kind kind;

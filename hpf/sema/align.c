@@ -23,7 +23,7 @@ struct alignment {
     int target_axes[MAX_RANK]; /* -1 if collapsed */
     struct affine maps[MAX_RANK];
 
-    unsigned replicated_axes; /* of the target */
+    const struct expr *positions[MAX_RANK]; /* per axis of the target, if it is at one index */
 };
 
 static bool is_bare_colon(const struct syn *syn)
@@ -108,6 +108,8 @@ static bool read_expression(struct alignment *alignment, const struct syn *syn, 
             return scope_error(scope, syn->span, "an align subscript can use only one align dummy");
         axis = i;
     }
+    if (axis < 0 && value)
+        alignment->positions[target_axis] = settled(scope, value);
     if (axis < 0)
         return value != NULL;
     struct affine map;
@@ -163,10 +165,10 @@ static bool read_subscripts(struct alignment *alignment, const struct syn *spec)
         const struct syn *subscript = syn_at(spec->items, axis);
 
         if (subscript && subscript->kind == SYN_STAR)
-            alignment->replicated_axes |= 1U << axis;
-        else if (subscript && subscript->kind != SYN_RANGE
-                     ? !read_expression(alignment, subscript, axis)
-                     : !read_triplet(alignment, subscript, axis, spec->span))
+            continue;
+        if (subscript && subscript->kind != SYN_RANGE
+                ? !read_expression(alignment, subscript, axis)
+                : !read_triplet(alignment, subscript, axis, spec->span))
             return false;
     }
     for (int axis = 0; axis < alignment->extent->rank; axis++)
@@ -210,20 +212,23 @@ static bool check_fit(const struct alignment *alignment, struct span span)
     return true;
 }
 
-static void compose(const struct alignment *alignment, const struct map_directives *target)
+static void compose(const struct alignment *alignment, const struct mapping *target)
 {
     struct arena *arena = alignment->scope->arena;
     struct map_directives *map = alignment->alignee->map;
 
-    map->placement.template = target->placement.template;
-    map->replicated_axes = target->replicated_axes;
-    for (int axis = 0; axis < alignment->target_extent.rank; axis++)
-        if (alignment->replicated_axes >> axis & 1 &&
-            target->placement.axes[axis].template_axis >= 0)
-            map->replicated_axes |= 1U << target->placement.axes[axis].template_axis;
+    map->placement = (struct mapping){.template = target->template, .n_aligned = target->n_aligned};
+    memcpy(map->placement.positions, target->positions, sizeof target->positions);
+    for (int axis = 0; axis < alignment->target_extent.rank; axis++) {
+        const struct mapping_axis *outer = &target->axes[axis];
+
+        if (alignment->positions[axis] && outer->template_axis >= 0)
+            map->placement.positions[outer->template_axis] = apply(
+                arena, (struct affine){outer->stride, outer->offset}, alignment->positions[axis]);
+    }
     for (int axis = 0; axis < alignment->extent->rank; axis++) {
         int to = alignment->target_axes[axis];
-        const struct mapping_axis *outer = to >= 0 ? &target->placement.axes[to] : NULL;
+        const struct mapping_axis *outer = to >= 0 ? &target->axes[to] : NULL;
         struct mapping_axis *place = &map->placement.axes[axis];
 
         *place = (struct mapping_axis){.template_axis = outer ? outer->template_axis : -1,
@@ -260,7 +265,7 @@ void align_place(struct entity *entity, const struct map_extent *extent)
     if (!mapping_extent(alignment.target, &alignment.target_extent) || !read_sources(&alignment) ||
         !read_subscripts(&alignment, spec) || !check_fit(&alignment, spec->span))
         return;
-    const struct map_directives *target = mapping_place(alignment.target);
-    if (target)
-        compose(&alignment, target);
+    struct mapping target;
+    if (mapping_of_target(alignment.target, &alignment.target_extent, &target))
+        compose(&alignment, &target);
 }

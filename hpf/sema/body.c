@@ -147,6 +147,7 @@ static void translate_unit(struct scope *scope, struct procedure *host)
     struct flow flow = {.out = arena_list(arena),
                         .labels = arena_table(arena, NULL, NULL),
                         .assigned = arena_list(arena),
+                        .open_advice = arena_list(arena),
                         .used_labels = arena_table(arena, NULL, NULL),
                         .exit = label_new(program, "return")};
     procedure->host = host;
@@ -157,7 +158,7 @@ static void translate_unit(struct scope *scope, struct procedure *host)
     jump_place(scope, scope->stmt->end);
     jump_place_label(scope, scope->stmt->span, flow.exit);
     jump_drop_unused_labels(&flow, flow.out);
-    if (flow.n_open_advice > 0)
+    if (flow.open_advice->len > 0)
         scope_error(scope, scope->stmt->end->span, "a directive with BEGIN has no END directive");
     FOR_EACH (struct scope, child, scope->children)
         translate_unit(child, procedure);

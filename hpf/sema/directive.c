@@ -1,5 +1,6 @@
-/* Executable directives in. INDEPENDENT goes on its loop; ON, RESIDENT, LOCAL, REFLECT and
- * INDEX_REUSE are advice that changes no result, so only their names are checked.
+/* Executable directives in. INDEPENDENT goes on its loop, with the NEW of any ON inside it. The
+ * rest of ON, RESIDENT, LOCAL, REFLECT, TASK_REGION, the ASYNC directives and INDEX_REUSE is advice
+ * that changes no result, so only its names and its nesting are checked.
  */
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
@@ -114,8 +115,6 @@ static void check_home(struct scope *scope, const struct syn *reference)
 static void read_clause(struct scope *scope, struct independent *independent,
                         const struct syn *clause)
 {
-    if (clause->code == SYN_BEGIN)
-        scope->unit->flow->n_open_advice++;
     if (clause->code == SYN_REDUCTION) {
         add_reductions(scope, independent, clause);
         return;
@@ -133,15 +132,53 @@ static void read_clause(struct scope *scope, struct independent *independent,
     }
 }
 
+void directive_check_async_id(struct scope *scope, const struct syn *id)
+{
+    if (id && id->kind == SYN_KEYWORD && g_str_equal(id->text, "id"))
+        id = id->left;
+    const struct entity *entity = id && id->kind == SYN_NAME ? scope_find(scope, id->text) : NULL;
+    if (id && (!entity || entity->kind != ENTITY_ASYNC_ID))
+        scope_error(scope, id->span, "expected a name that ASYNCID declares");
+}
+
+static void close_block(struct scope *scope, const struct syn_stmt *end)
+{
+    GPtrArray *open = scope->unit->flow->open_advice;
+    const struct syn_stmt *begin = open->len > 0 ? open->pdata[open->len - 1] : NULL;
+
+    if (!begin) {
+        scope_error(scope, end->span, "no directive with BEGIN is open");
+        return;
+    }
+    if (begin->code != (end->code == ADVICE_RESIDENT ? ADVICE_ON : end->code))
+        scope_error(scope, end->span, "this END does not match the directive on line %d",
+                    begin->span.line);
+    g_ptr_array_remove_index(open, open->len - 1);
+}
+
+/* What is undefined around a statement of an INDEPENDENT loop cannot pass between its iterations.
+ */
+static void pass_on_new_variables(const struct flow *flow, const struct independent *of_on)
+{
+    const struct construct *loop = flow->construct;
+
+    while (loop && !loop->independent)
+        loop = loop->outer;
+    FOR_EACH (struct symbol, variable, loop ? of_on->new_variables : NULL)
+        if (!g_ptr_array_find(loop->independent->new_variables, variable, NULL))
+            g_ptr_array_add(loop->independent->new_variables, variable);
+}
+
 void directive_translate(struct scope *scope, const struct syn_stmt *stmt)
 {
     struct flow *flow = scope->unit->flow;
     struct independent *independent = stmt->kind == S_INDEPENDENT ? flow->independent : NULL;
 
-    if (stmt->kind == S_END_ADVICE && flow->n_open_advice-- == 0) {
-        scope_error(scope, stmt->span, "no directive with BEGIN is open");
-        flow->n_open_advice = 0;
-    }
+    directive_check_async_id(scope, stmt->expr);
+    if (stmt->kind == S_END_ADVICE)
+        close_block(scope, stmt);
+    if (syn_find_attribute(stmt->attributes, SYN_BEGIN))
+        g_ptr_array_add(flow->open_advice, (void *)stmt);
     if (!independent)
         independent = directive_new_independent(scope->arena, stmt->span);
     FOR_EACH (const struct syn, clause, stmt->attributes)
@@ -152,4 +189,6 @@ void directive_translate(struct scope *scope, const struct syn_stmt *stmt)
                         reduction->variable->name);
     if (stmt->kind == S_INDEPENDENT)
         flow->independent = independent;
+    else
+        pass_on_new_variables(flow, independent);
 }

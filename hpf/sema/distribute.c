@@ -1,4 +1,6 @@
 /* A DISTRIBUTE directive in, the template that it distributes out. */
+#include "hpf/ir/constant.h"
+#include "hpf/ir/mapping.h"
 #include "hpf/ir/shape.h"
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
@@ -32,14 +34,15 @@ static guint template_hash(gconstpointer key)
 static gboolean template_equal(gconstpointer first, gconstpointer second)
 {
     const struct template *a = first, *b = second;
-    bool same = a->rank == b->rank;
+    bool same = a->rank == b->rank && expr_equal(a->n_processors, b->n_processors) &&
+                expr_equal(a->first_processor, b->first_processor);
 
     for (int axis = 0; same && axis < a->rank; axis++) {
         const struct template_axis *x = &a->axes[axis], *y = &b->axes[axis];
 
         same = x->format == y->format && expr_equal(x->lower, y->lower) &&
                expr_equal(x->upper, y->upper) && expr_equal(x->argument, y->argument) &&
-               expr_equal(x->processors, y->processors);
+               expr_equal(x->processors, y->processors) && expr_equal(x->rank_step, y->rank_step);
     }
     return same;
 }
@@ -57,18 +60,16 @@ static bool find_changeable(const struct expr *expr, void *found)
     return true;
 }
 
+static void find_changeable_in_slot(const struct expr **slot, void *found)
+{
+    expr_walk(*slot, find_changeable, found);
+}
+
 const struct template *distribute_share(const struct scope *scope, const struct template *template)
 {
     bool can_change = false;
 
-    for (int axis = 0; axis < template->rank; axis++) {
-        const struct template_axis *a = &template->axes[axis];
-        const struct expr *parts[] = {a->lower, a->upper, a->argument, a->processors};
-
-        for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-            if (parts[i])
-                expr_walk(parts[i], find_changeable, &can_change);
-    }
+    template_visit((struct template *)template, find_changeable_in_slot, &can_change);
     if (can_change)
         return template;
     if (!g_hash_table_contains(scope->sema->templates, template))
@@ -76,7 +77,47 @@ const struct template *distribute_share(const struct scope *scope, const struct 
     return g_hash_table_lookup(scope->sema->templates, template);
 }
 
+struct template *distribute_unshare(struct arena *arena, const struct template *template)
+{
+    return memcpy(ARENA_NEW(arena, struct template, 1), template, sizeof *template);
+}
+
 /* ---- Formats ---- */
+
+/* A map as an array of default integers that needs no computing. */
+static const struct expr *settled_map(struct scope *scope, const struct expr *map)
+{
+    struct arena *arena = scope->arena;
+    const struct expr *converted = expr_convert(arena, TYPE_INT4, map);
+    const struct expr *constant =
+        map->kind == EXPR_VARIABLE && map == converted ? NULL : constant_evaluate(arena, converted);
+    bool can_assign = scope->kind == SCOPE_BLOCK || scope_is_procedure(scope);
+
+    if (!constant && !can_assign)
+        return expr_base(converted) ? converted
+                                    : scope_unsupported(scope, map->span,
+                                                        "a map in a main program or module that is "
+                                                        "neither constant nor of default integers");
+    if (!constant && scope->kind != SCOPE_BLOCK && converted->kind == EXPR_VARIABLE)
+        return converted;
+    struct symbol *copy = symbol_new(scope->sema->program, "map", TYPE_INT4);
+    copy->rank = 1;
+    if (constant) {
+        copy->storage = STORAGE_STATIC;
+        copy->attributes = ATTR_CONSTANT;
+        copy->lower[0] = expr_int4(arena, 1);
+        copy->upper[0] = expr_int4(arena, constant->n_args);
+        copy->initial = constant;
+        g_ptr_array_add(scope->sema->program->statics, copy);
+    } else {
+        copy->shape = SHAPE_DEFERRED;
+        copy->attributes |= ATTR_ALLOCATABLE;
+        g_ptr_array_add(scope->bounds, copy);
+        g_ptr_array_add(scope->captures,
+                        stmt_assign(arena, map->span, expr_variable(arena, copy), converted));
+    }
+    return expr_variable(arena, copy);
+}
 
 static bool read_argument(struct scope *scope, const struct syn *syn, int rank,
                           struct template_axis *axis)
@@ -88,7 +129,9 @@ static bool read_argument(struct scope *scope, const struct syn *syn, int rank,
         return scope_error(scope, syn->span, "expected an integer array of rank 1");
     if (axis->argument->kind == EXPR_INTEGER && axis->argument->integer < 1)
         return scope_error(scope, syn->span, "a block size must be positive");
-    return true;
+    if (rank > 0)
+        axis->argument = settled_map(scope, axis->argument);
+    return axis->argument != NULL;
 }
 
 static bool read_format(struct scope *scope, const struct syn *syn, struct template_axis *axis)
@@ -142,13 +185,40 @@ static bool read_formats(const struct entity *entity, struct template *template)
 
 /* ---- ONTO ---- */
 
-/* Set the extents of the processors, or of their section. Return how many there are, or -1. */
-static int read_target(struct scope *scope, const struct syn *target, const struct expr **extents)
+/* The processors, or their section. Its element x, from 0, is number first + sum(x * steps). */
+struct onto {
+    int rank;
+    const struct expr *extents[MAX_RANK], *steps[MAX_RANK], *first, *size;
+};
+
+/* Add an axis of the arrangement, on which "triplet" selects several processors or else one. */
+static void select_processors(struct arena *arena, struct onto *onto, const struct expr *lower,
+                              const struct expr *upper, const struct expr *const *triplet)
+{
+    const struct expr *skipped = expr_binary(arena, OP_SUBTRACT, triplet[0], lower);
+
+    onto->first = expr_binary(arena, OP_ADD, onto->first,
+                              expr_binary(arena, OP_MULTIPLY, skipped, onto->size));
+    if (triplet[1]) {
+        onto->steps[onto->rank] = expr_binary(arena, OP_MULTIPLY, triplet[2], onto->size);
+        onto->extents[onto->rank++] = expr_trip_count(arena, triplet[0], triplet[1], triplet[2]);
+    }
+    onto->size = expr_binary(arena, OP_MULTIPLY, onto->size,
+                             expr_trip_count(arena, lower, upper, expr_int4(arena, 1)));
+}
+
+static bool is_outside(const struct expr *index, const struct expr *lower, const struct expr *upper)
+{
+    return index && index->kind == EXPR_INTEGER &&
+           ((lower->kind == EXPR_INTEGER && index->integer < lower->integer) ||
+            (upper->kind == EXPR_INTEGER && index->integer > upper->integer));
+}
+
+static bool read_target(struct scope *scope, const struct syn *target, struct onto *onto)
 {
     const struct syn *name = target->kind == SYN_APPLY ? target->left : target;
     struct entity *processors = name->kind == SYN_NAME ? scope_find(scope, name->text) : NULL;
     struct map_extent extent;
-    int rank = 0;
 
     if (!processors || processors->kind != ENTITY_PROCESSORS)
         processors = scope_error(scope, name->span, "this is not a declared processor arrangement");
@@ -157,30 +227,52 @@ static int read_target(struct scope *scope, const struct syn *target, const stru
             scope_error(scope, target->span, "'%s' has rank %d, but the list has length %d",
                         name->text, syn_count(processors->bounds), syn_count(target->items));
     if (!processors || !mapping_extent(processors, &extent))
-        return -1;
+        return false;
+    *onto = (struct onto){.first = expr_int4(scope->arena, 0), .size = expr_int4(scope->arena, 1)};
     for (int axis = 0; axis < extent.rank; axis++) {
         const struct syn *section = syn_at(target->items, axis);
-        const struct expr *triplet[] = {extent.lower[axis], extent.upper[axis],
-                                        expr_int4(scope->arena, 1)};
+        const struct expr *lower = extent.lower[axis], *upper = extent.upper[axis];
+        const struct expr *triplet[] = {lower, upper, expr_int4(scope->arena, 1)};
 
-        if (section && section->kind != SYN_RANGE)
-            continue;
-        if (section && !mapping_triplet(scope, section, triplet))
-            return -1;
-        extents[rank++] = expr_trip_count(scope->arena, triplet[0], triplet[1], triplet[2]);
+        if (section && section->kind != SYN_RANGE) {
+            triplet[0] = mapping_integer(scope, section);
+            triplet[1] = NULL;
+        } else if (section && !mapping_triplet(scope, section, triplet)) {
+            return false;
+        }
+        if (!triplet[0])
+            return false;
+        if (section &&
+            (is_outside(triplet[0], lower, upper) || is_outside(triplet[1], lower, upper)))
+            return scope_error(scope, section->span, "this is outside the bounds of '%s'",
+                               name->text);
+        select_processors(scope->arena, onto, lower, upper, triplet);
     }
-    return rank;
+    return true;
+}
+
+static void set_processors(struct template *template, const struct onto *onto, bool is_section)
+{
+    for (int axis = 0, next = 0; axis < template->rank; axis++) {
+        if (template->axes[axis].format == DIST_NONE)
+            continue;
+        template->axes[axis].rank_step = is_section ? onto->steps[next] : NULL;
+        template->axes[axis].processors = onto->extents[next++];
+    }
+    template->n_processors = is_section ? onto->size : NULL;
+    template->first_processor = is_section ? onto->first : NULL;
 }
 
 static bool read_directive(const struct entity *entity, struct template *template)
 {
     const struct map_directive *directive = &entity->map->distribute;
     const struct syn *target = directive->attribute->left;
-    const struct expr *extents[MAX_RANK] = {0};
-    int n_extents = target ? read_target(entity->map->scope, target, extents) : 1;
+    struct onto onto = {.rank = 1};
 
-    if (n_extents < 0 || (directive->list && !read_formats(entity, template)))
+    if ((target && !read_target(entity->map->scope, target, &onto)) ||
+        (directive->list && !read_formats(entity, template)))
         return false;
+    int n_extents = onto.rank;
     for (int axis = MAX(template->rank - n_extents, 0); !directive->list && axis < template->rank;
          axis++)
         template->axes[axis].format = DIST_BLOCK;
@@ -192,16 +284,15 @@ static bool read_directive(const struct entity *entity, struct template *templat
             entity->map->scope, target->span,
             "'%s' is distributed in %d dimension%s, but these processors have rank %d",
             entity->name, n_distributed, n_distributed == 1 ? "" : "s", n_extents);
-    for (int axis = 0, next = 0; axis < template->rank; axis++)
-        if (template->axes[axis].format != DIST_NONE)
-            template->axes[axis].processors = extents[next++];
+    set_processors(template, &onto, target->kind == SYN_APPLY);
     return true;
 }
 
-void distribute_place(struct entity *entity, const struct map_extent *extent)
+/* The entity on a new template of its own shape, with no format yet. */
+static struct template *own_template(const struct entity *entity, const struct map_extent *extent,
+                                     struct mapping *placement)
 {
-    struct map_directives *map = entity->map;
-    struct arena *arena = map->scope->arena;
+    struct arena *arena = entity->scope->arena;
     struct template *template = ARENA_NEW(arena, struct template, 1);
 
     template->name = entity->name;
@@ -209,9 +300,27 @@ void distribute_place(struct entity *entity, const struct map_extent *extent)
     for (int axis = 0; axis < extent->rank; axis++) {
         template->axes[axis] =
             (struct template_axis){.lower = extent->lower[axis], .upper = extent->upper[axis]};
-        map->placement.axes[axis] = (struct mapping_axis){
+        placement->axes[axis] = (struct mapping_axis){
             .template_axis = axis, .stride = expr_int4(arena, 1), .offset = expr_int4(arena, 0)};
     }
-    if (read_directive(entity, template) && count_format(template, DIST_NONE) < template->rank)
+    return template;
+}
+
+void distribute_place(struct entity *entity, const struct map_extent *extent)
+{
+    struct map_directives *map = entity->map;
+    struct template *template = own_template(entity, extent, &map->placement);
+
+    if (read_directive(entity, template))
         map->placement.template = distribute_share(map->scope, template);
+}
+
+struct mapping distribute_by_default(const struct entity *entity, const struct map_extent *extent)
+{
+    struct mapping placement = {0};
+    struct template *template = own_template(entity, extent, &placement);
+
+    template->axes[extent->rank - 1].format = DIST_BLOCK;
+    placement.template = template;
+    return placement;
 }

@@ -104,7 +104,7 @@ void loop_close(struct counted_loop loop)
 
 void loop_do(struct scope *scope, const struct syn_stmt *stmt)
 {
-    const struct independent *independent = directive_take_independent(scope);
+    struct independent *independent = directive_take_independent(scope);
     const struct syn *control[] = {syn_at(stmt->args, 0), syn_at(stmt->args, 1),
                                    syn_at(stmt->args, 2)};
 
@@ -116,6 +116,7 @@ void loop_do(struct scope *scope, const struct syn_stmt *stmt)
         scope_error(scope, stmt->span, "a DO takes a first value, a last value and perhaps a step");
     struct counted_loop loop = loop_open(scope, stmt->span, stmt->name, control);
     scope->unit->flow->construct->variable = loop.variable ? loop.variable->symbol : NULL;
+    scope->unit->flow->construct->independent = independent;
     loop.stmt->independent = loop.advance ? NULL : independent;
     translate_body(scope, stmt, loop.stmt->body);
     loop_close(loop);

@@ -1,107 +1,10 @@
 /* Mapping directives in, the mappings of array symbols out. */
 #include "hpf/sema/mapping.h"
 
+#include "hpf/ir/mapping.h"
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
-
-/* ---- Recording the directives ---- */
-
-static void declare_space(struct scope *scope, const struct syn_stmt *stmt, const struct syn *item,
-                          enum entity_kind kind)
-{
-    const struct syn *dimension = syn_find_attribute(stmt->attributes, SYN_DIMENSION);
-    const struct syn *keyword = syn_find_attribute(
-        stmt->attributes, kind == ENTITY_TEMPLATE ? SYN_TEMPLATE : SYN_PROCESSORS);
-    struct entity *entity = scope_find_local(scope, item->text);
-
-    if (entity && entity->kind != kind) {
-        scope_error(scope, item->span, "'%s' is already declared", item->text);
-        return;
-    }
-    entity = scope_declare(scope, item);
-    entity->kind = kind;
-    entity->bounds = item->items ? item->items : dimension ? dimension->items : keyword->items;
-}
-
-void mapping_declare_spaces(struct scope *scope, const struct syn_stmt *stmt)
-{
-    FOR_EACH (const struct syn, item, stmt->items) {
-        if (syn_find_attribute(stmt->attributes, SYN_TEMPLATE))
-            declare_space(scope, stmt, item, ENTITY_TEMPLATE);
-        else if (syn_find_attribute(stmt->attributes, SYN_PROCESSORS))
-            declare_space(scope, stmt, item, ENTITY_PROCESSORS);
-    }
-}
-
-static void record(struct map_directives *map, const struct syn_stmt *stmt, const struct syn *item,
-                   const struct syn *attribute)
-{
-    struct map_directive *directive = attribute->code == SYN_ALIGN        ? &map->align
-                                      : attribute->code == SYN_DISTRIBUTE ? &map->distribute
-                                      : attribute->code == SYN_SHADOW     ? &map->shadow
-                                                                          : NULL;
-
-    map->inherits |= attribute->code == SYN_INHERIT;
-    if (!directive)
-        return;
-    if (directive->attribute ||
-        (directive != &map->shadow && (map->align.attribute || map->distribute.attribute))) {
-        scope_error(map->scope, item->span, "'%s' is already mapped by another directive",
-                    item->text);
-        return;
-    }
-    *directive = (struct map_directive){
-        attribute, stmt->code || !attribute->items ? item->items : attribute->items, item->span};
-    /* DISTRIBUTE a * takes its format from the actual argument. */
-    if (attribute->code == SYN_DISTRIBUTE && !directive->list &&
-        (item->code == SYN_ENTITY_STARRED || attribute->right))
-        map->inherits = true;
-}
-
-static void declare_item(struct scope *scope, const struct syn_stmt *stmt, const struct syn *item)
-{
-    struct entity *entity = scope_find(scope, item->text);
-
-    if (entity && entity->kind == ENTITY_PROCESSORS &&
-        (syn_find_attribute(stmt->attributes, SYN_PROCESSORS) ||
-         syn_find_attribute(stmt->attributes, SYN_SUBSET)))
-        return;
-    if (!entity || (entity->kind != ENTITY_OBJECT && entity->kind != ENTITY_TEMPLATE)) {
-        scope_error(scope, item->span, "'%s' is not a declared variable or template", item->text);
-        return;
-    }
-    if (entity->scope != scope) {
-        scope_error(scope, item->span, "'%s' can be mapped only where it is declared", item->text);
-        return;
-    }
-    if (!entity->map) {
-        entity->map = ARENA_NEW(scope->arena, struct map_directives, 1);
-        entity->map->scope = scope;
-    }
-    FOR_EACH (const struct syn, attribute, stmt->attributes)
-        record(entity->map, stmt, item, attribute);
-    if (entity->map->inherits && !entity->is_dummy && !entity->is_absent &&
-        !entity_has(entity, SYN_POINTER))
-        scope_error(scope, item->span,
-                    "'%s' is not a dummy argument, so it cannot inherit a mapping", item->text);
-    if (entity->is_in_common && entity->symbol &&
-        (entity->map->align.attribute || entity->map->distribute.attribute) &&
-        !g_hash_table_contains(scope->sema->mapped, entity->symbol))
-        g_hash_table_insert(scope->sema->mapped, entity->symbol, entity);
-}
-
-void mapping_declare(struct scope *scope)
-{
-    FOR_EACH (const struct syn_stmt, stmt, scope->directives) {
-        const struct syn *dynamic = syn_find_attribute(stmt->attributes, SYN_DYNAMIC);
-
-        if (dynamic)
-            scope_unsupported(scope, dynamic->span, "the DYNAMIC directive");
-        FOR_EACH (const struct syn, item, stmt->items)
-            declare_item(scope, stmt, item);
-    }
-}
 
 /* ---- Placements ---- */
 
@@ -169,44 +72,95 @@ bool mapping_extent(struct entity *entity, struct map_extent *extent)
 }
 
 /* Why the variable stays replicated whatever its directives say, or NULL. */
-static const char *obstacle(const struct symbol *symbol)
+static const char *obstacle(const struct entity *entity)
 {
+    const struct symbol *symbol = entity->symbol;
+
     if (symbol->shape == SHAPE_ASSUMED_SIZE)
         return "its size is assumed";
     if (symbol->overlay)
         return "it shares storage with a variable of another shape or type";
+    if (entity->map->is_sequential)
+        return "a SEQUENCE directive names it";
     if (symbol->attributes & (ATTR_POINTER | ATTR_TARGET))
         return "it is a POINTER or TARGET";
     return symbol->attributes & ATTR_CONSTANT ? "it is a constant" : NULL;
 }
 
-static void warn_replicated(const struct scope *scope, struct span span, const char *name,
-                            const char *reason)
+struct symbol *mapping_new_pattern(struct scope *scope, const char *name,
+                                   const struct map_extent *extent, const struct mapping *placement)
 {
-    diag_warning(scope->diags, WARN_DIRECTIVE, span, "'%s' is replicated, because %s", name,
-                 reason);
+    struct symbol *pattern = symbol_new(scope->sema->program, name, TYPE_INT4);
+
+    pattern->rank = extent->rank;
+    for (int axis = 0; axis < extent->rank; axis++) {
+        pattern->lower[axis] = variable_capture(scope, extent->lower[axis], "lower");
+        pattern->upper[axis] = variable_capture(scope, extent->upper[axis], "upper");
+    }
+    pattern->mapping = ARENA_NEW(scope->arena, struct mapping, 1);
+    *pattern->mapping = *placement;
+    pattern->mapping->is_template = true;
+    return pattern;
+}
+
+static bool lives_in_call(const struct scope *scope)
+{
+    return scope->kind == SCOPE_BLOCK || scope_is_procedure(scope);
+}
+
+/* Let the arrays on the entity's template lie as it does at run time. */
+static void make_model(struct entity *entity, const struct map_extent *extent)
+{
+    struct map_directives *map = entity->map;
+    struct scope *scope = map->scope;
+    struct template *template = distribute_unshare(scope->arena, map->placement.template);
+
+    map->placement.template = template;
+    if (entity->kind == ENTITY_TEMPLATE) {
+        map->handle = mapping_new_pattern(scope, entity->name, extent, &map->placement);
+        map->handle->storage = lives_in_call(scope) ? STORAGE_LOCAL : STORAGE_STATIC;
+        g_ptr_array_add(lives_in_call(scope) ? scope->locals : scope->sema->program->statics,
+                        map->handle);
+    }
+    template->model = expr_variable(scope->arena, map->handle ? map->handle : entity->symbol);
 }
 
 static void place(struct entity *entity)
 {
     struct map_directives *map = entity->map;
     const struct map_directive *directive = map->align.attribute ? &map->align : &map->distribute;
+    bool is_stated = directive->attribute && (directive->list || !map->inherits);
     struct map_extent extent;
 
-    if (!mapping_extent(entity, &extent) || !directive->attribute ||
-        (map->inherits && !directive->list))
+    if (!mapping_extent(entity, &extent))
         return;
-    map->placement.span = directive->span;
-    (directive == &map->align ? align_place : distribute_place)(entity, &extent);
-    const char *reason =
-        entity->symbol && map->placement.template ? obstacle(entity->symbol) : NULL;
-    if (reason) {
-        warn_replicated(map->scope, directive->span, entity->name, reason);
+    if (is_stated)
+        (directive == &map->align ? align_place : distribute_place)(entity, &extent);
+    if (!map->placement.template && extent.rank > 0 && (map->inherits || map->is_dynamic))
+        map->placement = distribute_by_default(entity, &extent);
+    if (!map->placement.template)
+        return;
+    map->placement.span = is_stated ? directive->span : entity->span;
+    map->placement.is_dynamic = map->is_dynamic;
+    map->placement.is_inherited = map->inherits || (!is_stated && entity->is_dummy);
+    if (!map->placement.n_aligned)
+        map->placement.n_aligned = &map->n_aligned;
+    *map->placement.n_aligned += entity->kind == ENTITY_OBJECT;
+    if (entity->is_dummy && is_stated && !map->inherits)
+        map->placement.request = map->is_descriptive ? MAPPING_DESCRIBED : MAPPING_PRESCRIBED;
+
+    const char *reason = entity->symbol ? obstacle(entity) : NULL;
+    if (reason && is_stated && extent.rank > 0 && mapping_is_spread(&map->placement, extent.rank))
+        diag_warning(map->scope->diags, WARN_DIRECTIVE, directive->span,
+                     "'%s' is replicated, because %s", entity->name, reason);
+    if (reason)
         map->placement.template = NULL;
-    }
+    else if (extent.rank > 0 && map->placement.n_aligned == &map->n_aligned &&
+             (map->inherits || map->is_dynamic))
+        make_model(entity, &extent);
 }
 
-const struct map_directives *mapping_place(struct entity *entity)
+struct map_directives *mapping_place(struct entity *entity)
 {
     if (!entity->map && entity->symbol)
         entity = g_hash_table_lookup(entity->scope->sema->mapped, entity->symbol);
@@ -218,58 +172,63 @@ const struct map_directives *mapping_place(struct entity *entity)
         map->progress = IN_PROGRESS;
         place(entity);
         map->progress = DONE;
+        /* Locals are made in the order of their list, and an align target must come first. */
+        if (entity->symbol && g_ptr_array_remove(map->scope->locals, entity->symbol))
+            g_ptr_array_add(map->scope->locals, entity->symbol);
     }
     return map && map->placement.template ? map : NULL;
 }
 
+bool mapping_of_target(struct entity *target, const struct map_extent *extent,
+                       struct mapping *placement)
+{
+    const struct map_directives *map = mapping_place(target);
+
+    if (!map)
+        return false;
+    *placement = map->placement;
+    if (!map->is_dynamic || !map->align.attribute || !target->symbol || extent->rank == 0)
+        return true;
+
+    /* Only the run knows where a target lies that may have been realigned. */
+    *placement = distribute_by_default(target, extent);
+    struct template *template = (struct template *)placement->template;
+    for (int axis = 0; axis < extent->rank; axis++)
+        template->axes[axis].format = mapping_format(&map->placement, axis);
+    template->spare_axes = (1U << extent->rank) - 1;
+    template->model = expr_variable(map->scope->arena, target->symbol);
+    placement->n_aligned = map->placement.n_aligned;
+    return true;
+}
+
 /* ---- Mappings ---- */
 
-static unsigned distributed_axes(const struct template *template)
+static bool is_partly_replicated(const struct mapping *placement, int rank)
 {
-    unsigned axes = 0;
-
-    for (int axis = 0; axis < template->rank; axis++)
-        axes |= (unsigned)(template->axes[axis].format != DIST_NONE) << axis;
-    return axes;
+    for (int along = 0; along < placement->template->rank; along++)
+        if (placement->template->axes[along].format != DIST_NONE && !placement->positions[along] &&
+            mapping_axis_along(placement, rank, along) < 0)
+            return true;
+    return false;
 }
 
-/* Move an array that sits at a fixed index of some distributed axes to a template without them. */
-static void keep_axes(const struct scope *scope, struct mapping *mapping, int rank, unsigned met)
-{
-    const struct template *whole = mapping->template;
-    struct template *part = ARENA_NEW(scope->arena, struct template, 1);
-    int renumbered[MAX_RANK] = {0};
-
-    part->name = whole->name;
-    for (int axis = 0; axis < whole->rank; axis++) {
-        if (!(met >> axis & 1))
-            continue;
-        renumbered[axis] = part->rank;
-        part->axes[part->rank] = whole->axes[axis];
-        part->axes[part->rank++].processors = NULL;
-    }
-    for (int axis = 0; axis < part->rank && __builtin_popcount(distributed_axes(part)) == 1; axis++)
-        if (part->axes[axis].format == DIST_MULTI)
-            part->axes[axis].format = DIST_BLOCK;
-    for (int axis = 0; axis < rank; axis++)
-        if (mapping->axes[axis].template_axis >= 0)
-            mapping->axes[axis].template_axis = renumbered[mapping->axes[axis].template_axis];
-    mapping->template = distribute_share(scope, part);
-}
-
+/* A vector that is replicated along some distributed axis is small beside its template, and loops
+ * read it best from a whole copy. A local procedure would notice that.
+ */
 static struct mapping *make_mapping(const struct map_directives *map, int rank)
 {
-    unsigned distributed = distributed_axes(map->placement.template), met = 0;
+    const struct mapping *placement = &map->placement;
+    bool may_move = placement->is_dynamic ||
+                    (placement->template->model && rank > 0 && mapping_is_aligned(placement, rank));
 
-    for (int axis = 0; axis < rank; axis++)
-        if (map->placement.axes[axis].template_axis >= 0)
-            met |= 1U << map->placement.axes[axis].template_axis;
-    if (map->replicated_axes & distributed || !(met & distributed))
+    if (rank == 0 || (!may_move && (!mapping_is_spread(placement, rank) ||
+                                    (rank == 1 && is_partly_replicated(placement, rank) &&
+                                     !map->scope->sema->program->has_local_procedures))))
         return NULL;
     struct mapping *mapping = ARENA_NEW(map->scope->arena, struct mapping, 1);
-    *mapping = map->placement;
-    if (distributed & ~met)
-        keep_axes(map->scope, mapping, rank, met);
+    *mapping = *placement;
+    if (!mapping_is_spread(mapping, rank))
+        mapping->spare_axes = 1U << (rank - 1);
     return mapping;
 }
 
@@ -325,7 +284,8 @@ static void resolve_entity(struct entity *entity)
     struct mapping *mapping = map ? make_mapping(map, symbol->rank) : NULL;
     if (!symbol->mapping)
         symbol->mapping = mapping;
-    else if (mapping && mapping->template != symbol->mapping->template && !entity->scope->original)
+    else if (mapping && mapping->template != symbol->mapping->template &&
+             !mapping->template->model && !entity->scope->original)
         diag_warning(
             entity->scope->diags, WARN_DIRECTIVE, mapping->span,
             "another declaration of its COMMON block maps '%s' differently, and that mapping holds",

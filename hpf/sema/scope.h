@@ -93,6 +93,7 @@ enum entity_kind {
     ENTITY_NAMELIST,
     ENTITY_TEMPLATE,
     ENTITY_PROCESSORS,
+    ENTITY_ASYNC_ID,
     ENTITY_ALIAS,    /* stands for "value" */
     ENTITY_AMBIGUOUS /* several modules give the name different meanings */
 };

@@ -132,6 +132,7 @@ static translator *const translators[S_END + 1] = {
     [S_INDEPENDENT] = directive_translate,
     [S_ADVICE] = directive_translate,
     [S_END_ADVICE] = directive_translate,
+    [S_REMAP] = remap_translate,
 };
 
 static void translate_construct(struct scope *scope, const struct syn_stmt *stmt)
@@ -154,7 +155,7 @@ static bool is_allowed_here(const struct flow *flow, enum syn_stmt_kind kind)
     enum syn_stmt_kind outer = flow->construct ? flow->construct->stmt->kind : S_END;
 
     if ((outer != S_WHERE && outer != S_FORALL) || kind == S_ASSIGNMENT || kind == S_WHERE ||
-        kind >= S_INDEPENDENT)
+        (kind >= S_INDEPENDENT && kind != S_REMAP))
         return true;
     return outer == S_FORALL && (kind == S_FORALL || kind == S_POINTER_ASSIGNMENT);
 }

@@ -7,10 +7,11 @@
 /* A construct that is being translated. */
 struct construct {
     const struct syn_stmt *stmt;
-    struct label *exit, *cycle; /* made when something jumps there */
-    struct symbol *variable;    /* of a counted DO */
-    const struct expr *mask;    /* of a WHERE */
-    bool has_indices;           /* a FORALL or DO CONCURRENT, once past its bounds */
+    struct label *exit, *cycle;      /* made when something jumps there */
+    struct symbol *variable;         /* of a counted DO */
+    struct independent *independent; /* of that DO, or NULL */
+    const struct expr *mask;         /* of a WHERE */
+    bool has_indices;                /* a FORALL or DO CONCURRENT, once past its bounds */
     struct construct *outer;
 };
 
@@ -22,7 +23,7 @@ struct flow {
     struct label *exit;
     struct construct *construct;     /* the innermost */
     struct independent *independent; /* waits for its loop */
-    int n_open_advice;               /* ON ... BEGIN and the like */
+    GPtrArray *open_advice;          /* struct syn_stmt: ON ... BEGIN and the like */
     /* Inside WHERE, FORALL and array constructors, no statement can be put before an expression. */
     int n_array_contexts;
 };
@@ -97,12 +98,14 @@ const struct expr *jump_format(struct scope *scope, const struct syn *number);
 const struct expr *jump_assigned_format(struct scope *scope, struct span span,
                                         const struct expr *variable);
 
-/* ---- allocate.c, io.c, directive.c ---- */
+/* ---- allocate.c, io.c, directive.c, remap.c ---- */
 
 void allocate_translate(struct scope *scope, const struct syn_stmt *stmt);
 void allocate_release(struct scope *scope, const struct syn_stmt *stmt);
 void io_translate(struct scope *scope, const struct syn_stmt *stmt);
 void directive_translate(struct scope *scope, const struct syn_stmt *stmt);
+void directive_check_async_id(struct scope *scope, const struct syn *id);
+void remap_translate(struct scope *scope, const struct syn_stmt *stmt);
 /* Complain if an INDEPENDENT directive is waiting and "next", which may be NULL, is no loop. */
 void directive_check_next(struct scope *scope, const struct syn_stmt *next);
 /* The waiting directive, or NULL. */

@@ -157,8 +157,30 @@ static struct rt_template template_of(const struct rt_array_spec *spec)
     return template;
 }
 
+/* The owner is one digit: the first processor of the section, plus a step for each coordinate. */
+static struct rt_tiling distribute_on_subset(const struct rt_array_spec *spec, int n_ranks)
+{
+    struct rt_tiling tiling = {.rank = spec->rank,
+                               .n_digits = 1,
+                               .radix = {n_ranks},
+                               .first_owner = (int)spec->subset.first};
+
+    for (int a = 0; a < spec->rank; a++) {
+        const struct rt_axis_mapping *axis = &spec->axes[a];
+
+        tiling.cuts[a].weight[0] = (int)(axis->rank_step - rt_round_down(axis->rank_step, n_ranks));
+        cut_axis(&tiling.cuts[a], axis, axis->format == RT_WHOLE ? 1 : (int)axis->processors,
+                 spec->bounds.lo[a], spec->bounds.hi[a]);
+    }
+    return tiling;
+}
+
 struct rt_tiling rt_distribute(const struct rt_array_spec *spec, int n_ranks)
 {
+    if (spec->subset.n_processors == n_ranks && spec->subset.first >= 0 &&
+        spec->subset.first < n_ranks)
+        return distribute_on_subset(spec, n_ranks);
+
     struct rt_template template = template_of(spec);
     struct rt_arrangement arrangement = rt_arrange(&template, n_ranks);
     struct rt_tiling tiling = {

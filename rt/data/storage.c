@@ -3,6 +3,7 @@
 
 #include "rt/base/copy.h"
 #include "rt/base/world.h"
+#include "rt/data/description.h"
 #include "rt/data/distribute.h"
 #include "rt/data/element.h"
 
@@ -25,13 +26,15 @@ static bool same_axis(const struct rt_axis_mapping *a, const struct rt_axis_mapp
 {
     return a->format == b->format && a->order == b->order && a->lo == b->lo && a->hi == b->hi &&
            a->stride == b->stride && a->offset == b->offset && a->block == b->block &&
-           a->processors == b->processors && a->is_exact == b->is_exact && !a->map && !b->map;
+           a->processors == b->processors && a->rank_step == b->rank_step &&
+           a->is_exact == b->is_exact && !a->map && !b->map;
 }
 
 static bool same_spec(const struct rt_array_spec *a, const struct rt_array_spec *b)
 {
     if (a->name != b->name || a->rank != b->rank || a->element_size != b->element_size ||
-        a->component_axes != b->component_axes)
+        a->component_axes != b->component_axes || a->subset.first != b->subset.first ||
+        a->subset.n_processors != b->subset.n_processors)
         return false;
     for (int i = 0; i < a->rank; i++)
         if (a->bounds.lo[i] != b->bounds.lo[i] || a->bounds.hi[i] != b->bounds.hi[i] ||
@@ -159,11 +162,10 @@ void rt_storage_changed(struct rt_storage *storage, const struct rt_patch *patch
     rt_element_cache_clear(storage->cache);
 }
 
-struct rt_array *rt_array_new(const struct rt_array_spec *spec)
+struct rt_storage *rt_storage_new(const struct rt_array_spec *spec)
 {
     const struct remembered_mapping *mapping = remember(spec);
     struct rt_storage *storage = rt_allocate(sizeof *storage);
-    struct rt_array *array = rt_allocate(sizeof *array);
 
     *storage = (struct rt_storage){
         .n_users = 1,
@@ -174,41 +176,60 @@ struct rt_array *rt_array_new(const struct rt_array_spec *spec)
         .is_blank = true,
     };
     allocate_tiles(storage);
-    *array = (struct rt_array){.storage = storage, .bounds = spec->bounds};
-    return array;
+    return storage;
 }
 
-struct rt_array *rt_array_alias(struct rt_array *array, const int64_t *lower)
+void rt_storage_release(struct rt_storage *storage)
 {
-    const struct rt_shape *shape = &array->storage->shape;
-    struct rt_array *alias = rt_allocate(sizeof *alias);
-
-    *alias = (struct rt_array){.storage = array->storage};
-    array->storage->n_users++;
-    for (int a = 0; a < shape->rank; a++) {
-        alias->shift[a] = lower[a] - shape->bounds.lo[a];
-        alias->bounds.lo[a] = lower[a];
-        alias->bounds.hi[a] = shape->bounds.hi[a] + alias->shift[a];
-    }
-    return alias;
-}
-
-void rt_array_free(struct rt_array *array)
-{
-    if (!array)
-        return;
-
-    struct rt_storage *storage = array->storage;
-
-    free(array);
     if (--storage->n_users > 0)
         return;
+    rt_description_free(storage->description);
     rt_element_cache_free(storage->cache);
     rt_pages_free(&storage->pages);
     rt_tiling_free(&storage->tiling);
     free(storage->tiles.items);
     free(storage->fresh.entries.items);
     free(storage);
+}
+
+struct rt_array *rt_array_of(struct rt_storage *storage)
+{
+    struct rt_array *array = rt_allocate(sizeof *array);
+
+    *array = (struct rt_array){.storage = storage, .bounds = storage->shape.bounds};
+    return array;
+}
+
+struct rt_array *rt_array_new(const struct rt_array_spec *spec)
+{
+    return rt_array_of(rt_storage_new(spec));
+}
+
+struct rt_array *rt_array_view(const struct rt_part *part, const int64_t *lower)
+{
+    const struct rt_array *array = part->array;
+    const struct rt_box *box = part->is_section ? &part->box : &array->bounds;
+    struct rt_array *view = rt_array_of(array->storage);
+
+    array->storage->n_users++;
+    for (int a = 0; a < array->storage->shape.rank; a++) {
+        view->shift[a] = array->shift[a] + lower[a] - box->lo[a];
+        view->bounds.lo[a] = lower[a];
+        view->bounds.hi[a] = lower[a] + box->hi[a] - box->lo[a];
+    }
+    return view;
+}
+
+struct rt_array *rt_array_alias(struct rt_array *array, const int64_t *lower)
+{
+    return rt_array_view(&(struct rt_part){.array = array}, lower);
+}
+
+void rt_array_free(struct rt_array *array)
+{
+    if (array)
+        rt_storage_release(array->storage);
+    free(array);
 }
 
 const struct rt_box *rt_array_bounds(const struct rt_array *array)

@@ -22,15 +22,22 @@ struct rt_storage {
     struct rt_pages pages;
     bool is_blank; /* never written */
 
+    struct rt_description *description; /* NULL if it was not made from a placement */
+
     struct rt_fresh_list fresh;
     struct rt_element_cache *cache; /* NULL until an element is read from afar */
 };
 
 struct rt_array {
     struct rt_storage *storage;
-    struct rt_box bounds;
+    struct rt_box bounds;       /* which may take in only a part of the storage */
     int64_t shift[RT_MAX_RANK]; /* an index of the array less the storage's */
 };
+
+/* With one user, whom rt_array_of turns into an array. */
+struct rt_storage *rt_storage_new(const struct rt_array_spec *spec);
+void rt_storage_release(struct rt_storage *storage);
+struct rt_array *rt_array_of(struct rt_storage *storage);
 
 /* Collective. Make the shadows reach at least this far. If they grow, the tiles move. */
 void rt_storage_widen(struct rt_storage *storage, const struct rt_box *shadows);

@@ -37,7 +37,7 @@ int64_t rt_cut_find(const struct rt_cut *cut, int64_t index)
 /* Fill in the rest of the tile from its ranges. */
 static void locate(const struct rt_tiling *tiling, struct rt_tile *tile)
 {
-    int sums[RT_MAX_RANK] = {0};
+    int sums[RT_MAX_RANK] = {tiling->first_owner};
 
     tile->number = 0;
     for (int a = tiling->rank - 1; a >= 0; a--) {

@@ -25,7 +25,8 @@ struct rt_tiling {
     struct rt_cut cuts[RT_MAX_RANK];
     int n_digits;
     int radix[RT_MAX_RANK];
-    bool is_multi; /* every rank has tiles in every slab */
+    int first_owner; /* added to the lowest digit */
+    bool is_multi;   /* every rank has tiles in every slab */
 };
 
 void rt_tiling_free(struct rt_tiling *tiling);

@@ -7,7 +7,6 @@ program copied
   data a /1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12/
   ! WARNING: 'a' is copied to every rank for 'flat', because its dummy argument has another shape
   call flat(a)
-  ! WARNING: 'a' is copied to every rank for 'halve', because it gets part of the array
   call halve(a(2,:), 3)
   ! WARNING: 'a' is copied to every rank for 'swap'
   call swap(a(1,1), a(1,3), 4)

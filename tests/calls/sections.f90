@@ -1,7 +1,7 @@
-! Sections, shifted bounds and inquiries in inlined bodies; the actual's mapping wins.
+! Sections, shifted bounds and inquiries in inlined bodies.
 ! PROCS: 1 4
 ! DUMP-NOT webs: call fill
-! DUMP webs: spare(0:5) on line(block at 2*i + 3)
+! DUMP webs: spare(0:5) on v(cyclic)
 module parts
   implicit none
 contains

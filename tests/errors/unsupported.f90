@@ -34,11 +34,3 @@ subroutine quadruple
   ! ERROR: not supported: INTEGER of kind 16
   integer(16) :: x
 end subroutine
-
-subroutine remapped
-  real :: a(8)
-  ! ERROR: not supported: the DYNAMIC directive
-!HPF$ DYNAMIC a
-  ! ERROR: not supported: the REDISTRIBUTE directive
-!HPF$ REDISTRIBUTE a(CYCLIC)
-end subroutine
