@@ -21,7 +21,7 @@ void check_arguments(struct program *program, const struct stmt *stmt, GPtrArray
 
 /* The parts of check_assertions. */
 void check_independence(struct program *program);
-void check_locality(struct program *program);
-void check_agreement(struct program *program);
+/* "loop" in a block that is never partitioned. */
+struct stmt *check_serially(struct arena *arena, struct stmt *loop);
 
 #endif

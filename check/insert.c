@@ -1,5 +1,6 @@
 /* The walk that puts checks before statements. */
 #include "check/check.h"
+#include "check/claims.h"
 #include "hpf/ir/io.h"
 #include "hpf/ir/probe.h"
 #include "hpf/opt/edit.h"
@@ -33,12 +34,25 @@ static void insert_in_list(struct program *program, GPtrArray *stmts, bool skips
 
 void check_insert(struct program *program)
 {
+    if (program->options->checks & CHECKS_ASSERTIONS)
+        claims_expand(program);
     FOR_EACH (struct procedure, procedure, program->options->checks ? program->procedures : NULL)
         insert_in_list(program, procedure->body, false);
+}
+
+struct stmt *check_serially(struct arena *arena, struct stmt *loop)
+{
+    struct stmt *block = stmt_like(arena, loop, STMT_BLOCK, 0);
+
+    block->is_fallback = true;
+    g_ptr_array_add(block->body, loop);
+    return block;
 }
 
 void check_assertions(struct program *program)
 {
     if (!(program->options->checks & CHECKS_ASSERTIONS))
         return;
+    claims_resolve(program);
+    check_independence(program);
 }

@@ -59,8 +59,7 @@ static unsigned constant_axes(const struct access *access)
     return axes;
 }
 
-/* A variable that is not yet in the nest's list. The accesses point to it. */
-static struct variable *variable_new(struct arena *arena, GPtrArray *accesses)
+struct variable *variable_new(struct arena *arena, GPtrArray *accesses)
 {
     struct variable *variable = ARENA_NEW(arena, struct variable, 1);
 

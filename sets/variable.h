@@ -28,6 +28,9 @@ struct variable {
     const struct selection *selection;
 };
 
+/* A variable that is not yet in the nest's list. The accesses point to it. */
+struct variable *variable_new(struct arena *arena, GPtrArray *accesses);
+
 /* Fill in the nest's "variables", "live_loops" and "outputs". Return false if there is an obstacle,
  * which any output is.
  */

@@ -153,12 +153,15 @@ static const struct c_expr *invoke(struct call *call, bool may_defer)
 
     const struct c_expr *invoked = invocation(call);
     const struct c_expr *result = NULL;
+    bool is_watched = !runs_once && probe_watches(emitter, call->expr);
 
     if (strcmp(call->result_type, "void") != 0) {
-        if (may_defer && !runs_once && c_block_is_empty(call->after))
+        if (may_defer && !runs_once && !is_watched && c_block_is_empty(call->after))
             return invoked;
         result = emit_temporary(emitter, block, call->result_type, "result", NULL);
     }
+    if (is_watched)
+        probe_watch_call(emitter, block, sharing, call->expr, call->arguments, result);
     if (runs_once)
         block = c_if(block, c_call0(arena, "rt_alone_begin"))->body;
     c_evaluate(block, result ? c_binary(C_ASSIGN, result, invoked) : invoked);

@@ -360,6 +360,12 @@ void foreign_locate(struct emitter *emitter, struct c_block *block, struct c_blo
 /* ---- probe.c ---- */
 
 void probe_emit(struct emitter *emitter, struct c_block *block, const struct expr *call);
+bool probe_watches(const struct emitter *emitter, const struct expr *call);
+/* For --check=assertions, around a foreign call that runs on every rank: add to "block" and to
+ * "after" the test that all ranks get the same from it. "result" may be NULL.
+ */
+void probe_watch_call(struct emitter *emitter, struct c_block *block, struct c_block *after,
+                      const struct expr *call, const GPtrArray *arguments, const struct c_expr *result);
 /* If "stmt" has a row of its own in a profile, charge the rest of "block" to its line. */
 void probe_mark_line(struct emitter *emitter, struct c_block *block, const struct stmt *stmt);
 

@@ -2,7 +2,9 @@
 #include "hpf/ir/probe.h"
 
 #include "codegen/host/host.h"
+#include "hpf/ir/walk.h"
 #include "hpf/opt/edit.h"
+#include "hpf/support/options.h"
 
 /* Loops that are deeper, or so short, count towards the statement around them. */
 enum { MAX_PROFILED_DEPTH = 1, MIN_PROFILED_TRIPS = 16 };
@@ -69,6 +71,72 @@ void probe_emit(struct emitter *emitter, struct c_block *block, const struct exp
         args[a] = probe_argument(emitter, block, call->args[a]);
     c_evaluate(block,
                c_apply(c_name(arena, probe_text_of(arena, call->args[0])), call->n_args, args));
+}
+
+/* ---- Replicated values ---- */
+
+bool probe_watches(const struct emitter *emitter, const struct expr *call)
+{
+    return emitter->program->options->checks & CHECKS_ASSERTIONS && emitter->region_depth == 0 &&
+           call_callee(call) && !call_callee(call)->body;
+}
+
+/* Libraries keep addresses, which do differ, in 8-byte integers. */
+static bool is_comparable(struct type type, const struct procedure *callee)
+{
+    if (type.base == TYPE_INTEGER && type.kind == (int)sizeof(void *))
+        return callee->is_pure && callee->has_explicit_interface;
+    return type.base >= TYPE_INTEGER && type.base <= TYPE_LOGICAL && type.kind <= (int)sizeof(double);
+}
+
+static void compare(struct emitter *emitter, struct c_block *block, const char *what,
+                    struct type type, const struct c_expr *data, const struct c_expr *size)
+{
+    struct arena *arena = emitter->arena;
+
+    c_evaluate(block, c_call(arena, "rt_check_agreed",
+                             c_text(arena, emit_position(emitter, emitter->stmt->span)),
+                             c_text(arena, what), data, size, c_int(arena, type.kind),
+                             c_int(arena, type.base == TYPE_REAL || type.base == TYPE_COMPLEX)));
+}
+
+static bool is_watched(const struct argument *argument, const struct procedure *callee)
+{
+    const struct symbol *base = argument->actual ? expr_base(argument->actual) : NULL;
+
+    return base && argument->is_written && is_comparable(argument->actual->type, callee) &&
+           !base->mapping && !has_attribute(base, ATTR_OPTIONAL) && argument->passing != PASS_HOLDER &&
+           !(argument->actual->kind == EXPR_VARIABLE && base->shape == SHAPE_ASSUMED_SIZE);
+}
+
+/* What was undefined before the call may differ for that reason, unless it is surely set. */
+void probe_watch_call(struct emitter *emitter, struct c_block *block, struct c_block *after,
+                      const struct expr *call, const GPtrArray *arguments, const struct c_expr *result)
+{
+    struct arena *arena = emitter->arena;
+    const struct procedure *callee = call_callee(call);
+
+    if (result && call->rank == 0 && is_comparable(call->type, callee))
+        compare(emitter, after, arena_printf(arena, "the result of '%s'", callee->name), call->type,
+                c_address(result), c_sizeof(arena, emit_type(emitter, call->type)));
+    FOR_EACH (const struct argument, argument, arguments) {
+        if (!is_watched(argument, callee))
+            continue;
+
+        const struct expr *actual = argument->actual;
+        const struct c_expr *size = c_multiply(emit_element_count(emitter, block, actual),
+                                               emit_element_size(emitter, block, actual));
+        struct c_block *test = after;
+
+        if (actual->rank > 0 || has_attribute(argument->dummy, ATTR_INTENT_IN) ||
+            !has_attribute(argument->dummy, ATTR_INTENT_OUT))
+            test = c_if(after, emit_temporary(emitter, block, "bool", "agreed",
+                                              c_call(arena, "rt_is_agreed",
+                                                     emit_data(emitter, block, actual, NULL), size)))->body;
+        compare(emitter, test,
+                arena_printf(arena, "after the call of '%s', '%s'", callee->name, expr_base(actual)->name),
+                actual->type, emit_data(emitter, test, actual, NULL), size);
+    }
 }
 
 /* ---- The profile ---- */

@@ -82,6 +82,11 @@ const struct expr *const *probe_args(const struct stmt *stmt, const char *functi
     return is_named ? args + 1 : NULL;
 }
 
+const struct expr *probe_operand(const struct expr *arg)
+{
+    return arg->kind == EXPR_OPERATOR && arg->op == OP_PARENTHESES ? arg->args[0] : arg;
+}
+
 const struct expr *probe_text(struct arena *arena, const char *text)
 {
     return expr_string(arena, text, strlen(text));

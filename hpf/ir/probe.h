@@ -31,6 +31,9 @@ bool stmt_is_probe(const struct stmt *stmt);
 /* The arguments after the function's name if "stmt" is a probe of "function", else NULL. */
 const struct expr *const *probe_args(const struct stmt *stmt, const char *function);
 
+/* The designator or value that an argument was made from. */
+const struct expr *probe_operand(const struct expr *arg);
+
 const struct expr *probe_text(struct arena *arena, const char *text);
 const struct expr *probe_list(struct arena *arena, int n_items, const struct expr *const *items);
 /* The C string that probe_text was given. */

@@ -361,7 +361,7 @@ static void assign_through_temporary(struct lowerer *l, const struct level *spac
 
 static bool is_trusted(const struct level *space, const struct assignment *a)
 {
-    while (space && (space->is_trusted || !space->index))
+    while (space && (space->directive || !space->index))
         space = space->outer;
     return !space && a->target->rank == 0;
 }

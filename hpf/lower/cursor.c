@@ -69,7 +69,7 @@ struct stmt *lower_enter_if(struct lowerer *l, const struct expr *condition)
     return test;
 }
 
-void lower_enter_do(struct lowerer *l, struct symbol *index, struct range range,
+struct stmt *lower_enter_do(struct lowerer *l, struct symbol *index, struct range range,
                     enum loop_order order)
 {
     struct stmt *loop = stmt_do(l->arena, l->span, index, range.first, range.last, range.step);
@@ -82,6 +82,7 @@ void lower_enter_do(struct lowerer *l, struct symbol *index, struct range range,
     }
     lower_emit(l, loop);
     lower_enter(l, loop->body);
+    return loop;
 }
 
 void lower_enter_loops(struct lowerer *l, int rank, const struct range *ranges,

@@ -45,7 +45,7 @@ struct level {
     struct symbol *index; /* NULL for a condition */
     struct range range;
     const struct expr *condition;
-    bool is_trusted; /* a directive says that its iterations are independent */
+    const struct independent *directive; /* if one says that its iterations are independent */
 };
 
 enum loop_order { IN_ORDER, ANY_ORDER };
@@ -63,7 +63,7 @@ void lower_emit_call(struct lowerer *l, const struct expr *call);
 void lower_enter(struct lowerer *l, GPtrArray *stmts);
 /* Emit an IF and go into its body. */
 struct stmt *lower_enter_if(struct lowerer *l, const struct expr *condition);
-void lower_enter_do(struct lowerer *l, struct symbol *index, struct range range,
+struct stmt *lower_enter_do(struct lowerer *l, struct symbol *index, struct range range,
                     enum loop_order order);
 /* Enter a nest with the first axis innermost, and set "at" to the position of its iteration. */
 void lower_enter_loops(struct lowerer *l, int rank, const struct range *ranges,

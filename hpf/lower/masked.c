@@ -173,7 +173,7 @@ static void lower_forall(struct lowerer *l, const struct level *outer, const str
         level->range.first = fixed_bound(l, outer, forall->exprs[i + 1], targets);
         level->range.last = fixed_bound(l, outer, forall->exprs[i + 2], targets);
         level->range.step = fixed_bound(l, outer, forall->exprs[i + 3], targets);
-        level->is_trusted = forall->independent != NULL;
+        level->directive = forall->independent;
         space = level;
     }
     if (mask) {

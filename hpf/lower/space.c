@@ -19,7 +19,11 @@ static void enter_levels(struct lowerer *l, const struct level *level, struct st
                                 lower_prepare(l, level->range.step)};
 
     g_ptr_array_add(block->locals, level->index);
-    lower_enter_do(l, level->index, range, order);
+
+    struct stmt *loop = lower_enter_do(l, level->index, range, order);
+
+    if (level->directive && loop->independent)
+        loop->independent = level->directive;
 }
 
 struct draft lower_begin_nest(struct lowerer *l, const struct level *space, enum loop_order order)

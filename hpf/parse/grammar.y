@@ -49,7 +49,8 @@ static void fortran_error(const struct extent *extent, struct parser *p, void *s
 %token T_IF T_ELSE_IF T_THEN T_ELSE T_SELECT T_CASE T_CASE_DEFAULT T_WHERE T_ELSEWHERE T_FORALL
 %token T_WHILE T_CONCURRENT T_BLOCK T_ASSOCIATE T_CALL T_CONTINUE T_GOTO T_RETURN T_PAUSE T_ALLOCATE
 %token <code> T_ALIGN T_DISTRIBUTE T_MAP_ATTRIBUTE T_RANGE T_SEQUENCE T_END_ADVICE
-%token T_WITH T_ONTO T_INDEPENDENT T_NEW T_REDUCTION T_ON T_HOME T_UNION T_LOCAL T_BEGIN T_REFLECT
+%token <code> T_HOME T_LOCAL
+%token T_WITH T_ONTO T_INDEPENDENT T_NEW T_REDUCTION T_ON T_UNION T_BEGIN T_REFLECT
 %token T_INDEX_REUSE T_REMAP T_ASYNC T_ASYNC_WAIT T_NOBUFFER T_TASK_REGION
 
 %type <stmt> statement unit_start specification construct construct_part action assignment directive
@@ -340,13 +341,13 @@ directive:
   | T_INDEPENDENT opt_list clauses { $$ = STMT(@$, S_INDEPENDENT, .attributes = $3); }
   | clause clauses { $$ = STMT(@$, S_ADVICE, .attributes = ADD($2, $1)); }
   | T_INDEX_REUSE opt_list designators {
-        $$ = STMT(@$, S_ADVICE, .attributes = LIST(syn_attribute(p, @$, SYN_HOME, $3)));
+        $$ = STMT(@$, S_ADVICE, .attributes = LIST(syn_attribute(p, @$, SYN_INDEX_REUSE, $3)));
     }
 
 transfer:
     T_REMAP mapping { $$ = $2; $$->kind = S_REMAP; $$->span = parser_span(p, @$); }
-  | T_REFLECT list { $$ = STMT(@$, S_ADVICE, .attributes = LIST(syn_attribute(p, @$, SYN_HOME, $2))); }
-  | T_REFLECT designators { $$ = STMT(@$, S_ADVICE, .attributes = LIST(syn_attribute(p, @$, SYN_HOME, $2))); }
+  | T_REFLECT list { $$ = STMT(@$, S_ADVICE, .attributes = LIST(syn_attribute(p, @$, SYN_REFLECT, $2))); }
+  | T_REFLECT designators { $$ = STMT(@$, S_ADVICE, .attributes = LIST(syn_attribute(p, @$, SYN_REFLECT, $2))); }
 
 asynchronous:
     T_ASYNC '(' argument ')' { $$ = $3; }
@@ -407,10 +408,10 @@ clause:
         $$->text = $3->text;
     }
   | T_ON opt_list { $$ = syn_attribute(p, @$, SYN_HOME, $2); }
-  | T_LOCAL opt_list { $$ = syn_attribute(p, @$, SYN_HOME, $2); }
-  | T_HOME designator { $$ = syn_attribute(p, @$, SYN_HOME, LIST($2)); }
-  | T_HOME '(' designator ')' { $$ = syn_attribute(p, @$, SYN_HOME, LIST($3)); }
-  | T_HOME '(' designator ',' list ')' { $$ = syn_attribute(p, @$, SYN_HOME, LIST($3)); }
+  | T_LOCAL opt_list { $$ = syn_attribute(p, @$, $1, $2); }
+  | T_HOME designator { $$ = syn_attribute(p, @$, $1, LIST($2)); }
+  | T_HOME '(' designator ')' { $$ = syn_attribute(p, @$, $1, LIST($3)); }
+  | T_HOME '(' designator ',' list ')' { $$ = syn_attribute(p, @$, $1, LIST($3)); }
   | T_UNION { $$ = syn_attribute(p, @$, SYN_HOME, NULL); }
   | T_UNION designator { $$ = syn_attribute(p, @$, SYN_HOME, LIST($2)); }
   | T_BEGIN { $$ = syn_attribute(p, @$, SYN_BEGIN, NULL); }

@@ -96,7 +96,12 @@ enum syn_attribute {
     SYN_TEMPLATE,
 
     SYN_BEGIN,
-    SYN_HOME, /* items: references. Also stands for RESIDENT, LOCAL, REFLECT and INDEX_REUSE */
+    SYN_HOME, /* items: references; likewise for the next five */
+    SYN_EXT_HOME,
+    SYN_LOCAL,
+    SYN_RESIDENT,
+    SYN_REFLECT,
+    SYN_INDEX_REUSE,
     SYN_NEW,
     SYN_REDUCTION /* text: the kind, or NULL */
 };

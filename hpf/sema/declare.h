@@ -82,6 +82,8 @@ int64_t variable_element_count(const struct symbol *symbol);
 /* Lay out COMMON and EQUIVALENCE. This comes before any other use of their members. */
 void storage_associate(struct sema *sema);
 /* Give their names to the COMMON blocks that foreign code may use, once calls are linked. */
+/* commons.c: for --check=consistency, once all bodies are there. */
+void commons_compare(const struct sema *sema);
 void storage_export(struct sema *sema);
 /* Bytes of one element. */
 int64_t storage_size(struct type type);

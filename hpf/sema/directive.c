@@ -191,4 +191,5 @@ void directive_translate(struct scope *scope, const struct syn_stmt *stmt)
         flow->independent = independent;
     else
         pass_on_new_variables(flow, independent);
+    advice_translate(scope, stmt);
 }

@@ -282,6 +282,7 @@ static void resolve_entity(struct entity *entity)
     if (!symbol)
         return;
     struct mapping *mapping = map ? make_mapping(map, symbol->rank) : NULL;
+    entity->own_mapping = mapping;
     if (!symbol->mapping)
         symbol->mapping = mapping;
     else if (mapping && mapping->template != symbol->mapping->template &&

@@ -121,6 +121,7 @@ struct entity {
     enum progress resolved;
     bool is_faulty;
     struct symbol *symbol;
+    const struct mapping *own_mapping; /* by its own directives, which COMMON may overrule */
     const struct expr *value; /* of a scalar named constant or an alias */
     struct procedure *procedure;
     struct derived_type *derived;

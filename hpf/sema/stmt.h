@@ -103,6 +103,8 @@ const struct expr *jump_assigned_format(struct scope *scope, struct span span,
 void allocate_translate(struct scope *scope, const struct syn_stmt *stmt);
 void allocate_release(struct scope *scope, const struct syn_stmt *stmt);
 void io_translate(struct scope *scope, const struct syn_stmt *stmt);
+/* advice.c: what --check=assertions needs to know of a directive that has been checked. */
+void advice_translate(struct scope *scope, const struct syn_stmt *stmt);
 void directive_translate(struct scope *scope, const struct syn_stmt *stmt);
 void directive_check_async_id(struct scope *scope, const struct syn *id);
 void remap_translate(struct scope *scope, const struct syn_stmt *stmt);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-void rt_check_fail(const char *where, const char *message, int n_values, const int64_t *values)
+char *rt_fill_in(const char *message, int n_values, const int64_t *values)
 {
     char *text =
         rt_allocate(strlen(message) + (size_t)n_values * sizeof "-9223372036854775808" + 1);
@@ -20,7 +20,12 @@ void rt_check_fail(const char *where, const char *message, int n_values, const i
         message += length + 2;
     }
     stpcpy(end, message);
-    rt_fatal("%s: check failed: %s", where, text);
+    return text;
+}
+
+void rt_check_fail(const char *where, const char *message, int n_values, const int64_t *values)
+{
+    rt_fatal("%s: check failed: %s", where, rt_fill_in(message, n_values, values));
 }
 
 void rt_report_copy(const char *where, const char *procedure, const char *dummy, const char *array,
