@@ -63,6 +63,6 @@ CHPF$ DISTRIBUTE v(CYCLIC)
       end
 
       subroutine agrees
-      real w(0:7)
+      real w(8)
       common /other/ w
       end
