@@ -48,7 +48,8 @@ static bool is_claimed(const struct stmt *claim, const struct expr *element)
 
 static const struct expr *target_of(const struct stmt *stmt)
 {
-    return stmt->kind == STMT_ASSIGN && may_be_mapped_element(stmt->exprs[0]) ? stmt->exprs[0] : NULL;
+    return stmt->kind == STMT_ASSIGN && may_be_mapped_element(stmt->exprs[0]) ? stmt->exprs[0]
+                                                                              : NULL;
 }
 
 static bool add_probe(const struct expr *expr, void *user)
@@ -68,7 +69,8 @@ static bool add_probe(const struct expr *expr, void *user)
         [HELD_HOME] = search->home,
         [HELD_ELEMENT] = expr};
 
-    g_ptr_array_add(search->out, probe_new(arena, search->stmt, HELD_PROBE, G_N_ELEMENTS(args), args));
+    g_ptr_array_add(search->out,
+                    probe_new(arena, search->stmt, HELD_PROBE, G_N_ELEMENTS(args), args));
     return true;
 }
 
@@ -94,7 +96,8 @@ static bool find_home_loop(struct stmt *stmt, void *user)
 {
     struct index_search *search = user;
 
-    search->is_found |= stmt->kind == STMT_DO && expr_mentions(search->home, expr_base(stmt->exprs[0]));
+    search->is_found |=
+        stmt->kind == STMT_DO && expr_mentions(search->home, expr_base(stmt->exprs[0]));
     return true;
 }
 
@@ -123,7 +126,8 @@ static void expand_list(struct context context, GPtrArray *stmts)
 
 static void expand_stmt(struct context context, struct stmt *stmt, bool has_home, GPtrArray *out)
 {
-    struct search search = {&context, stmt, context.claim && has_home ? home_of(&context, stmt) : NULL, out};
+    struct search search = {&context, stmt,
+                            context.claim && has_home ? home_of(&context, stmt) : NULL, out};
 
     for (int e = stmt->n_exprs - 1; e >= 0 && search.home && !stmt_is_probe(stmt); e--)
         expr_walk(stmt->exprs[e], add_probe, &search);
@@ -159,7 +163,8 @@ static guint expand_from(struct context context, const GPtrArray *old, guint fir
     bool has_home = true;
 
     for (guint s = first; context.home && line == 0 && s < old->len && has_home &&
-                          !probe_args(old->pdata[s], ADVICE_END_PROBE); s++)
+                          !probe_args(old->pdata[s], ADVICE_END_PROBE);
+         s++)
         has_home = !awaits_index(&context, old->pdata[s]);
     while (first < old->len) {
         struct stmt *stmt = old->pdata[first];

@@ -14,6 +14,7 @@ struct watch {
     struct surroundings around;
     struct arena *arena;
     int n_loops;
+    GPtrArray *reductions; /* struct reduction_clause: of the loops around the place at hand */
 
     /* Of the loop at hand */
     const struct stmt *loop;
@@ -98,7 +99,8 @@ static bool is_sure(const struct watch *w, const struct expr *reference, unsigne
     return true;
 }
 
-static void add_probe(struct symbol *symbol, const struct expr *reference, unsigned mode, void *user)
+static void add_probe(struct symbol *symbol, const struct expr *reference, unsigned mode,
+                      void *user)
 {
     struct watch *w = user;
     struct arena *arena = w->arena;
@@ -126,7 +128,8 @@ static void add_probe(struct symbol *symbol, const struct expr *reference, unsig
         expr_logical(arena, w->wants_writes),
         expr_logical(arena, may_be_scratch)};
 
-    g_ptr_array_add(w->out, probe_new(arena, w->stmt, "rt_iteration_access", G_N_ELEMENTS(args), args));
+    g_ptr_array_add(w->out,
+                    probe_new(arena, w->stmt, "rt_iteration_access", G_N_ELEMENTS(args), args));
     w->n_probes++;
 }
 
@@ -155,7 +158,8 @@ static bool has_directive(const struct stmt *stmt)
 }
 
 /* Leave in "doubtful" what may tie the iterations, or return NULL if the sets cannot tell. */
-static GHashTable *find_doubtful(const struct watch *w, const struct stmt *loop, GHashTable *doubtful)
+static GHashTable *find_doubtful(const struct watch *w, const struct stmt *loop,
+                                 GHashTable *doubtful)
 {
     const GPtrArray *found = carried_find(&w->around, loop, &(const char *){0});
 
@@ -176,13 +180,14 @@ static struct stmt *watched(struct watch *w, struct stmt *loop)
     w->doubtful = find_doubtful(w, loop, doubtful);
     access_visit_all(w->around.effects, loop->body, note_written, written);
     stmt_walk(loop, note_exempt, exempt);
-    FOR_EACH (const struct reduction_clause, clause, loop->independent->reductions)
+    FOR_EACH (const struct reduction_clause, clause, w->reductions)
         g_hash_table_add(exempt, clause->variable);
     stmts_expand(loop->body, add_probes, w);
     if (w->n_probes == 0)
         return loop;
 
-    struct stmt *block = check_serially(arena, loop), *directive = stmt_like(arena, loop, STMT_BLOCK, 0);
+    struct stmt *block = check_serially(arena, loop),
+                *directive = stmt_like(arena, loop, STMT_BLOCK, 0);
     const struct expr *const args[] = {expr_int4(arena, w->n_loops++),
                                        probe_text(arena, expr_base(loop->exprs[0])->name)};
 
@@ -196,18 +201,25 @@ static struct stmt *watched(struct watch *w, struct stmt *loop)
 static void watch_list(struct watch *w, GPtrArray *stmts)
 {
     FOR_EACH (struct stmt, stmt, stmts) {
-        if (has_directive(stmt))
+        const guint n_reductions = w->reductions->len;
+
+        if (has_directive(stmt)) {
+            g_ptr_array_extend(w->reductions, stmt->independent->reductions, NULL, NULL);
             stmts->pdata[stmt_index] = watched(w, stmt);
+        }
         watch_list(w, stmt->body);
         watch_list(w, stmt->orelse);
+        g_ptr_array_set_size(w->reductions, (int)n_reductions);
     }
 }
 
 void check_independence(struct program *program)
 {
     struct effects *effects = effects_new(program);
-    struct watch w = {.around = {.sets = sets_new(program->arena), .program = program, .effects = effects},
-                      .arena = program->arena};
+    struct watch w = {
+        .around = {.sets = sets_new(program->arena), .program = program, .effects = effects},
+        .arena = program->arena,
+        .reductions = arena_list(effects->arena)};
 
     FOR_EACH (const struct procedure, procedure, program->procedures)
         watch_list(&w, procedure->body);

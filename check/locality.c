@@ -19,12 +19,14 @@ struct resolver {
 
 static bool is_mapped_part(const struct expr *expr)
 {
-    return expr_is_mapped(expr) && (expr->kind == EXPR_VARIABLE ||
-                                    (expr->kind == EXPR_INDEX && expr->args[0]->kind == EXPR_VARIABLE));
+    return expr_is_mapped(expr) &&
+           (expr->kind == EXPR_VARIABLE ||
+            (expr->kind == EXPR_INDEX && expr->args[0]->kind == EXPR_VARIABLE));
 }
 
 /* The first or last index that an array, an element or a section has on an axis. */
-static const struct expr *end_of(struct arena *arena, const struct expr *part, int axis, bool is_last)
+static const struct expr *end_of(struct arena *arena, const struct expr *part, int axis,
+                                 bool is_last)
 {
     if (part->kind == EXPR_VARIABLE)
         return (is_last ? expr_upper_bound : expr_lower_bound)(arena, part, axis);
@@ -35,7 +37,8 @@ static const struct expr *end_of(struct arena *arena, const struct expr *part, i
 }
 
 /* Where the element lies on an axis of its template, or NULL. */
-static const struct expr *position(struct arena *arena, const struct expr *element, int template_axis)
+static const struct expr *position(struct arena *arena, const struct expr *element,
+                                   int template_axis)
 {
     const struct symbol *array = expr_base(element);
 
@@ -67,7 +70,8 @@ static bool lie_together(struct arena *arena, const struct expr *home, const str
 
 static bool needs_runtime(struct arena *arena, const struct expr *const *held)
 {
-    const struct expr *home = probe_operand(held[HELD_HOME]), *element = probe_operand(held[HELD_ELEMENT]);
+    const struct expr *home = probe_operand(held[HELD_HOME]),
+                      *element = probe_operand(held[HELD_ELEMENT]);
 
     return is_mapped_part(home) && is_mapped_part(element) && !lie_together(arena, home, element);
 }
@@ -80,7 +84,8 @@ static bool survey(struct stmt *stmt, void *user)
 
     if (reflect)
         g_hash_table_add(r->reflected, expr_base(reflect[0]));
-    r->has_local |= held && expr_is_integer(held[HELD_CLAIM], CLAIM_LOCAL) && needs_runtime(r->arena, held);
+    r->has_local |=
+        held && expr_is_integer(held[HELD_CLAIM], CLAIM_LOCAL) && needs_runtime(r->arena, held);
     return true;
 }
 
@@ -96,7 +101,8 @@ static const struct expr *corner(struct arena *arena, const struct expr *part, b
 }
 
 /* The low and the high width of each axis. */
-static const struct expr *shadow_of(const struct resolver *r, const struct symbol *array, bool is_used)
+static const struct expr *shadow_of(const struct resolver *r, const struct symbol *array,
+                                    bool is_used)
 {
     const struct expr *widths[2 * MAX_RANK] = {0};
     const struct mapping_axis *axes = array->mapping->axes;
@@ -115,7 +121,8 @@ static struct stmt *held_call(const struct resolver *r, const struct stmt *stmt,
                               const struct expr *const *held)
 {
     struct arena *arena = r->arena;
-    const struct expr *home = probe_operand(held[HELD_HOME]), *element = probe_operand(held[HELD_ELEMENT]);
+    const struct expr *home = probe_operand(held[HELD_HOME]),
+                      *element = probe_operand(held[HELD_ELEMENT]);
     const struct expr *const args[] = {
         expr_logical(arena, expr_is_integer(held[HELD_CLAIM], CLAIM_LOCAL)),
         held[HELD_DIRECTIVE],
@@ -143,10 +150,11 @@ static void resolve(struct stmt *stmt, GPtrArray *out, void *user)
     if (held && needs_runtime(arena, held))
         g_ptr_array_add(out, held_call(r, stmt, held));
     else if (data && r->has_local && is_mapped_part(data))
-        g_ptr_array_add(out, probe_new(arena, stmt, reflect ? "rt_note_reflect" : "rt_note_refresh", 2,
-                                       EXPRS(expr_variable(arena, expr_base(data)),
-                                             reflect ? shadow_of(r, expr_base(data), true)
-                                                     : corner(arena, data, false))));
+        g_ptr_array_add(out,
+                        probe_new(arena, stmt, reflect ? "rt_note_reflect" : "rt_note_refresh", 2,
+                                  EXPRS(expr_variable(arena, expr_base(data)),
+                                        reflect ? shadow_of(r, expr_base(data), true)
+                                                : corner(arena, data, false))));
     else if (!held && !data)
         g_ptr_array_add(out, stmt);
 }

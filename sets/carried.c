@@ -41,9 +41,9 @@ static GArray *footprints_of(const struct nest *nest, const struct variable *var
 
         for (const struct scope *scope = access->scope; scope; scope = scope->parent)
             footprint.is_exact &= scope->is_affine || access->symbol->rank == 0;
-        footprint.elements = sets_keep_map(
-            nest->sets,
-            isl_map_project_out(elements, isl_dim_in, 1, (unsigned)access->scope->depth - 1));
+        footprint.elements =
+            sets_keep_map(nest->sets, isl_map_project_out(elements, isl_dim_in, 1,
+                                                          (unsigned)access->scope->depth - 1));
         g_array_append_val(footprints, footprint);
     }
     return footprints;
@@ -53,12 +53,11 @@ static GArray *footprints_of(const struct nest *nest, const struct variable *var
 static bool meet(const struct stmt *loop, const struct footprint *a, const struct footprint *b)
 {
     const struct expr *step = loop->exprs[3];
-    isl_map *pairs = isl_map_apply_range(isl_map_copy(a->elements),
-                                         isl_map_reverse(isl_map_copy(b->elements)));
+    isl_map *pairs =
+        isl_map_apply_range(isl_map_copy(a->elements), isl_map_reverse(isl_map_copy(b->elements)));
 
-    pairs = (step->kind == EXPR_INTEGER && step->integer < 0
-                 ? isl_map_order_gt
-                 : isl_map_order_lt)(pairs, isl_dim_in, 0, isl_dim_out, 0);
+    pairs = (step->kind == EXPR_INTEGER && step->integer < 0 ? isl_map_order_gt : isl_map_order_lt)(
+        pairs, isl_dim_in, 0, isl_dim_out, 0);
 
     const bool exists = isl_map_is_empty(pairs) != isl_bool_true;
 
@@ -75,7 +74,8 @@ static bool follows_index(const struct variable *variable, const struct stmt *lo
 
     FOR_EACH (const struct access, access, variable->accesses)
         for (int a = 0; a < variable->symbol->rank; a++)
-            if (access->ref->kind != EXPR_INDEX || !expr_equal(access->ref->args[a + 1], loop->exprs[0]))
+            if (access->ref->kind != EXPR_INDEX ||
+                !expr_equal(access->ref->args[a + 1], loop->exprs[0]))
                 axes &= ~(1U << a);
     return axes != 0;
 }
@@ -160,6 +160,8 @@ static GPtrArray *find_in_nest(struct nest *nest)
             g_ptr_array_add(symbols, access->symbol);
         g_ptr_array_add(table_list(arena, accesses_of, access->symbol), access);
     }
+    if (!variables_are_visible(nest, symbols))
+        return NULL;
     FOR_EACH (const struct symbol, symbol, symbols)
         add_carried(nest, coverage, body, g_hash_table_lookup(accesses_of, symbol), found);
     return found;

@@ -266,8 +266,7 @@ bool symbol_has_other_names(const struct symbol *symbol)
            (symbol->attributes & (ATTR_POINTER | ATTR_TARGET));
 }
 
-/* Every use of what the nest writes must be one of its own accesses to that symbol. */
-static bool has_only_visible_uses(struct nest *nest, const GPtrArray *symbols)
+bool variables_are_visible(struct nest *nest, const GPtrArray *symbols)
 {
     FOR_EACH (const struct symbol, symbol, symbols) {
         if (!symbol_has_other_names(symbol))
@@ -305,7 +304,7 @@ bool variables_classify(struct nest *nest)
         }
         g_ptr_array_add(g_hash_table_lookup(accesses_of, access->symbol), access);
     }
-    if (!has_only_visible_uses(nest, symbols))
+    if (!variables_are_visible(nest, symbols))
         return false;
     FOR_EACH (const struct symbol, symbol, symbols)
         if (!classify(&c, g_hash_table_lookup(accesses_of, symbol)))

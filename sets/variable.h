@@ -36,6 +36,10 @@ struct variable *variable_new(struct arena *arena, GPtrArray *accesses);
  */
 bool variables_classify(struct nest *nest);
 
+/* Whether every use of what the nest writes is one of its own accesses to those "symbols". If not,
+ * that is an obstacle.
+ */
+bool variables_are_visible(struct nest *nest, const GPtrArray *symbols);
 /* Whether its storage may be reached through another symbol. */
 bool symbol_has_other_names(const struct symbol *symbol);
 

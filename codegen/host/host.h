@@ -365,7 +365,8 @@ bool probe_watches(const struct emitter *emitter, const struct expr *call);
  * "after" the test that all ranks get the same from it. "result" may be NULL.
  */
 void probe_watch_call(struct emitter *emitter, struct c_block *block, struct c_block *after,
-                      const struct expr *call, const GPtrArray *arguments, const struct c_expr *result);
+                      const struct expr *call, const GPtrArray *arguments,
+                      const struct c_expr *result);
 /* If "stmt" has a row of its own in a profile, charge the rest of "block" to its line. */
 void probe_mark_line(struct emitter *emitter, struct c_block *block, const struct stmt *stmt);
 

@@ -86,7 +86,8 @@ static bool is_comparable(struct type type, const struct procedure *callee)
 {
     if (type.base == TYPE_INTEGER && type.kind == (int)sizeof(void *))
         return callee->is_pure && callee->has_explicit_interface;
-    return type.base >= TYPE_INTEGER && type.base <= TYPE_LOGICAL && type.kind <= (int)sizeof(double);
+    return type.base >= TYPE_INTEGER && type.base <= TYPE_LOGICAL &&
+           type.kind <= (int)sizeof(double);
 }
 
 static void compare(struct emitter *emitter, struct c_block *block, const char *what,
@@ -105,13 +106,15 @@ static bool is_watched(const struct argument *argument, const struct procedure *
     const struct symbol *base = argument->actual ? expr_base(argument->actual) : NULL;
 
     return base && argument->is_written && is_comparable(argument->actual->type, callee) &&
-           !base->mapping && !has_attribute(base, ATTR_OPTIONAL) && argument->passing != PASS_HOLDER &&
+           !base->mapping && !has_attribute(base, ATTR_OPTIONAL) &&
+           argument->passing != PASS_HOLDER &&
            !(argument->actual->kind == EXPR_VARIABLE && base->shape == SHAPE_ASSUMED_SIZE);
 }
 
 /* What was undefined before the call may differ for that reason, unless it is surely set. */
 void probe_watch_call(struct emitter *emitter, struct c_block *block, struct c_block *after,
-                      const struct expr *call, const GPtrArray *arguments, const struct c_expr *result)
+                      const struct expr *call, const GPtrArray *arguments,
+                      const struct c_expr *result)
 {
     struct arena *arena = emitter->arena;
     const struct procedure *callee = call_callee(call);
@@ -130,11 +133,14 @@ void probe_watch_call(struct emitter *emitter, struct c_block *block, struct c_b
 
         if (actual->rank > 0 || has_attribute(argument->dummy, ATTR_INTENT_IN) ||
             !has_attribute(argument->dummy, ATTR_INTENT_OUT))
-            test = c_if(after, emit_temporary(emitter, block, "bool", "agreed",
-                                              c_call(arena, "rt_is_agreed",
-                                                     emit_data(emitter, block, actual, NULL), size)))->body;
+            test =
+                c_if(after, emit_temporary(emitter, block, "bool", "agreed",
+                                           c_call(arena, "rt_is_agreed",
+                                                  emit_data(emitter, block, actual, NULL), size)))
+                    ->body;
         compare(emitter, test,
-                arena_printf(arena, "after the call of '%s', '%s'", callee->name, expr_base(actual)->name),
+                arena_printf(arena, "after the call of '%s', '%s'", callee->name,
+                             expr_base(actual)->name),
                 actual->type, emit_data(emitter, test, actual, NULL), size);
     }
 }

@@ -191,16 +191,20 @@ static void put_expr(GString *out, const struct expr *expr, int context)
 
 const char *mapping_text(struct arena *arena, const struct mapping *mapping, int rank)
 {
-    static const char *const formats[] = {
-        [DIST_NONE] = "*",        [DIST_BLOCK] = "BLOCK",       [DIST_CYCLIC] = "CYCLIC",
-        [DIST_GEN_BLOCK] = "GEN_BLOCK", [DIST_INDIRECT] = "INDIRECT", [DIST_MULTI] = "MULTI"};
+    static const char *const formats[] = {[DIST_NONE] = "*",
+                                          [DIST_BLOCK] = "BLOCK",
+                                          [DIST_CYCLIC] = "CYCLIC",
+                                          [DIST_GEN_BLOCK] = "GEN_BLOCK",
+                                          [DIST_INDIRECT] = "INDIRECT",
+                                          [DIST_MULTI] = "MULTI"};
     g_autoptr(GString) text = g_string_new(NULL);
 
     for (int a = 0; a < rank; a++) {
         const int t = mapping->axes[a].template_axis;
         const struct template_axis *axis = t >= 0 ? &mapping->template->axes[t] : NULL;
 
-        g_string_append_printf(text, "%s%s", a ? ", " : "", formats[axis ? axis->format : DIST_NONE]);
+        g_string_append_printf(text, "%s%s", a ? ", " : "",
+                               formats[axis ? axis->format : DIST_NONE]);
         if (axis && axis->argument)
             put_list(text, "(", &axis->argument, 1, ")");
     }

@@ -70,7 +70,7 @@ struct stmt *lower_enter_if(struct lowerer *l, const struct expr *condition)
 }
 
 struct stmt *lower_enter_do(struct lowerer *l, struct symbol *index, struct range range,
-                    enum loop_order order)
+                            enum loop_order order)
 {
     struct stmt *loop = stmt_do(l->arena, l->span, index, range.first, range.last, range.step);
 

@@ -64,7 +64,7 @@ void lower_enter(struct lowerer *l, GPtrArray *stmts);
 /* Emit an IF and go into its body. */
 struct stmt *lower_enter_if(struct lowerer *l, const struct expr *condition);
 struct stmt *lower_enter_do(struct lowerer *l, struct symbol *index, struct range range,
-                    enum loop_order order);
+                            enum loop_order order);
 /* Enter a nest with the first axis innermost, and set "at" to the position of its iteration. */
 void lower_enter_loops(struct lowerer *l, int rank, const struct range *ranges,
                        enum loop_order order, struct position *at);

@@ -78,7 +78,8 @@ static void read_clause(struct scope *scope, struct advice *advice, const struct
     advice->is_block |= clause->code == SYN_BEGIN;
     if (clause->code == SYN_HOME || clause->code == SYN_EXT_HOME)
         read_home(scope, advice, clause);
-    FOR_EACH (const struct syn, item, claims || clause->code == SYN_REFLECT ? clause->items : NULL) {
+    FOR_EACH (const struct syn, item,
+              claims || clause->code == SYN_REFLECT ? clause->items : NULL) {
         const struct expr *data =
             named_data(scope, !claims && item->kind == SYN_APPLY ? item->left : item);
 
@@ -97,8 +98,8 @@ void advice_translate(struct scope *scope, const struct syn_stmt *stmt)
     struct advice advice = {.objects = arena_list(arena)};
     g_autoptr(GPtrArray) args = g_ptr_array_new();
 
-    if (!(scope->sema->program->options->checks & CHECKS_ASSERTIONS) || scope->diags->n_errors > 0 ||
-        scope->unit->flow->n_array_contexts > 0)
+    if (!(scope->sema->program->options->checks & CHECKS_ASSERTIONS) ||
+        scope->diags->n_errors > 0 || scope->unit->flow->n_array_contexts > 0)
         return;
     if (stmt->kind == S_END_ADVICE)
         emit(scope, stmt->span, ADVICE_END_PROBE, 0, NULL);

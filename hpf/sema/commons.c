@@ -24,7 +24,8 @@ static void add_declarations(const struct scope *scope, GPtrArray *declarations)
         struct declaration *own = NULL;
 
         for (guint d = first; d < declarations->len; d++)
-            if (g_str_equal(((struct declaration *)declarations->pdata[d])->group->text, group->text))
+            if (g_str_equal(((struct declaration *)declarations->pdata[d])->group->text,
+                            group->text))
                 own = declarations->pdata[d];
         if (!own) {
             own = ARENA_NEW(scope->arena, struct declaration, 1);
@@ -62,13 +63,18 @@ static const char *member_difference(const struct entity *own, const struct enti
     const char *is = form_of(own), *but = form_of(other);
 
     if (g_str_equal(is, but) && own->own_mapping && other->symbol->mapping) {
-        is = arena_printf(arena, "mapped %s", mapping_text(arena, own->own_mapping, own->symbol->rank));
-        but = arena_printf(arena, "mapped %s", mapping_text(arena, other->own_mapping ? other->own_mapping : other->symbol->mapping, own->symbol->rank));
+        is = arena_printf(arena, "mapped %s",
+                          mapping_text(arena, own->own_mapping, own->symbol->rank));
+        but = arena_printf(
+            arena, "mapped %s",
+            mapping_text(arena, other->own_mapping ? other->own_mapping : other->symbol->mapping,
+                         own->symbol->rank));
     }
     if (g_str_equal(is, but))
         return NULL;
     return arena_printf(arena, "'%s' (%s) is %s, but '%s' (%s) is %s", own->name,
-                        span_text(arena, own->span), is, other->name, span_text(arena, other->span), but);
+                        span_text(arena, own->span), is, other->name, span_text(arena, other->span),
+                        but);
 }
 
 /* Blank COMMON may be shorter in some places than in others. */
@@ -82,8 +88,9 @@ static const char *difference(const struct declaration *own, const struct declar
     }
     if (own->members->len == leader->members->len || !*own->group->text)
         return NULL;
-    return arena_printf(own->scope->arena, "it has %u members here, but %u at %s", own->members->len,
-                        leader->members->len, span_text(own->scope->arena, leader->group->span));
+    return arena_printf(own->scope->arena, "it has %u members here, but %u at %s",
+                        own->members->len, leader->members->len,
+                        span_text(own->scope->arena, leader->group->span));
 }
 
 static const char *unit_name(const struct scope *scope)
@@ -91,15 +98,17 @@ static const char *unit_name(const struct scope *scope)
     return scope->stmt->name ? scope->stmt->name->text : "main";
 }
 
-static void report(const struct declaration *own, const struct declaration *leader, const char *text)
+static void report(const struct declaration *own, const struct declaration *leader,
+                   const char *text)
 {
     const struct scope *scope = own->scope;
     const struct program *program = scope->sema->program;
-    const struct procedure *procedure = scope->procedure ? scope->procedure->procedure : program->main;
+    const struct procedure *procedure =
+        scope->procedure ? scope->procedure->procedure : program->main;
     struct stmt *check = check_new(
         scope->arena, &(struct stmt){.span = own->group->span}, expr_logical(scope->arena, true),
-        arena_printf(scope->arena, "COMMON /%s/ differs between '%s' and '%s': %s", own->group->text,
-                     unit_name(scope), unit_name(leader->scope), text),
+        arena_printf(scope->arena, "COMMON /%s/ differs between '%s' and '%s': %s",
+                     own->group->text, unit_name(scope), unit_name(leader->scope), text),
         0, NULL);
 
     check_warn(program, check);
@@ -112,14 +121,16 @@ void commons_compare(const struct sema *sema)
     g_autoptr(GPtrArray) declarations = g_ptr_array_new();
     g_autoptr(GHashTable) leaders = g_hash_table_new(g_str_hash, g_str_equal);
 
-    if (!(sema->program->options->checks & CHECKS_CONSISTENCY) || sema->program->diags->n_errors > 0)
+    if (!(sema->program->options->checks & CHECKS_CONSISTENCY) ||
+        sema->program->diags->n_errors > 0)
         return;
     FOR_EACH (const struct scope, scope, sema->scopes)
         if (scope->kind == SCOPE_UNIT && !scope->original && !scope->source->modules_only)
             add_declarations(scope, declarations);
     /* The main program leads if it declares the block, else the first that does. */
     FOR_EACH (struct declaration, own, declarations)
-        if (own->scope->stmt->kind == S_PROGRAM || !g_hash_table_contains(leaders, own->group->text))
+        if (own->scope->stmt->kind == S_PROGRAM ||
+            !g_hash_table_contains(leaders, own->group->text))
             g_hash_table_insert(leaders, (void *)own->group->text, own);
     FOR_EACH (const struct declaration, own, declarations) {
         const struct declaration *leader = g_hash_table_lookup(leaders, own->group->text);

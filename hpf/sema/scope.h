@@ -122,7 +122,7 @@ struct entity {
     bool is_faulty;
     struct symbol *symbol;
     const struct mapping *own_mapping; /* by its own directives, which COMMON may overrule */
-    const struct expr *value; /* of a scalar named constant or an alias */
+    const struct expr *value;          /* of a scalar named constant or an alias */
     struct procedure *procedure;
     struct derived_type *derived;
     int n_parts; /* of a type, with those of its components */

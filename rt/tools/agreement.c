@@ -70,7 +70,8 @@ void rt_check_agreed(const char *where, const char *what, const void *data, int6
     rt_broadcast(memcpy(ours, data, (size_t)size), (size_t)size);
     while (memcmp(ours + at, theirs + at, (size_t)kind) == 0)
         at += (size_t)kind;
-    rt_fatal("%s: check failed: replicated values differ: %s %s %s on rank 0 and %s on rank %d", where,
-             what, size == kind ? "is" : "holds", number_text(texts[0], ours + at, (size_t)kind, is_real),
+    rt_fatal("%s: check failed: replicated values differ: %s %s %s on rank 0 and %s on rank %d",
+             where, what, size == kind ? "is" : "holds",
+             number_text(texts[0], ours + at, (size_t)kind, is_real),
              number_text(texts[1], theirs + at, (size_t)kind, is_real), other);
 }

@@ -46,11 +46,13 @@ void rt_iteration_access(const char *where, int loop, int64_t iteration, int var
 {
     struct loop *watched = &loops.items[loop];
     const uint64_t name = rt_digest((uint64_t)variable << 32, pattern, strlen(pattern));
-    struct history *history = rt_table_entry(
-        &watched->histories, rt_digest(name, subscripts, (size_t)n_subscripts * sizeof *subscripts));
+    struct history *history =
+        rt_table_entry(&watched->histories,
+                       rt_digest(name, subscripts, (size_t)n_subscripts * sizeof *subscripts));
     const struct touch *earlier = NULL;
 
-    if (history->write.where && history->write.iteration != iteration && !(is_write && may_be_scratch))
+    if (history->write.where && history->write.iteration != iteration &&
+        !(is_write && may_be_scratch))
         earlier = &history->write;
     else if (is_write && history->read.where && history->read.iteration != iteration)
         earlier = &history->read;

@@ -88,8 +88,8 @@ void rt_note_refresh(const char *where, struct rt_array *array, const int64_t *i
 }
 
 /* The first rank that owns a part of both boxes, or -1. */
-static int common_owner(const struct rt_array *a, const struct rt_box *of_a, const struct rt_array *b,
-                        const struct rt_box *of_b)
+static int common_owner(const struct rt_array *a, const struct rt_box *of_a,
+                        const struct rt_array *b, const struct rt_box *of_b)
 {
     for (struct rt_walk x = rt_walk_begin(&a->storage->tiling, of_a); rt_walk_next(&x);)
         for (struct rt_walk y = rt_walk_begin(&b->storage->tiling, of_b); rt_walk_next(&y);)
@@ -115,7 +115,8 @@ static const char *part_name(char *text, const char *name, const struct rt_array
 static void check_shadow(const char *where, const char *directive, const char *name,
                          struct rt_array *array, const int64_t *index, int holder)
 {
-    const uint64_t value = rt_digest(0, rt_array_get(array, index), array->storage->shape.element_size);
+    const uint64_t value =
+        rt_digest(0, rt_array_get(array, index), array->storage->shape.element_size);
     const struct copy *copy = copy_of(array, index);
     char element[NAME_BYTES];
 
@@ -123,7 +124,8 @@ static void check_shadow(const char *where, const char *directive, const char *n
         rt_fatal("%s: check failed: stale shadow: LOCAL at %s has rank %d read %s from its shadow, "
                  "but %s%s",
                  where, directive, holder, part_name(element, name, array, index, index),
-                 copy->where ? "it has changed since it was copied at " : "no REFLECT has filled that",
+                 copy->where ? "it has changed since it was copied at "
+                             : "no REFLECT has filled that",
                  copy->where ? copy->where : "");
 }
 
@@ -133,7 +135,8 @@ void rt_check_held(const char *where, bool is_local, const char *directive, cons
                    const int64_t *shadow)
 {
     const struct rt_shape *shape = &array->storage->shape;
-    const struct rt_box active = box_between(home, first, last), point = box_between(array, index, index);
+    const struct rt_box active = box_between(home, first, last),
+                        point = box_between(array, index, index);
     struct rt_box near = point;
     char texts[2][NAME_BYTES];
 

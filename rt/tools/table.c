@@ -13,7 +13,8 @@ uint64_t rt_digest(uint64_t digest, const void *data, size_t size)
     for (size_t done = 0; done < size; done += sizeof digest) {
         uint64_t word = 0;
 
-        memcpy(&word, (const char *)data + done, size - done < sizeof word ? size - done : sizeof word);
+        memcpy(&word, (const char *)data + done,
+               size - done < sizeof word ? size - done : sizeof word);
         digest = (digest ^ word) * UINT64_C(0x9e3779b97f4a7c15) + 1;
         digest = (digest ^ digest >> 32) * UINT64_C(0xd6e8feb86659fd93);
         digest ^= digest >> 32;
@@ -24,7 +25,8 @@ uint64_t rt_digest(uint64_t digest, const void *data, size_t size)
 static uint64_t *slot_of(const struct rt_table *table, uint64_t key)
 {
     for (size_t position = key;; position++) {
-        uint64_t *slot = (uint64_t *)(table->entries + (position & (table->capacity - 1)) * table->entry_size);
+        uint64_t *slot =
+            (uint64_t *)(table->entries + (position & (table->capacity - 1)) * table->entry_size);
 
         if (*slot == key || *slot == 0)
             return slot;
