@@ -267,6 +267,8 @@ const struct c_expr *intrinsic_emit(struct emitter *emitter, struct c_block *blo
         return c_unary(C_COMPLEMENT, emit_expr(emitter, block, first));
     case INTRINSIC_ISHFTC:
         return circular_shift(emitter, block, call);
+    case INTRINSIC_ILEN:
+        return apply(emitter, block, intrinsic_runtime_name(emitter, "ilen", call->type), call);
     case INTRINSIC_MASKL:
     case INTRINSIC_MASKR:
         return apply(emitter, block, intrinsic_runtime_name(emitter, name, call->type), call);

@@ -58,10 +58,10 @@ void io_emit_intrinsic_call(struct emitter *emitter, struct c_block *block, cons
 
     if (call->intrinsic == INTRINSIC_MVBITS)
         emit_mvbits(emitter, block, call);
-    else if (call->intrinsic == INTRINSIC_RANDOM_NUMBER && call->args[0]->rank > 0 &&
-             io_is_mapped(call->args[0]))
-        c_evaluate(block,
-                   c_call(arena, "rt_random_section", io_section(emitter, block, call->args[0])));
+    else if (intrinsic_is_library(call->intrinsic) ||
+             (call->intrinsic == INTRINSIC_RANDOM_NUMBER && call->args[0]->rank > 0 &&
+              io_is_mapped(call->args[0])))
+        io_emit_library_call(emitter, block, call);
     else
         c_evaluate(block, runtime_call(emitter, block, call, after));
     c_append(block, after);

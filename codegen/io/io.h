@@ -19,4 +19,7 @@ void io_emit_intrinsic_call(struct emitter *emitter, struct c_block *block,
 const struct c_expr *io_emit_intrinsic_function(struct emitter *emitter, struct c_block *block,
                                                 const struct expr *call);
 
+/* A call for which intrinsic_is_library holds, or RANDOM_NUMBER of a distributed array. */
+void io_emit_library_call(struct emitter *emitter, struct c_block *block, const struct expr *call);
+
 #endif

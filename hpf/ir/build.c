@@ -148,6 +148,8 @@ static int intrinsic_rank(struct arena *arena, const struct expr *node)
         return has_dim ? first - 1 : 0;
     case RANK_LOCATION:
         return has_dim ? first - 1 : 1;
+    case RANK_GRADE:
+        return has_dim ? first : 2;
     case RANK_MATMUL:
         return first + node->args[1]->rank - 2;
     case RANK_SIZE_OF_SECOND:

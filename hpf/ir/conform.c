@@ -1,6 +1,7 @@
 /* The rules of Fortran 2008, 13.7, that tie the arguments of an intrinsic to each other. */
 #include "hpf/ir/conform.h"
 
+#include "hpf/ir/build.h"
 #include "hpf/ir/constant.h"
 #include "hpf/ir/shape.h"
 
@@ -106,6 +107,13 @@ const char *conform_intrinsic(struct arena *arena, enum intrinsic_id id,
         return fits(arena, args[2], args[1], false, NULL)
                    ? NULL
                    : "takes a field that conforms with the mask";
+    case INTRINSIC_TRANSPOSE:
+        if (!args[1])
+            return args[0]->rank == 2 ? NULL : "takes a matrix, or else an order";
+        return is_permutation(arena, args[1],
+                              expr_intrinsic(arena, INTRINSIC_SHAPE, TYPE_INT4, 1, args))
+                   ? NULL
+                   : "takes an order that names each dimension once";
     case INTRINSIC_RESHAPE:
         return reshape_problem(arena, args);
     default:

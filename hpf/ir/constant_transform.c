@@ -371,6 +371,9 @@ bool elements_transform(struct arena *arena, GPtrArray *out, const struct expr *
     struct transform t = {.arena = arena, .call = call, .out = out};
     const guint start = out->len;
 
+    if (call->intrinsic >= INTRINSIC_PREFIX ||
+        (call->intrinsic == INTRINSIC_TRANSPOSE && call->args[1]))
+        return false;
     if (call->intrinsic == INTRINSIC_TRANSFER)
         return is_small(arena, call) && transfer(arena, out, call);
     for (int i = 0; i < call->n_args; i++) {

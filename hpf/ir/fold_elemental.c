@@ -140,6 +140,7 @@ static bool bit_function(const struct expr *node, const int64_t *v, uint64_t *re
     case INTRINSIC_DSHIFTL:    *result = shifted(i, v[2]) | shifted(j, v[2] - width); break;
     case INTRINSIC_DSHIFTR:    *result = shifted(i, width - v[2]) | shifted(j, -v[2]); break;
     case INTRINSIC_LEADZ:      *result = i ? __builtin_clzll(i) - (64 - width) : width; break;
+    case INTRINSIC_ILEN:       *result = 63 - __builtin_clrsbll(v[0]); break;
     case INTRINSIC_TRAILZ:     *result = i ? __builtin_ctzll(i) : width; break;
     case INTRINSIC_POPCNT:     *result = __builtin_popcountll(i); break;
     case INTRINSIC_POPPAR:     *result = __builtin_parityll(i); break;

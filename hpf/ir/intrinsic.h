@@ -92,6 +92,7 @@ enum intrinsic_id {
     INTRINSIC_DSHIFTL,
     INTRINSIC_DSHIFTR,
     INTRINSIC_LEADZ,
+    INTRINSIC_ILEN,
     INTRINSIC_TRAILZ,
     INTRINSIC_POPCNT,
     INTRINSIC_POPPAR,
@@ -154,6 +155,8 @@ enum intrinsic_id {
     INTRINSIC_STORAGE_SIZE,
     INTRINSIC_LOC,
     INTRINSIC_NULL,
+    INTRINSIC_IS_MAPPED, /* hpf/lower/ asks these two, and answers them after inlining */
+    INTRINSIC_IS_DISTRIBUTED,
     INTRINSIC_NUMBER_OF_PROCESSORS,
     INTRINSIC_PROCESSORS_SHAPE,
 
@@ -186,6 +189,13 @@ enum intrinsic_id {
     INTRINSIC_UNPACK,
     INTRINSIC_TRANSFER,
 
+    /* The families of HPF_LIBRARY, which hpf/sema/library_call.c knows by their many names */
+    INTRINSIC_PREFIX,
+    INTRINSIC_SUFFIX,
+    INTRINSIC_SCATTER,
+    INTRINSIC_SORT,
+    INTRINSIC_GRADE,
+
     /* Functions that depend on the outside or change it */
     INTRINSIC_COMMAND_ARGUMENT_COUNT,
     INTRINSIC_RAND,
@@ -210,6 +220,14 @@ enum intrinsic_id {
     INTRINSIC_FPUTC,
     INTRINSIC_ISATTY,
     INTRINSIC_MCLOCK,
+
+    /* The subroutines of rt/library.h, which only hpf/lower/ calls */
+    INTRINSIC_LIBRARY_SCAN,
+    INTRINSIC_LIBRARY_SORT,
+    INTRINSIC_LIBRARY_PACK,
+    INTRINSIC_LIBRARY_UNPACK,
+    INTRINSIC_LIBRARY_RESHAPE,
+    INTRINSIC_LIBRARY_MATMUL,
 
     /* Subroutines */
     INTRINSIC_CPU_TIME,
@@ -292,6 +310,7 @@ enum intrinsic_rank {
     RANK_VECTOR_UNLESS_DIM,
     RANK_REDUCED,  /* one less with DIM, else a scalar */
     RANK_LOCATION, /* one less with DIM, else a vector */
+    RANK_GRADE,    /* as the first argument with DIM, else a matrix */
     RANK_MATMUL,
     RANK_SIZE_OF_SECOND,
     RANK_TRANSFER
@@ -358,5 +377,10 @@ const struct intrinsic_specific *intrinsic_find_specific(const char *name);
 int intrinsic_n_args(enum intrinsic_id id);
 /* The position of "keyword" among them, or -1. */
 int intrinsic_arg_position(enum intrinsic_id id, const char *keyword);
+
+static inline bool intrinsic_is_library(enum intrinsic_id id)
+{
+    return id >= INTRINSIC_LIBRARY_SCAN && id <= INTRINSIC_LIBRARY_MATMUL;
+}
 
 #endif

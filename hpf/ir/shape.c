@@ -157,6 +157,18 @@ static const struct expr *spread_extent(struct arena *arena, const struct expr *
     return extent;
 }
 
+/* Without ORDER the axes are reversed. */
+static const struct expr *transpose_extent(struct arena *arena, const struct expr *call, int axis)
+{
+    const struct expr *source = call->args[1] ? vector_element(arena, call->args[1], axis)
+                                              : expr_int4(arena, call->rank - axis);
+    const struct expr *extent = expr_extent(arena, call->args[0], call->rank - 1);
+
+    for (int from = call->rank - 2; source && from >= 0; from--)
+        extent = choose_by_dim(arena, source, from, extent, expr_extent(arena, call->args[0], from));
+    return source ? extent : NULL;
+}
+
 static const struct expr *transfer_extent(struct arena *arena, const struct expr *transfer)
 {
     const struct expr *source = transfer->args[0];
@@ -194,9 +206,16 @@ static const struct expr *intrinsic_extent(struct arena *arena, const struct exp
     switch (call->intrinsic) {
     case INTRINSIC_CSHIFT:
     case INTRINSIC_EOSHIFT:
+    case INTRINSIC_PREFIX:
+    case INTRINSIC_SUFFIX:
+    case INTRINSIC_SORT:
         return expr_extent(arena, args[0], axis);
+    case INTRINSIC_GRADE:
+        if (args[1])
+            return expr_extent(arena, args[0], axis);
+        return axis == 0 ? expr_int4(arena, args[0]->rank) : expr_size(arena, args[0]);
     case INTRINSIC_TRANSPOSE:
-        return expr_extent(arena, args[0], 1 - axis);
+        return transpose_extent(arena, call, axis);
     case INTRINSIC_SPREAD:
         return spread_extent(arena, call, axis);
     case INTRINSIC_MATMUL:
@@ -207,6 +226,7 @@ static const struct expr *intrinsic_extent(struct arena *arena, const struct exp
     case INTRINSIC_PACK:
         return args[2] ? expr_extent(arena, args[2], 0) : evaluated_size(arena, call);
     case INTRINSIC_UNPACK:
+    case INTRINSIC_SCATTER:
         return expr_extent(arena, args[1], axis);
     case INTRINSIC_TRANSFER:
         return transfer_extent(arena, call);
@@ -269,6 +289,7 @@ static const struct expr *intrinsic_length(struct arena *arena, const struct exp
         return combine(arena, OP_MULTIPLY, expr_length(arena, args[0]),
                        not_negative(arena, args[1]));
     case INTRINSIC_TRANSFER:
+    case INTRINSIC_SCATTER:
         return expr_length(arena, args[1]);
     case INTRINSIC_MAX:
     case INTRINSIC_MIN:

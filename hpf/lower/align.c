@@ -25,8 +25,7 @@ static bool follow(struct lowerer *l, const struct expr *subscript, int rank,
     return lower_is_prepared(l, line->offset);
 }
 
-/* A mapping that puts the element at "indices" of a temporary where "element" lies. */
-static struct mapping *mapping_at(struct lowerer *l, const struct expr *element, int rank,
+struct mapping *lower_mapping_at(struct lowerer *l, const struct expr *element, int rank,
                                   struct symbol *const *indices)
 {
     const bool is_element = element->kind == EXPR_INDEX && element->args[0]->kind == EXPR_VARIABLE;
@@ -77,5 +76,5 @@ struct mapping *lower_mapping_like(struct lowerer *l, const struct expr *model,
     for (; space && rank < MAX_RANK; space = space->outer)
         if (space->index)
             indices[rank++] = space->index;
-    return mapping_at(l, lower_element(l, model, at), rank, indices);
+    return lower_mapping_at(l, lower_element(l, model, at), rank, indices);
 }

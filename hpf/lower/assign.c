@@ -45,8 +45,8 @@ static bool has_shape_of(const struct expr *value, const struct expr *array)
 {
     if (!value || value->rank == 0 || expr_equal(value, array))
         return value && value->rank > 0;
-    if (expr_is_intrinsic(value, INTRINSIC_CSHIFT) || expr_is_intrinsic(value, INTRINSIC_EOSHIFT))
-        return has_shape_of(value->args[0], array);
+    if (lower_shape_giver(value))
+        return has_shape_of(lower_shape_giver(value), array);
     for (int i = 0; lower_is_elemental(value) && i < value->n_args; i++)
         if (has_shape_of(value->args[i], array))
             return true;
@@ -178,17 +178,18 @@ static bool assign_items(struct lowerer *l, const struct assignment *a)
     return true;
 }
 
-static bool assign_product(struct lowerer *l, struct assignment *a)
+static bool assign_whole(struct lowerer *l, struct assignment *a)
 {
-    if (!expr_is_intrinsic(a->value, INTRINSIC_MATMUL) || !lower_is_plain(a->target))
+    if (!lower_fills_whole(a->value) || !lower_is_plain(a->target) ||
+ a->target->type.base == TYPE_CHARACTER)
         return false;
     a->value = lower_prepare_operands(l, a->value);
-    if (lower_may_read(l, a->value, a->target) ||
+    if (!lower_may_fill(l, a->target, a->value) ||
         (reallocates(a) && depends_on(l, a->value, a->target)))
         return false;
     if (reallocates(a))
         reallocate_like(l, a->target, a->value, false);
-    lower_matmul(l, a->target, a->value);
+    lower_fill_whole(l, a->target, a->value);
     return true;
 }
 
@@ -267,7 +268,7 @@ static bool settle(struct lowerer *l, struct assignment *a)
         return false;
     a->target = lower_map_subscripts(l, a->target, shield_subscript, a->target);
     if (!a->mask && !a->defined &&
-        (assign_items(l, a) || assign_product(l, a) || assign_result(l, a)))
+        (assign_items(l, a) || assign_whole(l, a) || assign_result(l, a)))
         return false;
     a->mask = shield(l, lower_prepare(l, a->mask), a->target);
     a->value = lower_prepare(l, a->value);

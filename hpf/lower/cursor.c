@@ -116,7 +116,7 @@ static bool has_constant_size(const struct symbol *symbol)
 void lower_declare(struct lowerer *l, struct symbol *symbol)
 {
     symbol->span = l->span;
-    if (!l->at.block || symbol->mapping || !has_constant_size(symbol)) {
+    if (!l->at.block || (l->distributes && symbol->rank > 0) || !has_constant_size(symbol)) {
         GPtrArray *outside = l->at.stmts;
 
         g_ptr_array_add(outside, lower_enter_draft(l));

@@ -22,6 +22,22 @@ const struct expr *lower_count_before(struct lowerer *l, const struct expr *arra
     return count;
 }
 
+const struct expr *lower_shape_giver(const struct expr *expr)
+{
+    switch (expr->kind == EXPR_INTRINSIC ? expr->intrinsic : N_INTRINSICS) {
+    case INTRINSIC_CSHIFT:
+    case INTRINSIC_EOSHIFT:
+    case INTRINSIC_PREFIX:
+    case INTRINSIC_SUFFIX:
+    case INTRINSIC_SORT:
+        return expr->args[0];
+    case INTRINSIC_SCATTER:
+        return expr->args[1];
+    default:
+        return NULL;
+    }
+}
+
 bool lower_is_elemental(const struct expr *expr)
 {
     if (expr->kind == EXPR_CALL)
@@ -94,8 +110,8 @@ const struct expr *lower_model(const struct expr *array)
 
     if (!array || array->rank == 0 || expr_base(array))
         return array && array->rank > 0 ? array : NULL;
-    if (expr_is_intrinsic(array, INTRINSIC_CSHIFT) || expr_is_intrinsic(array, INTRINSIC_EOSHIFT))
-        return lower_model(array->args[0]);
+    if (lower_shape_giver(array))
+        return lower_model(lower_shape_giver(array));
     for (int i = 0; lower_is_elemental(array) && i < array->n_args; i++) {
         const struct expr *found = lower_model(array->args[i]);
 

@@ -325,6 +325,7 @@ const struct expr *lower_pack(struct lowerer *l, const struct expr *call)
     const struct range bounds = lower_counting(l, size);
     struct collector c =
         collector_new(l, lower_array(l, "packed", lower_type(l, array), 1, &bounds), true);
+    const struct expr *is_distributed = lower_is_distributed(l, call);
     const struct cursor outside = l->at;
 
     if (filler) {
@@ -332,7 +333,15 @@ const struct expr *lower_pack(struct lowerer *l, const struct expr *call)
         lower_fill(l, c.vector, filler);
         l->at = outside;
     }
+    if (mask->rank > 0) {
+        lower_call_library_if(l, is_distributed, INTRINSIC_LIBRARY_PACK, EXPRS(c.vector, array, mask));
+    } else {
+        lower_enter_if(l, mask);
+        lower_call_library_if(l, is_distributed, INTRINSIC_LIBRARY_RESHAPE,
+                              EXPRS(c.vector, array, NULL, NULL));
+    }
     collect_elements(l, &c, array, mask);
+    l->at = outside;
     return c.vector;
 }
 
@@ -348,19 +357,19 @@ const struct expr *lower_unpack(struct lowerer *l, const struct expr *call)
 
     const struct expr *result =
         lower_array(l, "unpacked", lower_type(l, vector), mask->rank, bounds);
-    const struct expr *count = lower_variable(l, "count", number(l, 0));
-    const struct position next = lower_position(l, count);
     const struct cursor outside = l->at;
 
+    lower_fill(l, result, call->args[2]);
+    lower_call_library_if(l, lower_is_distributed(l, call), INTRINSIC_LIBRARY_UNPACK,
+                          EXPRS(result, vector, mask));
+
+    const struct expr *count = lower_variable(l, "count", number(l, 0));
+    const struct position next = lower_position(l, count);
+
     lower_enter_loops(l, mask->rank, bounds, IN_ORDER, at);
-
-    const struct expr *target = lower_element(l, result, at);
-    const struct stmt *test = lower_enter_if(l, lower_element(l, mask, at));
-
-    lower_set(l, target, lower_element(l, vector, &next));
+    lower_enter_if(l, lower_element(l, mask, at));
+    lower_set(l, lower_element(l, result, at), lower_element(l, vector, &next));
     lower_set(l, count, expr_offset(l->arena, count, 1));
-    lower_enter(l, test->orelse);
-    lower_set(l, target, lower_element(l, call->args[2], at));
     l->at = outside;
     return result;
 }

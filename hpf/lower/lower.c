@@ -57,15 +57,18 @@ GPtrArray *lower_stmts(struct lowerer *l, const GPtrArray *stmts)
     return lowered;
 }
 
+struct lowerer lowerer_new(struct program *program)
+{
+    return (struct lowerer){.program = program,
+                            .arena = program->arena,
+                            .distributes = program_has_mappings(program),
+                            .subroutines = arena_table(program->arena, NULL, NULL),
+                            .constants = arena_table(program->arena, expr_hash, expr_equal)};
+}
+
 void lower_program(struct program *program)
 {
-    struct arena *arena = program->arena;
-    struct lowerer l = {.program = program,
-                        .arena = arena,
-                        .distributes = program_has_mappings(program),
-                        .subroutines = arena_table(arena, NULL, NULL),
-                        .constants = arena_table(arena, expr_hash, expr_equal),
-                        .library = arena_table(arena, g_str_hash, g_str_equal)};
+    struct lowerer l = lowerer_new(program);
 
     lower_choose_subroutines(&l);
     FOR_EACH (struct procedure, procedure, program->procedures)

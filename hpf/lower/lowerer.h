@@ -25,7 +25,6 @@ struct lowerer {
     bool distributes;        /* some array of the program is mapped */
     GHashTable *subroutines; /* the set of the functions that get their result as a last dummy */
     GHashTable *constants;   /* a flat EXPR_ARRAY -> the static symbol that holds it */
-    GHashTable *library;     /* link name -> a struct procedure of libgfortran */
 };
 
 struct range {
@@ -47,6 +46,9 @@ struct level {
     const struct expr *condition;
     const struct independent *directive; /* if one says that its iterations are independent */
 };
+
+/* An array of at most this many elements is not worth distributing. */
+enum { MAX_UNPLACED_SIZE = 64 };
 
 enum loop_order { IN_ORDER, ANY_ORDER };
 
@@ -100,7 +102,8 @@ const struct expr *lower_prepare_operands(struct lowerer *l, const struct expr *
 bool lower_is_prepared(struct lowerer *l, const struct expr *expr);
 /* In scalar form as an actual argument: an array becomes a variable or a plain section. */
 const struct expr *lower_actual(struct lowerer *l, const struct expr *expr);
-/* A temporary that holds a prepared array. */
+/* A temporary with the shape of a prepared array, and one that also holds its value. */
+const struct expr *lower_temporary_like(struct lowerer *l, const struct expr *array);
 const struct expr *lower_materialise(struct lowerer *l, const struct expr *array);
 /* A prepared array whose elements are cheap and safe to take more than once. */
 const struct expr *lower_reusable(struct lowerer *l, const struct expr *array);
@@ -135,12 +138,17 @@ const struct expr *lower_count(struct lowerer *l, struct position position);
 /* How many elements come before the one at "at" in array element order, as an integer(8). */
 const struct expr *lower_count_before(struct lowerer *l, const struct expr *array,
                                       const struct position *at);
+/* The operand whose shape a shift, scan, scatter or sort has, or NULL. */
+const struct expr *lower_shape_giver(const struct expr *expr);
 bool lower_is_elemental(const struct expr *expr);
 /* Whether it is a variable or a section without vector subscripts. */
 bool lower_is_plain(const struct expr *expr);
 
 /* ---- align.c ---- */
 
+/* A mapping, or NULL, that puts the element at "indices" of a temporary where "element" lies. */
+struct mapping *lower_mapping_at(struct lowerer *l, const struct expr *element, int rank,
+                                 struct symbol *const *indices);
 /* A mapping, or NULL, for a temporary that lies with "model", which may be NULL. Its first axes
  * follow the model's by "ranges", and the others are the indices of "space".
  */
@@ -170,6 +178,26 @@ const struct expr *lower_element_by_dim(struct lowerer *l, const struct expr *ca
 const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr *call);
 const struct expr *lower_reduced_element(struct lowerer *l, const struct expr *call,
                                          const struct position *at);
+
+/* ---- library.c ---- */
+
+/* Conditions of an IF, which place.c resolves: whether an array of a prepared
+ * expression has a mapping, and whether one lies across ranks where a collective call may stand.
+ */
+const struct expr *lower_is_mapped(struct lowerer *l, const struct expr *expr);
+const struct expr *lower_is_distributed(struct lowerer *l, const struct expr *expr);
+/* Call a subroutine of rt/library.h with prepared arguments. */
+void lower_call_library(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args);
+/* Emit such a call for the case that "condition" holds, and go into the other case. */
+void lower_call_library_if(struct lowerer *l, const struct expr *condition, enum intrinsic_id id,
+                           const struct expr *const *args);
+
+/* Whether it is MATMUL, or a scan, scatter or sort: a call whose elements come all at once... */
+bool lower_fills_whole(const struct expr *expr);
+/* ...whether, with prepared operands, it can give them straight to the plain "target"... */
+bool lower_may_fill(struct lowerer *l, const struct expr *target, const struct expr *call);
+/* ...and doing so. */
+void lower_fill_whole(struct lowerer *l, const struct expr *target, const struct expr *call);
 
 /* ---- matmul.c ---- */
 
@@ -262,6 +290,7 @@ void lower_io_item(struct lowerer *l, struct stmt *item);
 
 /* ---- lower.c ---- */
 
+struct lowerer lowerer_new(struct program *program);
 /* A new list in scalar form. */
 GPtrArray *lower_stmts(struct lowerer *l, const GPtrArray *stmts);
 
@@ -288,6 +317,12 @@ static inline const struct expr *ask(struct lowerer *l, enum intrinsic_id id,
                                      const struct expr *object)
 {
     return expr_intrinsic(l->arena, id, TYPE_BOOL, 1, &object);
+}
+
+/* Whether copying its bytes copies a value: it has no pointer or allocatable component. */
+static inline bool is_flat_value(struct lowerer *l, const struct expr *expr)
+{
+    return expr_element_bytes(l->arena, expr) != NULL;
 }
 
 static inline bool has_attribute(const struct expr *named, unsigned attributes)

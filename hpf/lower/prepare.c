@@ -29,7 +29,7 @@ const struct expr *lower_or_default(struct lowerer *l, const struct expr *arg,
 
 /* ---- Arrays in memory ---- */
 
-static const struct expr *temporary_like(struct lowerer *l, const struct expr *array)
+const struct expr *lower_temporary_like(struct lowerer *l, const struct expr *array)
 {
     struct range bounds[MAX_RANK];
 
@@ -43,7 +43,7 @@ static const struct expr *temporary_like(struct lowerer *l, const struct expr *a
 
 const struct expr *lower_materialise(struct lowerer *l, const struct expr *array)
 {
-    const struct expr *temporary = temporary_like(l, array);
+    const struct expr *temporary = lower_temporary_like(l, array);
 
     lower_fill(l, temporary, array);
     return temporary;
@@ -141,12 +141,12 @@ static const struct expr *without_optionals(struct lowerer *l, const struct expr
     return has_optional ? expr_rebuild(l->arena, call, args) : call;
 }
 
-static const struct expr *prepare_matmul(struct lowerer *l, const struct expr *call)
+static const struct expr *prepare_whole(struct lowerer *l, const struct expr *call)
 {
-    const struct expr *product = temporary_like(l, call);
+    const struct expr *result = lower_temporary_like(l, call);
 
-    lower_matmul(l, product, call);
-    return product;
+    lower_fill_whole(l, result, call);
+    return result;
 }
 
 static const struct expr *prepare_transformational(struct lowerer *l, const struct expr *call)
@@ -154,8 +154,6 @@ static const struct expr *prepare_transformational(struct lowerer *l, const stru
     switch (call->intrinsic) {
     case INTRINSIC_DOT_PRODUCT:
         return lower_prepare_reduction(l, call);
-    case INTRINSIC_MATMUL:
-        return prepare_matmul(l, call);
     case INTRINSIC_PACK:
         return lower_pack(l, call);
     case INTRINSIC_UNPACK:
@@ -185,6 +183,8 @@ static const struct expr *prepare_intrinsic(struct lowerer *l, const struct expr
     /* Folding may have left anything, made of prepared parts. */
     if (!expr_is_intrinsic(ready, call->intrinsic))
         return ready->rank > 0 ? lower_prepare(l, ready) : ready;
+    if (lower_fills_whole(ready))
+        return prepare_whole(l, ready);
     if (class == CLASS_REDUCTION)
         return lower_prepare_reduction(l, lower_prepare_dim(l, ready));
     if (class == CLASS_TRANSFORMATIONAL)

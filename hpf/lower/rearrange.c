@@ -131,11 +131,23 @@ static const struct expr *flattened(struct lowerer *l, const struct expr *array)
 static const struct expr *prepare_reshape(struct lowerer *l, const struct expr *call)
 {
     const struct expr *const *args = call->args;
-    const struct expr *source =
-        args[0]->rank > 1 && !l->distributes ? flattened(l, args[0]) : args[0];
+    const struct expr *is_distributed = lower_is_distributed(l, args[0]);
+    const bool is_local = is_distributed->kind == EXPR_LOGICAL;
+    const struct expr *source = args[0]->rank > 1 && is_local ? flattened(l, args[0]) : args[0];
     const struct expr *shape = expr_whole_array(args[1]) ? args[1] : lower_materialise(l, args[1]);
 
-    return expr_rebuild(l->arena, call, EXPRS(source, shape, args[2], args[3]));
+    call = expr_rebuild(l->arena, call, EXPRS(source, shape, args[2], args[3]));
+    if (is_local)
+        return call;
+
+    const struct expr *result = lower_temporary_like(l, call);
+    const struct cursor outside = l->at;
+
+    lower_call_library_if(l, is_distributed, INTRINSIC_LIBRARY_RESHAPE,
+                          EXPRS(result, source, args[2], args[3]));
+    lower_fill(l, result, call);
+    l->at = outside;
+    return result;
 }
 
 /* The one of "choices" that "selector" names, counting from 1. */
@@ -197,6 +209,28 @@ static const struct expr *reshape_element(struct lowerer *l, const struct expr *
     return result;
 }
 
+/* ---- TRANSPOSE ---- */
+
+/* Axis i of the result is axis ORDER(i) of the source. */
+static const struct expr *transpose_element(struct lowerer *l, const struct expr *call,
+                                            const struct position *at)
+{
+    struct position from[MAX_RANK];
+
+    for (int axis = 0; axis < call->rank; axis++) {
+        from[axis] = at[call->rank - 1 - axis];
+        for (int i = 0; call->args[1] && i < call->rank; i++) {
+            const struct position turn = lower_position(l, number(l, i));
+            const struct expr *is_it =
+                apply(l, lower_element(l, call->args[1], &turn), OP_EQ, number(l, axis + 1));
+
+            from[axis] = lower_position(
+                l, expr_merge(l->arena, lower_count(l, at[i]), lower_count(l, from[axis]), is_it));
+        }
+    }
+    return lower_element(l, call->args[0], from);
+}
+
 /* ---- TRANSFER ---- */
 
 /* A scalar of the type and length of "mold", which is never read. */
@@ -256,6 +290,8 @@ const struct expr *lower_prepare_rearrangement(struct lowerer *l, const struct e
 
     if (call->intrinsic == INTRINSIC_TRANSFER)
         return prepare_transfer(l, call);
+    if (call->intrinsic == INTRINSIC_TRANSPOSE && args[1] && !expr_whole_array(args[1]))
+        return expr_rebuild(l->arena, call, EXPRS(args[0], lower_materialise(l, args[1])));
     if (call->intrinsic == INTRINSIC_SPREAD)
         return expr_rebuild(l->arena, call, EXPRS(lower_reusable(l, args[0]), args[1], args[2]));
     return call->intrinsic == INTRINSIC_RESHAPE ? prepare_reshape(l, call) : call;
@@ -272,7 +308,7 @@ const struct expr *lower_rearranged_element(struct lowerer *l, const struct expr
     case INTRINSIC_SPREAD:
         return element_across(l, call, 0, at);
     case INTRINSIC_TRANSPOSE:
-        return lower_element(l, call->args[0], (struct position[]){at[1], at[0]});
+        return transpose_element(l, call, at);
     default:
         return reshape_element(l, call, at);
     }

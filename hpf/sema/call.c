@@ -485,6 +485,8 @@ const struct expr *call_reference(struct scope *scope, const struct syn *name,
         return call_generic(scope, name, entity, actuals, span, is_function);
     if (entity->kind == ENTITY_TYPE && is_function)
         return constructor_structure(scope, entity, actuals, span);
+    if (entity->kind == ENTITY_INTRINSIC && is_function && library_call_exists(entity->name))
+        return library_call(scope, entity->name, actuals, span);
     if (entity->kind == ENTITY_INTRINSIC && c_binding_exists(entity->name))
         return c_binding_call(scope, entity->name, actuals, span, is_function);
     if (entity->kind == ENTITY_INTRINSIC && intrinsic_call_exists(entity->name, is_function))

@@ -103,8 +103,19 @@ const struct expr *intrinsic_call_subroutine(struct scope *scope, const char *na
                                              const GPtrArray *actuals, struct span span);
 const struct expr *intrinsic_call(struct scope *scope, const char *name, const GPtrArray *actuals,
                                   struct span span);
+/* The actuals in the order of "row", and checked against it; or NULL after an error. */
+const struct expr **intrinsic_call_match(struct scope *scope, const char *name,
+                                         enum intrinsic_id id, const struct intrinsic *row,
+                                         const GPtrArray *actuals, struct span span);
 /* A procedure that computes the specific intrinsic, to pass as an argument. */
 const struct expr *intrinsic_call_wrapper(struct scope *scope, const char *name, struct span span);
+
+/* ---- library_call.c ---- */
+
+/* Whether "name" is a function of HPF_LIBRARY that has no row in the intrinsic table. */
+bool library_call_exists(const char *name);
+const struct expr *library_call(struct scope *scope, const char *name, const GPtrArray *actuals,
+                                struct span span);
 
 /* ---- c_binding.c ---- */
 

@@ -60,6 +60,8 @@ static int keyword_position(const struct reference *call, const char *keyword, i
     for (int i = 0; i < call->n_listed; i++)
         if (g_str_equal(call->row->args[i].keyword, keyword))
             return i;
+    if (call->id == INTRINSIC_TRANSPOSE && g_str_equal(keyword, "array"))
+        return 0;
     if (call->id == INTRINSIC_ALLOCATED && g_str_equal(keyword, "scalar"))
         return 0;
     bool repeats = call->n_listed > 0 && dummy_at(call, call->n_listed)->flags & ARG_REPEATS;
@@ -138,8 +140,6 @@ static const char *first_mismatch(const struct reference *call)
                        sema_is_null(first)
                    ? NULL
                    : "takes a pointer";
-    case INTRINSIC_TRANSPOSE:
-        return first->rank == 2 ? NULL : "takes a matrix";
     case INTRINSIC_DOT_PRODUCT:
         return first->rank == 1 && second->rank == 1 ? NULL : "takes two vectors";
     case INTRINSIC_MATMUL:
@@ -289,6 +289,27 @@ static bool check_specific(const struct reference *call, const struct intrinsic_
                        types_name(call->scope->arena, first->type));
 }
 
+static bool match(struct reference *call, const GPtrArray *actuals)
+{
+    while (call->row->args[call->n_listed].keyword)
+        call->n_listed++;
+    call->n_args = call->n_listed;
+    if (call->n_listed > 0 && dummy_at(call, call->n_listed)->flags & ARG_REPEATS)
+        call->n_args = MAX(call->n_listed, (int)actuals->len);
+    call->actuals = ARENA_NEW(call->scope->arena, const struct actual *, call->n_args + 1);
+    call->args = ARENA_NEW(call->scope->arena, const struct expr *, call->n_args + 1);
+    return arrange(call, actuals) && check_arguments(call);
+}
+
+const struct expr **intrinsic_call_match(struct scope *scope, const char *name,
+                                         enum intrinsic_id id, const struct intrinsic *row,
+                                         const GPtrArray *actuals, struct span span)
+{
+    struct reference call = {.scope = scope, .name = name, .span = span, .id = id, .row = row};
+
+    return match(&call, actuals) ? call.args : NULL;
+}
+
 const struct expr *intrinsic_call(struct scope *scope, const char *name, const GPtrArray *actuals,
                                   struct span span)
 {
@@ -300,14 +321,7 @@ const struct expr *intrinsic_call(struct scope *scope, const char *name, const G
     if (call.id == INTRINSIC_ATAN && actuals->len == 2)
         call.id = INTRINSIC_ATAN2;
     call.row = intrinsic_get(call.id);
-    while (call.row->args[call.n_listed].keyword)
-        call.n_listed++;
-    call.n_args = call.n_listed;
-    if (call.n_listed > 0 && dummy_at(&call, call.n_listed)->flags & ARG_REPEATS)
-        call.n_args = MAX(call.n_listed, (int)actuals->len);
-    call.actuals = ARENA_NEW(arena, const struct actual *, call.n_args + 1);
-    call.args = ARENA_NEW(arena, const struct expr *, call.n_args + 1);
-    if (!arrange(&call, actuals) || !check_arguments(&call) || !check_specific(&call, specific))
+    if (!match(&call, actuals) || !check_specific(&call, specific))
         return NULL;
     unify_kinds(&call);
 

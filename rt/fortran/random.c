@@ -2,8 +2,11 @@
 #include "rt/core.h"
 #include "rt/fortran/libgfortran.h"
 #include "rt/fortran/subroutines.h"
+#include "rt/library.h"
 
 enum { SEED_WORDS = 8 };
+/* From this many numbers on it pays to take the state from libgfortran and put it back. */
+enum { MIN_OWN_DRAWS = 1 << 15 };
 
 static void draw_run(const struct rt_datum *harvest, void *first, int64_t count, void *user)
 {
@@ -18,7 +21,9 @@ static void draw_run(const struct rt_datum *harvest, void *first, int64_t count,
 
 void rt_intrinsic_random_number(rt_argument harvest)
 {
-    if (harvest->descriptor)
+    if (harvest->descriptor && rt_datum_count(harvest) >= MIN_OWN_DRAWS)
+        rt_library_random(RT_REPLICATED(harvest));
+    else if (harvest->descriptor)
         rt_datum_for_each_run(harvest, draw_run, NULL);
     else if (harvest->kind == 4)
         gf_random_r4(harvest->address);
@@ -26,17 +31,6 @@ void rt_intrinsic_random_number(rt_argument harvest)
         gf_random_r8(harvest->address);
     else
         (harvest->kind == 10 ? gf_random_r10 : gf_random_r16)(harvest->address);
-}
-
-static void draw_slab(const struct rt_slab *slab, void *user)
-{
-    draw_run(slab->element, slab->buffer, slab->count, user);
-    rt_array_scatter(slab->array, &slab->box, slab->step, slab->buffer);
-}
-
-void rt_random_section(const struct rt_section *harvest)
-{
-    rt_section_for_each_slab(harvest, draw_slab, NULL);
 }
 
 /* libgfortran takes a fresh seed from the system, so ranks differ until they adopt rank 0's. */

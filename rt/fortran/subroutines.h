@@ -31,7 +31,6 @@ void rt_intrinsic_sleep(rt_argument seconds);
 /* ---- Random numbers: each rank draws gfortran's sequence from one seed. ---- */
 
 void rt_intrinsic_random_number(rt_argument harvest);
-void rt_random_section(const struct rt_section *harvest);
 void rt_intrinsic_random_seed(rt_argument size, rt_argument put, rt_argument get);
 void rt_intrinsic_random_init(rt_argument repeatable, rt_argument image_distinct);
 float rt_intrinsic_rand(rt_argument flag);

@@ -1,0 +1,205 @@
+/* PACK, UNPACK and RESHAPE: each rank moves a run of array element order to another such run. */
+#include "rt/library/share.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Logicals of any kind tell by their first byte. */
+static inline int64_t count_sized(const char *mask, size_t size, int64_t n)
+{
+    int64_t count = 0;
+
+    for (int64_t i = 0; i < n; i++)
+        count += mask[(size_t)i * size] & 1;
+    return count;
+}
+
+static int64_t count_true(const char *mask, size_t size, int64_t n)
+{
+    return size == sizeof(int32_t) ? count_sized(mask, sizeof(int32_t), n)
+                                   : count_sized(mask, size, n);
+}
+
+/* The elements of "spread" that "mask" selects, and the same side by side in "packed". */
+struct selection {
+    char *spread, *packed;
+    const char *mask;
+    size_t mask_size;
+    int64_t count;
+    bool packs;
+};
+
+/* No branch depends on the mask: what it leaves out is overwritten, or rewritten as it is. */
+static inline void move_sized(struct selection s, size_t size)
+{
+    for (const char *end = s.packed + (size_t)s.count * size; s.packed < end;
+         s.mask += s.mask_size, s.spread += size) {
+        const uintptr_t is_chosen = *s.mask & 1;
+        const char *sources[] = {s.spread, s.packed};
+
+        if (s.packs)
+            memcpy(s.packed, s.spread, size);
+        else
+            memmove(s.spread, sources[is_chosen], size);
+        s.packed += is_chosen * size;
+    }
+}
+
+static void move_selection(struct selection s, size_t size)
+{
+    if (size == sizeof(float))
+        move_sized(s, sizeof(float));
+    else if (size == sizeof(double))
+        move_sized(s, sizeof(double));
+    else
+        move_sized(s, size);
+}
+
+/* The runs of a vector that hold what the ranks' runs of the mask select. */
+static struct rt_split split_selected(struct rt_share *mask, const struct rt_slice *vector,
+                                      const char *name)
+{
+    int64_t count = 0;
+
+    RT_FOR_EACH_PIECE (mask, at, n)
+        count += count_true(rt_share_read(mask, at, n), mask->slice->shape.element_size, n);
+
+    const struct rt_split split = rt_split_counted(mask->split, count);
+
+    if (rt_split_total(&split) > rt_slice_size(vector))
+        rt_fatal("%s: the mask selects %" PRId64 " elements, but the vector has only %" PRId64, name,
+                 rt_split_total(&split), rt_slice_size(vector));
+    return split;
+}
+
+static void move_pieces(struct rt_share *spread, struct rt_share *packed, struct rt_share *mask,
+                        bool packs)
+{
+    struct selection s = {.mask_size = mask->slice->shape.element_size, .packs = packs};
+    int64_t next = packed->split->first;
+
+    RT_FOR_EACH_PIECE (spread, at, n) {
+        s.mask = rt_share_read(mask, at, n);
+        s.count = count_true(s.mask, s.mask_size, n);
+        s.spread = rt_share_read(spread, at, n);
+        s.packed = (packs ? rt_share_room : rt_share_read)(packed, next, s.count);
+        move_selection(s, spread->slice->shape.element_size);
+        if (packs)
+            rt_share_write(packed, next, s.count);
+        else
+            rt_share_write(spread, at, n);
+        next += s.count;
+    }
+}
+
+static void move_selected(struct rt_slice array, struct rt_slice vector, struct rt_slice selector,
+                          bool packs)
+{
+    const char *name = packs ? "PACK" : "UNPACK";
+
+    rt_slice_check_shape(&array, &selector, name);
+
+    struct rt_split split = rt_split_slice(array.storage ? &array : &selector, 1,
+                                          array.storage || vector.storage || selector.storage);
+    struct rt_share mask = rt_share_fetch(&selector, &split);
+    struct rt_split selected = split_selected(&mask, &vector, name);
+    struct rt_share spread = rt_share_fetch(&array, &split);
+    struct rt_share packed = (packs ? rt_share_new : rt_share_fetch)(&vector, &selected);
+
+    move_pieces(&spread, &packed, &mask, packs);
+    rt_share_free(&mask);
+    rt_share_free(packs ? &spread : &packed);
+    rt_share_store(packs ? &packed : &spread);
+    rt_split_free(&split);
+    rt_split_free(&selected);
+}
+
+void rt_library_pack(const struct rt_actual *result, const struct rt_actual *array,
+                     const struct rt_actual *mask)
+{
+    move_selected(rt_slice_of(array), rt_slice_of(result), rt_slice_of(mask), true);
+}
+
+void rt_library_unpack(const struct rt_actual *result, const struct rt_actual *vector,
+                       const struct rt_actual *mask)
+{
+    move_selected(rt_slice_of(result), rt_slice_of(vector), rt_slice_of(mask), false);
+}
+
+/* ---- RESHAPE ---- */
+
+static bool is_present(const struct rt_actual *operand)
+{
+    return operand && (operand->section || rt_datum_is_present(operand->datum));
+}
+
+static void apply_order(struct rt_slice *result, const struct rt_actual *order)
+{
+    int64_t values[RT_MAX_RANK] = {0};
+    int axes[RT_MAX_RANK];
+    unsigned seen = 0;
+
+    rt_actual_integers(order, values);
+    for (int a = 0; a < result->shape.rank; a++) {
+        if (values[a] < 1 || values[a] > result->shape.rank || rt_has_axis(seen, (int)values[a]))
+            rt_fatal("RESHAPE: ORDER does not name each dimension once");
+        seen |= 1U << values[a];
+        axes[a] = (int)values[a] - 1;
+    }
+    rt_slice_permute(result, axes);
+}
+
+/* Fill "to" from position "first" on with copies of "pad", which every rank takes whole. */
+static void fill_with_pad(struct rt_share *to, int64_t first, struct rt_slice pad)
+{
+    const struct rt_split whole = rt_split_whole(rt_slice_size(&pad));
+    const size_t size = pad.shape.element_size;
+
+    if (whole.end == 0)
+        rt_fatal("RESHAPE: the source has too few elements, and the pad has none");
+
+    struct rt_share from = rt_share_fetch(&pad, &whole);
+    const char *values = rt_share_read(&from, 0, whole.end);
+
+    for (int64_t at = rt_larger(first, to->split->first), n; (n = rt_share_piece_size(to, at)) > 0;
+         at += n) {
+        char *piece = rt_share_room(to, at, n);
+
+        for (int64_t i = 0; i < n; i++)
+            memcpy(piece + (size_t)i * size, values + (size_t)((at + i - first) % whole.end) * size,
+                   size);
+        rt_share_write(to, at, n);
+    }
+    rt_share_free(&from);
+}
+
+void rt_library_reshape(const struct rt_actual *result, const struct rt_actual *source,
+                        const struct rt_actual *pad, const struct rt_actual *order)
+{
+    pad = is_present(pad) ? pad : NULL;
+
+    const struct rt_slice old = rt_slice_of(source);
+    struct rt_slice new = rt_slice_of(result);
+
+    if (is_present(order))
+        apply_order(&new, order);
+
+    struct rt_split all =
+        rt_split_slice(&new, 1, old.storage || new.storage || (pad && pad->section));
+    struct rt_split given = rt_split_scaled(&all, 1, rt_slice_size(&old));
+    struct rt_share from = rt_share_fetch(&old, &given);
+    struct rt_share to = rt_share_new(&new, pad ? &all : &given);
+
+    for (int64_t at = given.first, n = 0; at < given.end; at += n) {
+        n = rt_smaller(rt_share_piece_size(&to, at), given.end - at);
+        memcpy(rt_share_room(&to, at, n), rt_share_read(&from, at, n),
+               (size_t)n * old.shape.element_size);
+        rt_share_write(&to, at, n);
+    }
+    rt_share_free(&from);
+    if (pad && rt_slice_size(&new) > rt_slice_size(&old))
+        fill_with_pad(&to, rt_slice_size(&old), rt_slice_of(pad));
+    rt_share_store(&to);
+    rt_split_free(&all);
+    rt_split_free(&given);
+}

@@ -1,0 +1,169 @@
+/* Prefix and suffix scans.
+ *
+ * The slices are turned so that every scan runs forward in array element order, and a new line
+ * starts a segment. Each rank scans its own run. The elements before its first new segment then
+ * take in the total that earlier ranks pass on.
+ */
+#include "rt/base/world.h"
+#include "rt/library/operation.h"
+#include "rt/library/share.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+/* What a run tells later ones. */
+struct summary {
+    bool has_elements;
+    bool is_unbroken;           /* it continues a line, and has one segment */
+    bool first_mark, last_mark; /* values of SEGMENT */
+    alignas(max_align_t) char total[]; /* of its last segment */
+};
+
+struct scan {
+    const struct rt_operation *operation;
+    size_t size, mark_size;
+    int64_t line;
+    const void *identity; /* NULL unless the scan is exclusive */
+    struct summary *summary;
+    int64_t head_end; /* where the first segment of the run ends */
+};
+
+/* How many of "n" elements have the same mark as the first. */
+static int64_t count_alike(const struct scan *s, const char *marks, int64_t n)
+{
+    int64_t count = 1;
+
+    while (marks && count < n && marks[(size_t)count * s->mark_size] == *marks)
+        count++;
+    return marks ? count : n;
+}
+
+/* Scan "n" elements of one segment. */
+static void scan_stretch(const struct scan *s, char *to, const char *from, int64_t n, bool starts)
+{
+    const size_t skipped = starts ? s->size : 0;
+
+    if (starts) {
+        memcpy(s->summary->total, from, s->size);
+        memcpy(to, s->identity ? s->identity : s->summary->total, s->size);
+    }
+    s->operation->scan(to + skipped, from + skipped, n - starts, s->summary->total,
+                       s->identity != NULL, s->size);
+}
+
+/* "marks" is NULL without SEGMENT. */
+static void scan_piece(struct scan *s, int64_t at, int64_t n, char *to, const char *from,
+                       const char *marks)
+{
+    struct summary *summary = s->summary;
+    int64_t in_line = at % s->line;
+
+    for (int64_t done = 0, count = 0; done < n; done += count) {
+        const char *mark = marks ? marks + (size_t)done * s->mark_size : NULL;
+        const bool value = mark && *mark;
+        const bool is_first = !summary->has_elements;
+        const bool breaks = in_line == 0 || (!is_first && value != summary->last_mark);
+
+        count = count_alike(s, mark, rt_smaller(n - done, s->line - in_line));
+        scan_stretch(s, to + (size_t)done * s->size, from + (size_t)done * s->size, count,
+                     is_first || breaks);
+        if (is_first)
+            summary->first_mark = value;
+        summary->last_mark = value;
+        summary->has_elements = true;
+        summary->is_unbroken &= !breaks;
+        if (summary->is_unbroken)
+            s->head_end = at + done + count;
+        in_line = in_line + count < s->line ? in_line + count : 0;
+    }
+}
+
+/* The summary of all runs before this rank's, made in "all"; or NULL if they are empty. */
+static const struct summary *fold_earlier(const struct scan *s, char *all, size_t each, int n)
+{
+    const struct summary *earlier = NULL;
+
+    for (int turn = 0; turn < n; turn++) {
+        struct summary *next = (struct summary *)(all + each * (size_t)turn);
+
+        if (!next->has_elements)
+            continue;
+        if (earlier && next->is_unbroken && next->first_mark == earlier->last_mark)
+            s->operation->prepend(next->total, 1, earlier->total, s->size);
+        earlier = next;
+    }
+    return earlier;
+}
+
+static void carry(const struct scan *s, struct rt_share *result, size_t summary_size)
+{
+    const struct rt_split *split = result->split;
+    char *all = rt_split_gather(split, s->summary, summary_size);
+    const struct summary *earlier =
+        fold_earlier(s, all, summary_size, rt_split_turn(split, rt_world.rank));
+    const bool continues = earlier && earlier->last_mark == s->summary->first_mark;
+
+    for (int64_t at = split->first, n = 0; continues && at < s->head_end; at += n) {
+        n = rt_smaller(rt_share_piece_size(result, at), s->head_end - at);
+
+        char *piece = rt_share_read(result, at, n);
+
+        s->operation->prepend(piece, n, earlier->total, s->size);
+        if (s->identity && at == split->first)
+            memcpy(piece, earlier->total, s->size);
+        rt_share_write(result, at, n);
+    }
+    free(all);
+}
+
+static void scan_slices(struct scan *s, const struct rt_slice *result, const struct rt_slice *array,
+                       const struct rt_slice *segment)
+{
+    const size_t summary_size =
+        sizeof *s->summary + (size_t)rt_round_up((int64_t)s->size, alignof(struct summary));
+    struct rt_split split =
+        rt_split_slice(array->storage ? array : result, 1,
+                      result->storage || array->storage || (segment && segment->storage));
+    struct rt_share from = rt_share_fetch(array, &split);
+    struct rt_share marks = segment ? rt_share_fetch(segment, &split) : (struct rt_share){0};
+    struct rt_share to = rt_share_new(result, &split);
+
+    s->summary = rt_allocate_zeroed(1, summary_size);
+    s->summary->is_unbroken = true;
+    RT_FOR_EACH_PIECE (&to, at, n) {
+        scan_piece(s, at, n, rt_share_room(&to, at, n), rt_share_read(&from, at, n),
+                   segment ? rt_share_read(&marks, at, n) : NULL);
+        rt_share_write(&to, at, n);
+    }
+    rt_share_free(&from);
+    rt_share_free(&marks);
+    if (split.starts)
+        carry(s, &to, summary_size);
+    rt_share_store(&to);
+    rt_split_free(&split);
+    free(s->summary);
+}
+
+void rt_library_scan(const struct rt_actual *result, const struct rt_actual *array,
+                     const struct rt_actual *segment, const struct rt_datum *dim,
+                     const struct rt_datum *operation, const struct rt_datum *is_suffix,
+                     const struct rt_datum *is_exclusive, const struct rt_datum *identity)
+{
+    const bool is_backward = rt_datum_integer(is_suffix);
+    const char *name = is_backward ? "a suffix scan" : "a prefix scan";
+    struct rt_slice slices[] = {rt_slice_of(result), rt_slice_of(array),
+                              rt_slice_of(segment ? segment : array)};
+    struct scan s = {.operation = rt_operation_find(operation, &slices[1]),
+                     .size = slices[1].shape.element_size,
+                     .mark_size = slices[2].shape.element_size,
+                     .identity = rt_datum_integer_or(is_exclusive, 0) ? identity->address : NULL};
+
+    rt_slice_check_shape(&slices[1], &slices[0], name);
+    rt_slice_check_shape(&slices[1], &slices[2], name);
+    for (size_t v = 0; v < sizeof slices / sizeof *slices; v++) {
+        s.line = rt_slice_lead_with(&slices[v], dim, name);
+        if (is_backward)
+            rt_slice_reverse(&slices[v]);
+    }
+    scan_slices(&s, &slices[0], &slices[1], segment ? &slices[2] : NULL);
+}

@@ -1,0 +1,160 @@
+/* A step is a linear map T on 256 bits. With p its characteristic polynomial over GF(2), the state
+ * n steps ahead is (x^n mod p)(T) of the present one, which takes 256 steps.
+ */
+#include "rt/library/xoshiro.h"
+
+#include "rt/fortran/libgfortran.h"
+
+#include <stdbool.h>
+
+enum { WORD_BITS = 64, DEGREE = RT_XOSHIRO_WORDS * WORD_BITS };
+enum { MAX_STEPPED = 2 * DEGREE, N_REMEMBERED = 16 };
+
+/* Bit i is the coefficient of x^i. */
+typedef struct rt_xoshiro polynomial;
+
+/* p less x^256. */
+static const polynomial modulus = {
+    {0x9d116f2bb0f0f001, 0x0280002bcefd1a5e, 0x04b4edcf26259f85, 0x0003c03c3f3ecb19}};
+/* The seed that RANDOM_SEED gets and puts differs from the state by these bits. */
+static const struct rt_xoshiro scrambling = {
+    {0xbd0c5b6e50c2df49, 0xd46061cd46e1df38, 0xbb4f4d4ed6103544, 0x114a583d0756ad39}};
+
+static inline void add_if(struct rt_xoshiro *sum, const struct rt_xoshiro *term, bool condition)
+{
+    for (int w = 0; w < RT_XOSHIRO_WORDS; w++)
+        sum->word[w] ^= term->word[w] & -(uint64_t)condition;
+}
+
+static inline bool coefficient(const polynomial *p, int power)
+{
+    return p->word[power / WORD_BITS] >> power % WORD_BITS & 1;
+}
+
+static inline uint64_t rotated(uint64_t word, int by)
+{
+    return word << by | word >> (WORD_BITS - by);
+}
+
+static inline uint64_t step(struct rt_xoshiro *state)
+{
+    uint64_t *s = state->word;
+    const uint64_t result = rotated(s[1] * 5, 7) * 9;
+    const uint64_t shifted = s[1] << 17;
+
+    s[2] ^= s[0];
+    s[3] ^= s[1];
+    s[1] ^= s[2];
+    s[0] ^= s[3];
+    s[2] ^= shifted;
+    s[3] = rotated(s[3], 45);
+    return result;
+}
+
+/* ---- libgfortran's state. A seed of 4-byte integers holds its halves in reverse order. ---- */
+
+struct rt_xoshiro rt_xoshiro_get(void)
+{
+    uint32_t seed[2 * RT_XOSHIRO_WORDS];
+    struct rt_descriptor1 vector =
+        gf_vector_of(seed, RT_TYPE_INTEGER, sizeof *seed, 2L * RT_XOSHIRO_WORDS);
+    struct rt_xoshiro state = scrambling;
+
+    gf_random_seed_i4(NULL, NULL, &vector);
+    for (int half = 0; half < 2 * RT_XOSHIRO_WORDS; half++)
+        state.word[half / 2] ^= (uint64_t)seed[2 * RT_XOSHIRO_WORDS - 1 - half] << half % 2 * 32;
+    return state;
+}
+
+void rt_xoshiro_put(struct rt_xoshiro state)
+{
+    uint32_t seed[2 * RT_XOSHIRO_WORDS];
+    struct rt_descriptor1 vector =
+        gf_vector_of(seed, RT_TYPE_INTEGER, sizeof *seed, 2L * RT_XOSHIRO_WORDS);
+
+    add_if(&state, &scrambling, true);
+    for (int half = 0; half < 2 * RT_XOSHIRO_WORDS; half++)
+        seed[2 * RT_XOSHIRO_WORDS - 1 - half] = (uint32_t)(state.word[half / 2] >> half % 2 * 32);
+    gf_random_seed_i4(NULL, &vector, NULL);
+}
+
+/* ---- Jumps ---- */
+
+static inline void multiply_by_x(polynomial *p)
+{
+    const bool overflows = coefficient(p, DEGREE - 1);
+
+    for (int w = RT_XOSHIRO_WORDS - 1; w >= 0; w--)
+        p->word[w] = p->word[w] << 1 | (w > 0 ? p->word[w - 1] >> (WORD_BITS - 1) : 0);
+    add_if(p, &modulus, overflows);
+}
+
+static polynomial power_of_x(int64_t n)
+{
+    if (n < WORD_BITS)
+        return (polynomial){{UINT64_C(1) << n}};
+
+    const polynomial root = power_of_x(n / 2);
+    polynomial power = {{0}};
+
+    for (int i = DEGREE - 1; i >= 0; i--) {
+        multiply_by_x(&power);
+        add_if(&power, &root, coefficient(&root, i));
+    }
+    if (n % 2)
+        multiply_by_x(&power);
+    return power;
+}
+
+/* The rows of a tile lie at a few distances from each other, which recur from call to call. */
+static const polynomial *remembered_power(int64_t n)
+{
+    static struct {
+        int64_t n;
+        polynomial power;
+    } known[N_REMEMBERED];
+    static unsigned n_computed;
+
+    for (int k = 0; k < N_REMEMBERED; k++)
+        if (known[k].n == n)
+            return &known[k].power;
+
+    const unsigned oldest = n_computed++ % N_REMEMBERED;
+
+    known[oldest].n = n;
+    known[oldest].power = power_of_x(n);
+    return &known[oldest].power;
+}
+
+void rt_xoshiro_skip(struct rt_xoshiro *state, int64_t distance)
+{
+    struct rt_xoshiro now = *state, sum = {{0}};
+
+    if (distance <= MAX_STEPPED) {
+        while (distance-- > 0)
+            step(&now);
+        *state = now;
+        return;
+    }
+
+    const polynomial *power = remembered_power(distance);
+
+    for (int i = 0; i < DEGREE; i++, step(&now))
+        add_if(&sum, &now, coefficient(power, i));
+    *state = sum;
+}
+
+/* A real takes as many of the highest bits as it has digits. */
+void rt_xoshiro_draw(struct rt_xoshiro *state, void *to, int64_t n, int64_t stride, int kind)
+{
+    struct rt_xoshiro now = *state;
+
+    for (int64_t i = 0; i < n; i++)
+        if (kind == sizeof(float))
+            ((float *)to)[i * stride] = (float)(int64_t)(step(&now) >> 40) * 0x1p-24F;
+        else if (kind == sizeof(double))
+            ((double *)to)[i * stride] = (double)(int64_t)(step(&now) >> 11) * 0x1p-53;
+        else
+            ((long double *)to)[i * stride] = (long double)step(&now) * 0x1p-64L;
+    *state = now;
+}
