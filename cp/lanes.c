@@ -10,9 +10,6 @@
 #include "hpf/ir/walk.h"
 #include "hpf/support/options.h"
 
-/* Higher powers are not plain products of two equal factors all the way. */
-enum { MAX_VECTOR_POWER = 4 };
-
 struct fitter {
     const struct region *region;
     int axis;
@@ -51,8 +48,7 @@ static bool has_vector_type(struct type type)
 {
     if (type.base == TYPE_LOGICAL)
         return type.kind == 4;
-    return (type.base == TYPE_INTEGER || type.base == TYPE_REAL) &&
-           (type.kind == 4 || type.kind == 8);
+    return type.base <= TYPE_COMPLEX && (type.kind == 4 || type.kind == 8);
 }
 
 /* Whether only the subscript on axis "contiguous" varies, and by 1 from lane to lane. */
@@ -99,33 +95,48 @@ static bool element_fits(const struct fitter *f, const struct expr *ref)
            has_unit_stride(f, ref, 0);
 }
 
-static bool operation_fits(const struct fitter *f, const struct expr *expr)
+/* The types of a first argument for which rt/simd*.h has the intrinsic. */
+static unsigned vector_forms(enum intrinsic_id id)
 {
-    const bool is_integer = expr->type.base == TYPE_INTEGER;
-
-    if (expr->kind == EXPR_CONVERT)
-        return (expr->type.base == TYPE_LOGICAL) == (expr->args[0]->type.base == TYPE_LOGICAL);
-    if (expr->kind == EXPR_OPERATOR && expr->op == OP_POWER)
-        return expr->args[1]->kind == EXPR_INTEGER && expr->args[1]->integer >= 2 &&
-               expr->args[1]->integer <= MAX_VECTOR_POWER;
-    /* An idle lane may hold any divisor. */
-    if (expr->kind == EXPR_OPERATOR)
-        return expr->op != OP_DIVIDE || !is_integer || !varies(f, expr->args[1]);
-    if (expr->kind != EXPR_INTRINSIC)
-        return false;
-    switch (expr->intrinsic) {
-    case INTRINSIC_MOD:
-    case INTRINSIC_MODULO:
-        return is_integer && !varies(f, expr->args[1]);
+    switch (id) {
+    case INTRINSIC_MERGE:
     case INTRINSIC_ABS:
     case INTRINSIC_MAX:
     case INTRINSIC_MIN:
-    case INTRINSIC_MERGE:
-    case INTRINSIC_SQRT:
-        return true;
+    case INTRINSIC_SIGN:
+    case INTRINSIC_AIMAG:
+    case INTRINSIC_CONJG:
+    case INTRINSIC_EXP:
+    case INTRINSIC_IAND:
+    case INTRINSIC_IOR:
+    case INTRINSIC_IEOR:
+    case INTRINSIC_NOT:
+    case INTRINSIC_ISHFT:
+        return ANY_TYPE;
+    case INTRINSIC_MOD:
+    case INTRINSIC_MODULO:
+        return ANY_INTEGER;
+    case INTRINSIC_GAMMA:
+    case INTRINSIC_LOG_GAMMA:
+        return 0;
     default:
-        return false;
+        return intrinsic_get(id)->stem && id < INTRINSIC_BESSEL_J0 ? ANY_REAL : 0;
     }
+}
+
+static bool operation_fits(const struct expr *expr)
+{
+    if (expr->kind == EXPR_CONVERT)
+        return (expr->type.base == TYPE_LOGICAL) == (expr->args[0]->type.base == TYPE_LOGICAL);
+    if (expr->kind == EXPR_OPERATOR && expr->op == OP_POWER && expr->args[1]->kind == EXPR_INTEGER)
+        return expr->args[1]->integer > 0 ||
+               (expr->args[1]->integer < 0 && expr->type.base != TYPE_INTEGER);
+    if (expr->kind == EXPR_OPERATOR && expr->op == OP_POWER)
+        return expr->args[1]->type.base == TYPE_REAL;
+    if (expr->kind == EXPR_INTRINSIC)
+        return expr->n_args > 0 && expr->args[0] &&
+               vector_forms(expr->intrinsic) >> expr->args[0]->type.base & 1;
+    return expr->kind == EXPR_OPERATOR || expr->kind == EXPR_COMPLEX;
 }
 
 static bool value_fits(const struct fitter *f, const struct expr *expr)
@@ -141,7 +152,7 @@ static bool value_fits(const struct fitter *f, const struct expr *expr)
     for (int a = 0; a < expr->n_args; a++)
         if (!value_fits(f, expr->args[a]))
             return false;
-    return operation_fits(f, expr);
+    return operation_fits(expr);
 }
 
 static bool check_stmt(struct stmt *stmt, void *user)

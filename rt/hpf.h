@@ -18,7 +18,7 @@
 #include "rt/merge.h"
 #include "rt/placement.h"
 #include "rt/reduce.h"
-#include "rt/simd.h"
+#include "rt/simd_complex.h"
 #include "rt/storage.h"
 #include "rt/tools/check.h"
 #include "rt/tools/profile.h"

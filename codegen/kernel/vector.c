@@ -6,6 +6,8 @@
  */
 #include "codegen/kernel/vector.h"
 
+#include "hpf/ir/build.h"
+
 struct vectoriser {
     struct emitter *emitter;
     struct arena *arena;
@@ -26,6 +28,8 @@ struct place_in_code {
 /* The name of a type in rt/simd.h. A mask is a vector of 8-byte integers. */
 static const char *suffix(struct type type)
 {
+    if (type.base == TYPE_COMPLEX)
+        return type.kind == sizeof(double) ? "c64" : "c32";
     if (type.base == TYPE_REAL)
         return type.kind == sizeof(double) ? "f64" : "f32";
     return type.kind == sizeof(int64_t) || type.base == TYPE_LOGICAL ? "i64" : "i32";
@@ -48,6 +52,15 @@ const struct c_expr *vector_splat(struct emitter *emitter, struct c_block *block
 
     return c_call(emitter->arena, arena_printf(emitter->arena, "rt_%s", suffix(scalar->type)),
                   scalar->type.base == TYPE_LOGICAL ? c_unary(C_NEGATE, value) : value);
+}
+
+const struct c_expr *vector_lane(struct arena *arena, struct type type, const struct c_expr *vector,
+                                 const struct c_expr *lane)
+{
+    if (type.base == TYPE_COMPLEX)
+        return c_call(arena, function(arena, "lane", type), vector, lane);
+    return type.base == TYPE_LOGICAL ? c_unary(C_NEGATE, c_index(vector, lane))
+                                     : c_index(vector, lane);
 }
 
 static bool varies(const struct vectoriser *v, const struct expr *expr)
@@ -93,68 +106,137 @@ static const struct c_expr *load(const struct vectoriser *v, struct place_in_cod
     return value;
 }
 
-/* Multiply as gfortran does: x**3 is x**2 * x, and x**4 is (x**2)**2. */
-static const struct c_expr *power(const struct vectoriser *v, struct place_in_code at,
-                                  const struct expr *expr)
+static const struct c_expr *conversion(const struct vectoriser *v, struct place_in_code at,
+                                       const struct expr *expr)
 {
-    const char *type = arena_printf(v->arena, "const %s", vector_type(v->arena, expr->type));
-    const struct c_expr *base =
-        emit_temporary(v->emitter, at.block, type, "base", value_of(v, at, expr->args[0]));
-    const struct c_expr *square = c_binary(C_MULTIPLY, base, base);
+    const struct type part = {.base = TYPE_REAL, .kind = expr->type.kind};
+    const bool was_complex = expr->args[0]->type.base == TYPE_COMPLEX;
+    const struct c_expr *value = value_of(v, at, expr->args[0]);
+
+    if (expr->type.base != TYPE_COMPLEX)
+        return convert(v, expr->type, was_complex ? c_member(value, "re") : value);
+    if (was_complex)
+        return c_call(v->arena, function(v->arena, "rekind", expr->type), value);
+    return c_call(v->arena, function(v->arena, "make", expr->type), convert(v, part, value),
+                  vector_splat(v->emitter, at.block, expr_zero(v->arena, part)));
+}
+
+/* The value, but a harmless one in idle lanes, where any other could trap or take a slow path. */
+static const struct c_expr *tame_value_of(const struct vectoriser *v, struct place_in_code at,
+                                          const struct expr *expr)
+{
+    const struct c_expr *value = value_of(v, at, expr);
+    const struct expr *harmless = expr_real(v->arena, (struct type){.base = TYPE_REAL, .kind = 4},
+                                            expr->type.base == TYPE_INTEGER ? 1 : 0.5);
+
+    if (!varies(v, expr))
+        return value;
+    return c_call(v->arena, function(v->arena, "select", expr->type), at.mask, value,
+                  vector_splat(v->emitter, at.block, expr_convert(v->arena, expr->type, harmless)));
+}
+
+/* An operator on operands of "type". "right" is NULL for a unary one. */
+static const struct c_expr *operate(const struct vectoriser *v, enum op op, struct type type,
+                                    const struct c_expr *left, const struct c_expr *right)
+{
+    static const struct {
+        enum c_op op;
+        const char *of_complex;
+    } forms[] = {[OP_ADD] = {C_ADD, "add"},
+                 [OP_SUBTRACT] = {C_SUBTRACT, "subtract"},
+                 [OP_MULTIPLY] = {C_MULTIPLY, "multiply"},
+                 [OP_DIVIDE] = {C_DIVIDE, "divide"},
+                 [OP_NEGATE] = {C_NEGATE, "negate"},
+                 [OP_EQ] = {C_EQ, "equal"},
+                 [OP_NE] = {C_NE, "unequal"},
+                 [OP_LT] = {.op = C_LT},
+                 [OP_LE] = {.op = C_LE},
+                 [OP_GT] = {.op = C_GT},
+                 [OP_GE] = {.op = C_GE},
+                 [OP_AND] = {.op = C_BIT_AND},
+                 [OP_OR] = {.op = C_BIT_OR},
+                 [OP_EQV] = {.op = C_EQ},
+                 [OP_NEQV] = {.op = C_BIT_XOR},
+                 [OP_NOT] = {.op = C_COMPLEMENT}};
+
+    if (type.base == TYPE_COMPLEX)
+        return c_apply(c_name(v->arena, function(v->arena, forms[op].of_complex, type)),
+                       right ? 2 : 1, (const struct c_expr *[]){left, right});
+    if (!right)
+        return c_unary(forms[op].op, left);
+
+    const struct c_expr *result = c_binary(forms[op].op, left, right);
+
+    return forms[op].op >= C_LT && forms[op].op <= C_NE ? c_call(v->arena, "rt_where", result)
+                                                        : result;
+}
+
+/* By repeated squaring, as rt_unsigned_power does: x**3 is x * x**2, and x**4 is (x**2)**2. */
+static const struct c_expr *integer_power(const struct vectoriser *v, struct place_in_code at,
+                                          const struct expr *expr)
+{
+    const struct type type = expr->type;
+    const char *name = arena_printf(v->arena, "const %s", vector_type(v->arena, type));
+    const struct c_expr *factor = value_of(v, at, expr->args[0]), *result = NULL;
     const int64_t exponent = expr->args[1]->integer;
 
-    return exponent == 2 ? square : c_binary(C_MULTIPLY, square, exponent == 3 ? base : square);
+    if (exponent < 0)
+        factor = operate(v, OP_DIVIDE, type,
+                         vector_splat(v->emitter, at.block,
+                                      expr_convert(v->arena, type, expr_int4(v->arena, 1))),
+                         factor);
+    for (int64_t n = ABS(exponent); n > 0; n /= 2) {
+        factor = emit_temporary(v->emitter, at.block, name, "base", factor);
+        if (n % 2)
+            result = result ? operate(v, OP_MULTIPLY, type, result, factor) : factor;
+        factor = operate(v, OP_MULTIPLY, type, factor, factor);
+    }
+    return result;
 }
 
 static const struct c_expr *operation(const struct vectoriser *v, struct place_in_code at,
                                       const struct expr *expr)
 {
-    static const enum c_op ops[] = {[OP_ADD] = C_ADD,
-                                    [OP_SUBTRACT] = C_SUBTRACT,
-                                    [OP_MULTIPLY] = C_MULTIPLY,
-                                    [OP_DIVIDE] = C_DIVIDE,
-                                    [OP_NEGATE] = C_NEGATE,
-                                    [OP_EQ] = C_EQ,
-                                    [OP_NE] = C_NE,
-                                    [OP_LT] = C_LT,
-                                    [OP_LE] = C_LE,
-                                    [OP_GT] = C_GT,
-                                    [OP_GE] = C_GE,
-                                    [OP_AND] = C_BIT_AND,
-                                    [OP_OR] = C_BIT_OR,
-                                    [OP_EQV] = C_EQ,
-                                    [OP_NEQV] = C_BIT_XOR,
-                                    [OP_NOT] = C_COMPLEMENT};
+    const struct expr *left = expr->args[0], *right = expr->n_args > 1 ? expr->args[1] : NULL;
+    const bool divides_integers = expr->op == OP_DIVIDE && expr->type.base == TYPE_INTEGER;
 
+    if (expr->op == OP_POWER && right->kind == EXPR_INTEGER)
+        return integer_power(v, at, expr);
     if (expr->op == OP_POWER)
-        return power(v, at, expr);
+        return c_call(v->arena, function(v->arena, "pow", expr->type), tame_value_of(v, at, left),
+                      tame_value_of(v, at, right));
 
-    const struct c_expr *left = value_of(v, at, expr->args[0]);
+    const struct c_expr *value = value_of(v, at, left);
 
-    if (expr->n_args == 1)
-        return expr->op == OP_PARENTHESES ? left : c_unary(ops[expr->op], left);
-
-    const struct c_expr *result = c_binary(ops[expr->op], left, value_of(v, at, expr->args[1]));
-
-    return ops[expr->op] >= C_LT && ops[expr->op] <= C_NE ? c_call(v->arena, "rt_where", result)
-                                                          : result;
+    if (expr->op == OP_PARENTHESES)
+        return value;
+    return operate(v, expr->op, left->type, value,
+                   right ? (divides_integers ? tame_value_of : value_of)(v, at, right) : NULL);
 }
 
 static const struct c_expr *intrinsic(const struct vectoriser *v, struct place_in_code at,
                                       const struct expr *expr)
 {
-    const char *name = function(v->arena, intrinsic_get(expr->intrinsic)->name, expr->type);
-    const struct c_expr *result = value_of(v, at, expr->args[0]);
+    const struct intrinsic *row = intrinsic_get(expr->intrinsic);
+    const struct type type = expr->args[0]->type;
+    const char *name = function(v->arena, row->name, type);
+    const bool is_mathematical = row->stem && expr->intrinsic >= INTRINSIC_ACOS &&
+                                 expr->intrinsic != INTRINSIC_SQRT;
+    const bool divides = expr->intrinsic == INTRINSIC_MOD || expr->intrinsic == INTRINSIC_MODULO;
+    const struct c_expr *result = (is_mathematical ? tame_value_of : value_of)(v, at, expr->args[0]);
 
     if (expr->intrinsic == INTRINSIC_MERGE)
-        return c_call(v->arena, function(v->arena, "select", expr->type),
-                      value_of(v, at, expr->args[2]), result, value_of(v, at, expr->args[1]));
+        return c_call(v->arena, function(v->arena, "select", type), value_of(v, at, expr->args[2]),
+                      result, value_of(v, at, expr->args[1]));
     if (expr->n_args == 1)
-        return c_call(v->arena, name, result);
+        result = c_call(v->arena, name, result);
     for (int a = 1; a < expr->n_args; a++)
         if (expr->args[a])
-            result = c_call(v->arena, name, result, value_of(v, at, expr->args[a]));
-    return result;
+            result = c_call(v->arena, name, result,
+                            (is_mathematical || divides ? tame_value_of : value_of)(
+                                v, at, expr_convert(v->arena, type, expr->args[a])));
+    /* The rounding functions leave the kind, and the conversion to an integer, to their caller. */
+    return row->stem && !is_mathematical ? convert(v, expr->type, result) : result;
 }
 
 static const struct c_expr *value_of(const struct vectoriser *v, struct place_in_code at,
@@ -168,7 +250,10 @@ static const struct c_expr *value_of(const struct vectoriser *v, struct place_in
     case EXPR_INDEX:
         return load(v, at, expr);
     case EXPR_CONVERT:
-        return convert(v, expr->type, value_of(v, at, expr->args[0]));
+        return conversion(v, at, expr);
+    case EXPR_COMPLEX:
+        return c_call(v->arena, function(v->arena, "make", expr->type), value_of(v, at, expr->args[0]),
+                      value_of(v, at, expr->args[1]));
     case EXPR_OPERATOR:
         return operation(v, at, expr);
     default:

@@ -9,6 +9,9 @@ const char *vector_type(struct arena *arena, struct type type);
 /* A scalar in every lane. */
 const struct c_expr *vector_splat(struct emitter *emitter, struct c_block *block,
                                   const struct expr *scalar);
+/* The scalar in one lane. */
+const struct c_expr *vector_lane(struct arena *arena, struct type type, const struct c_expr *vector,
+                                 const struct c_expr *lane);
 
 /* Run "body" at RT_LANES points from the current one on, where they lie from "first" to "last". */
 void vector_emit(struct emitter *emitter, struct c_block *block, const struct body *body,

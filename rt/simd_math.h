@@ -1,0 +1,131 @@
+/* Elemental functions of the vectors of rt/simd.h. Each is named after its Fortran intrinsic. */
+#ifndef RT_SIMD_MATH_H
+#define RT_SIMD_MATH_H
+
+#include "rt/simd.h"
+
+#include <math.h>
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+
+/* ---- Mathematical functions: glibc's libmvec where it has them, else a lane at a time ---- */
+
+#if defined(__x86_64__) && defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235 &&       \
+    defined(__AVX2__)
+#define RT_LIBMVEC_f64 RT_BY_WIDTH("_ZGVeN8", "_ZGVdN4", "")
+#define RT_LIBMVEC_f32 RT_BY_WIDTH("_ZGVdN8", "_ZGVbN4", "")
+#define RT_VECTOR_FUNCTION(name, T, scalar, signature, parameters, lanes)                          \
+    rt_v##T rt_##name##_##T parameters __asm__(RT_LIBMVEC_##T signature "_" #scalar)               \
+        __attribute__((const));
+#else
+#define RT_VECTOR_FUNCTION(name, T, scalar, signature, parameters, lanes)                          \
+    RT_INLINE rt_v##T rt_##name##_##T parameters                                                   \
+    {                                                                                              \
+        RT_EACH_LANE a[lane] = scalar lanes;                                                       \
+        return a;                                                                                  \
+    }
+#endif
+
+#define RT_UNARY_FUNCTION(name)                                                                    \
+    RT_VECTOR_FUNCTION(name, f64, name, "v", (rt_vf64 a), (a[lane]))                               \
+    RT_VECTOR_FUNCTION(name, f32, name##f, "v", (rt_vf32 a), (a[lane]))
+#define RT_BINARY_FUNCTION(name)                                                                   \
+    RT_VECTOR_FUNCTION(name, f64, name, "vv", (rt_vf64 a, rt_vf64 b), (a[lane], b[lane]))          \
+    RT_VECTOR_FUNCTION(name, f32, name##f, "vv", (rt_vf32 a, rt_vf32 b), (a[lane], b[lane]))
+
+RT_UNARY_FUNCTION(acos)
+RT_UNARY_FUNCTION(acosh)
+RT_UNARY_FUNCTION(asin)
+RT_UNARY_FUNCTION(asinh)
+RT_UNARY_FUNCTION(atan)
+RT_UNARY_FUNCTION(atanh)
+RT_UNARY_FUNCTION(cos)
+RT_UNARY_FUNCTION(cosh)
+RT_UNARY_FUNCTION(erf)
+RT_UNARY_FUNCTION(erfc)
+RT_UNARY_FUNCTION(exp)
+RT_UNARY_FUNCTION(log)
+RT_UNARY_FUNCTION(log10)
+RT_UNARY_FUNCTION(sin)
+RT_UNARY_FUNCTION(sinh)
+RT_UNARY_FUNCTION(tan)
+RT_UNARY_FUNCTION(tanh)
+RT_BINARY_FUNCTION(atan2)
+RT_BINARY_FUNCTION(hypot)
+RT_BINARY_FUNCTION(pow)
+
+/* ---- Signs and whole numbers ---- */
+
+#define RT_TOWARDS_ZERO (_MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC)
+
+/* FLOOR, CEILING and NINT give reals here. */
+#define RT_ROUNDING(T, bits, magnitude, whole_512, whole_256, whole)                               \
+    RT_INLINE rt_v##T rt_sign_##T(rt_v##T a, rt_v##T b)                                            \
+    {                                                                                              \
+        return (rt_v##T)(((bits)a & magnitude) | ((bits)b & ~magnitude));                          \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_aint_##T(rt_v##T a)                                                       \
+    {                                                                                              \
+        return RT_BY_WIDTH(whole_512(a, RT_TOWARDS_ZERO), whole_256(a, RT_TOWARDS_ZERO),           \
+                           ((rt_v##T){whole(a[0]), whole(a[1])}));                                 \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_floor_##T(rt_v##T a)                                                      \
+    {                                                                                              \
+        return rt_aint_##T(a) + rt_convert(rt_v##T, a < rt_aint_##T(a));                           \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_ceiling_##T(rt_v##T a)                                                    \
+    {                                                                                              \
+        return -rt_floor_##T(-a);                                                                  \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_anint_##T(rt_v##T a)                                                      \
+    {                                                                                              \
+        const rt_v##T below = rt_aint_##T(rt_abs_##T(a));                                          \
+        return rt_sign_##T(below - rt_convert(rt_v##T, 2 * (rt_abs_##T(a) - below) >= 1), a);      \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_nint_##T(rt_v##T a)                                                       \
+    {                                                                                              \
+        return rt_anint_##T(a);                                                                    \
+    }
+
+RT_ROUNDING(f64, rt_vi64, INT64_MAX, _mm512_roundscale_pd, _mm256_round_pd, __builtin_trunc)
+RT_ROUNDING(f32, rt_vi32, INT32_MAX, _mm256_round_ps, _mm_round_ps, __builtin_truncf)
+
+/* ---- Bits ---- */
+
+#define RT_BITS(T, width)                                                                          \
+    typedef uint##width##_t rt_unsigned_v##T RT_VECTOR_OF(uint##width##_t);                        \
+    RT_INLINE rt_v##T rt_sign_##T(rt_v##T a, rt_v##T b)                                            \
+    {                                                                                              \
+        return (rt_abs_##T(a) ^ (b < 0)) - (b < 0);                                                \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_iand_##T(rt_v##T a, rt_v##T b)                                            \
+    {                                                                                              \
+        return a & b;                                                                              \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_ior_##T(rt_v##T a, rt_v##T b)                                             \
+    {                                                                                              \
+        return a | b;                                                                              \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_ieor_##T(rt_v##T a, rt_v##T b)                                            \
+    {                                                                                              \
+        return a ^ b;                                                                              \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_not_##T(rt_v##T a)                                                        \
+    {                                                                                              \
+        return ~a;                                                                                 \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_ishft_##T(rt_v##T a, rt_v##T by)                                          \
+    {                                                                                              \
+        const rt_unsigned_v##T all = (rt_unsigned_v##T)a;                                          \
+        const rt_v##T distance = rt_abs_##T(by), left = by > 0;                                    \
+        const rt_unsigned_v##T safe = (rt_unsigned_v##T)distance % width;                          \
+        return (((rt_v##T)(all << safe) & left) | ((rt_v##T)(all >> safe) & ~left)) &              \
+               (distance < width);                                                                 \
+    }
+
+RT_BITS(i64, 64)
+RT_BITS(i32, 32)
+
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif
