@@ -1,5 +1,6 @@
 /* Prepared arrays in, the loops that visit them and their single elements out. */
 #include "hpf/lower/lowerer.h"
+#include "hpf/opt/nest.h"
 
 struct position lower_position(struct lowerer *l, const struct expr *count)
 {
@@ -87,6 +88,18 @@ static bool section_range(struct lowerer *l, const struct expr *designator, int 
         }
     }
     return false;
+}
+
+bool lower_crosses_ranks(const struct expr *designator, int axis)
+{
+    const struct expr *part = ranked_part(designator);
+    const struct expr *array = part->kind == EXPR_INDEX ? part->args[0] : part;
+    int along = 0;
+
+    for (; part != array && (part->args[1 + along]->rank == 0 || axis-- > 0); along++)
+        continue;
+    return array->kind == EXPR_VARIABLE && array->symbol->mapping &&
+           mapping_distributes(array->symbol->mapping, part == array ? axis : along);
 }
 
 bool lower_is_plain(const struct expr *expr)

@@ -345,31 +345,24 @@ const struct expr *lower_pack(struct lowerer *l, const struct expr *call)
     return c.vector;
 }
 
-const struct expr *lower_unpack(struct lowerer *l, const struct expr *call)
+void lower_unpack(struct lowerer *l, const struct expr *target, const struct expr *call)
 {
     const struct expr *vector = call->args[0];
     const struct expr *mask = call->args[1];
-    struct range bounds[MAX_RANK];
     struct position at[MAX_RANK];
-
-    for (int axis = 0; axis < mask->rank; axis++)
-        bounds[axis] = lower_counting(l, expr_extent(l->arena, mask, axis));
-
-    const struct expr *result =
-        lower_array(l, "unpacked", lower_type(l, vector), mask->rank, bounds);
     const struct cursor outside = l->at;
 
-    lower_fill(l, result, call->args[2]);
+    if (!expr_equal(target, call->args[2]))
+        lower_fill(l, target, call->args[2]);
     lower_call_library_if(l, lower_is_distributed(l, call), INTRINSIC_LIBRARY_UNPACK,
-                          EXPRS(result, vector, mask));
+                          EXPRS(target, vector, mask));
 
     const struct expr *count = lower_variable(l, "count", number(l, 0));
     const struct position next = lower_position(l, count);
 
-    lower_enter_loops(l, mask->rank, bounds, IN_ORDER, at);
+    lower_enter_array(l, target, mask, IN_ORDER, at);
     lower_enter_if(l, lower_element(l, mask, at));
-    lower_set(l, lower_element(l, result, at), lower_element(l, vector, &next));
+    lower_set(l, lower_element(l, target, at), lower_element(l, vector, &next));
     lower_set(l, count, expr_offset(l->arena, count, 1));
     l->at = outside;
-    return result;
 }

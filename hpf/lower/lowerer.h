@@ -141,6 +141,8 @@ const struct expr *lower_count_before(struct lowerer *l, const struct expr *arra
 /* The operand whose shape a shift, scan, scatter or sort has, or NULL. */
 const struct expr *lower_shape_giver(const struct expr *expr);
 bool lower_is_elemental(const struct expr *expr);
+/* Whether an axis of a designator runs along a distributed axis of its array. */
+bool lower_crosses_ranks(const struct expr *designator, int axis);
 /* Whether it is a variable or a section without vector subscripts. */
 bool lower_is_plain(const struct expr *expr);
 
@@ -158,6 +160,8 @@ struct mapping *lower_mapping_like(struct lowerer *l, const struct expr *model,
 /* ---- rearrange.c: the intrinsics that only move elements ---- */
 
 const struct expr *lower_prepare_rearrangement(struct lowerer *l, const struct expr *call);
+/* For a source that may be distributed. */
+void lower_reshape(struct lowerer *l, const struct expr *target, const struct expr *call);
 const struct expr *lower_rearranged_element(struct lowerer *l, const struct expr *call,
                                             const struct position *at);
 
@@ -192,17 +196,24 @@ void lower_call_library(struct lowerer *l, enum intrinsic_id id, const struct ex
 void lower_call_library_if(struct lowerer *l, const struct expr *condition, enum intrinsic_id id,
                            const struct expr *const *args);
 
-/* Whether it is MATMUL, or a scan, scatter or sort: a call whose elements come all at once... */
-bool lower_fills_whole(const struct expr *expr);
+/* Whether it is a call such as UNPACK, a scan or a product of matrices, whose elements come all at once... */
+bool lower_fills_whole(struct lowerer *l, const struct expr *expr);
 /* ...whether, with prepared operands, it can give them straight to the plain "target"... */
 bool lower_may_fill(struct lowerer *l, const struct expr *target, const struct expr *call);
 /* ...and doing so. */
 void lower_fill_whole(struct lowerer *l, const struct expr *target, const struct expr *call);
 
+/* ---- combine.c ---- */
+
+void lower_scan(struct lowerer *l, const struct expr *target, const struct expr *call);
+void lower_scatter(struct lowerer *l, const struct expr *target, const struct expr *call);
+
 /* ---- matmul.c ---- */
 
 /* "target" is plain, and the prepared operands of "call" do not overlap it. */
 void lower_matmul(struct lowerer *l, const struct expr *target, const struct expr *call);
+/* MATMUL of a matrix and a vector is a sum along one axis of the matrix. */
+const struct expr *lower_prepare_vector_product(struct lowerer *l, const struct expr *call);
 
 /* ---- gather.c: values that are built one element after another ---- */
 
@@ -211,7 +222,7 @@ const struct expr *lower_constructed_element(struct lowerer *l, const struct exp
                                              struct position at);
 const struct expr *lower_prepare_structure(struct lowerer *l, const struct expr *structure);
 const struct expr *lower_pack(struct lowerer *l, const struct expr *call);
-const struct expr *lower_unpack(struct lowerer *l, const struct expr *call);
+void lower_unpack(struct lowerer *l, const struct expr *target, const struct expr *call);
 
 /* ---- call.c ---- */
 
@@ -310,6 +321,14 @@ static inline const struct expr *apply(struct lowerer *l, const struct expr *a, 
 static inline const struct expr *negation(struct lowerer *l, const struct expr *condition)
 {
     return expr_unary(l->arena, OP_NOT, condition);
+}
+
+/* An argument of an intrinsic, other than the first. NULL if it is absent or there is none. */
+static inline const struct expr *argument(const struct expr *call, const char *keyword)
+{
+    const int position = intrinsic_arg_position(call->intrinsic, keyword);
+
+    return position > 0 ? call->args[position] : NULL;
 }
 
 /* ALLOCATED, PRESENT or another question about one object. */

@@ -10,25 +10,18 @@ static void multiply_in_loops(struct lowerer *l, const struct expr *target, cons
                               const struct expr *right)
 {
     const struct cursor outside = l->at;
-    const bool has_rows = left->rank == 2;
-    struct range own[MAX_RANK];
-    struct range inner[MAX_RANK];
-    struct position row = {0};
-    struct position term = {0};
-    struct position column = {0};
+    struct range own[MAX_RANK], inner[MAX_RANK];
+    struct position row, term, column;
 
     lower_ranges(l, target, NULL, own);
     lower_ranges(l, right, NULL, inner);
-    if (right->rank == 2)
-        lower_enter_loops(l, 1, &own[has_rows], ANY_ORDER, &column);
+    lower_enter_loops(l, 1, &own[1], ANY_ORDER, &column);
     lower_enter_loops(l, 1, inner, IN_ORDER, &term);
-    if (has_rows)
-        lower_enter_loops(l, 1, own, ANY_ORDER, &row);
+    lower_enter_loops(l, 1, own, ANY_ORDER, &row);
 
-    const struct expr *a = lower_element(l, left, (struct position[]){has_rows ? row : term, term});
+    const struct expr *a = lower_element(l, left, (struct position[]){row, term});
     const struct expr *b = lower_element(l, right, (struct position[]){term, column});
-    const struct expr *total =
-        lower_element(l, target, (struct position[]){has_rows ? row : column, column});
+    const struct expr *total = lower_element(l, target, (struct position[]){row, column});
 
     lower_set(l, total,
               reduction_step(l->arena, reduction_of_products(target->type), total,
@@ -52,7 +45,7 @@ void lower_matmul(struct lowerer *l, const struct expr *target, const struct exp
     const struct expr *right = lower_reusable(l, call->args[1]);
     const struct cursor outside = l->at;
 
-    if (call->rank == 2 && (call->type.base == TYPE_REAL || call->type.base == TYPE_COMPLEX) &&
+    if ((call->type.base == TYPE_REAL || call->type.base == TYPE_COMPLEX) &&
         call->type.kind <= 8) {
         const struct expr *const *args = EXPRS(target, expr_convert(l->arena, call->type, left),
                                                expr_convert(l->arena, call->type, right));
@@ -67,4 +60,20 @@ void lower_matmul(struct lowerer *l, const struct expr *target, const struct exp
     lower_fill(l, target, expr_zero(l->arena, call->type));
     multiply_in_loops(l, target, left, right);
     l->at = outside;
+}
+
+const struct expr *lower_prepare_vector_product(struct lowerer *l, const struct expr *call)
+{
+    const int matrix = call->args[0]->rank == 2 ? 0 : 1;
+    const struct expr *vector = lower_reusable(l, call->args[1 - matrix]);
+    const struct expr *factors[2];
+
+    factors[matrix] = call->args[matrix];
+    factors[1 - matrix] = expr_intrinsic(
+        l->arena, INTRINSIC_SPREAD, vector->type, 3,
+        EXPRS(vector, number(l, 1 + matrix), expr_extent(l->arena, factors[matrix], matrix)));
+    return lower_prepare_reduction(
+        l, expr_intrinsic(l->arena, reduction_of_products(call->type), call->type, 2,
+                          EXPRS(reduction_product_term(l->arena, INTRINSIC_MATMUL, factors[0], factors[1]),
+                                number(l, 2 - matrix))));
 }

@@ -195,13 +195,8 @@ static void place_filled(const struct placer *p, const struct stmt *assignment)
 /* Whether the elements of a variable or section lie on several ranks. */
 static bool is_spread(const struct expr *section)
 {
-    const struct symbol *array = expr_base(section);
-
-    while (section->kind != EXPR_VARIABLE && section->args[0]->kind != EXPR_VARIABLE)
-        section = section->args[0];
-    for (int axis = 0; array->mapping && axis < array->rank; axis++)
-        if (mapping_distributes(array->mapping, axis) &&
-            (section->kind != EXPR_INDEX || section->args[1 + axis]->rank > 0))
+    for (int axis = 0; axis < section->rank; axis++)
+        if (lower_crosses_ranks(section, axis))
             return true;
     return false;
 }

@@ -154,10 +154,10 @@ static const struct expr *prepare_transformational(struct lowerer *l, const stru
     switch (call->intrinsic) {
     case INTRINSIC_DOT_PRODUCT:
         return lower_prepare_reduction(l, call);
+    case INTRINSIC_MATMUL:
+        return lower_prepare_vector_product(l, call);
     case INTRINSIC_PACK:
         return lower_pack(l, call);
-    case INTRINSIC_UNPACK:
-        return lower_unpack(l, call);
     case INTRINSIC_PROCESSORS_SHAPE:
         return lower_prepare(
             l, expr_array(l->arena, call->type, 1,
@@ -183,7 +183,7 @@ static const struct expr *prepare_intrinsic(struct lowerer *l, const struct expr
     /* Folding may have left anything, made of prepared parts. */
     if (!expr_is_intrinsic(ready, call->intrinsic))
         return ready->rank > 0 ? lower_prepare(l, ready) : ready;
-    if (lower_fills_whole(ready))
+    if (lower_fills_whole(l, ready))
         return prepare_whole(l, ready);
     if (class == CLASS_REDUCTION)
         return lower_prepare_reduction(l, lower_prepare_dim(l, ready));
@@ -193,6 +193,12 @@ static const struct expr *prepare_intrinsic(struct lowerer *l, const struct expr
 }
 
 /* ---- Any expression ---- */
+
+/* Whether the extents come from the elements of its second argument, which must then have a name. */
+static bool gives_extents(const struct expr *expr)
+{
+    return expr_is_intrinsic(expr, INTRINSIC_RESHAPE) || expr_is_intrinsic(expr, INTRINSIC_TRANSPOSE);
+}
 
 const struct expr *lower_prepare_operands(struct lowerer *l, const struct expr *expr)
 {
@@ -206,6 +212,8 @@ const struct expr *lower_prepare_operands(struct lowerer *l, const struct expr *
     }
     for (int i = 0; i < expr->n_args; i++) {
         args[i] = lower_prepare(l, expr->args[i]);
+        if (i == 1 && gives_extents(expr) && args[i] && !expr_whole_array(args[i]))
+            args[i] = lower_materialise(l, args[i]);
         changed |= args[i] != expr->args[i];
     }
     /* What is subscripted or selected from must be a variable. */

@@ -15,6 +15,23 @@ static const struct expr *element_across(struct lowerer *l, const struct expr *c
 
 /* ---- Shifts ---- */
 
+/* Each shift inside another multiplies the cases of a subscript. */
+enum { MAX_SHIFT_DEPTH = 4 };
+
+static int shift_depth(const struct expr *expr)
+{
+    int depth = 0;
+
+    if (!expr || expr->rank == 0)
+        return 0;
+    for (int i = 0; i < expr->n_args; i++) {
+        const int inner = shift_depth(expr->args[i]);
+
+        depth = MAX(depth, inner);
+    }
+    return depth + (expr_is_intrinsic(expr, INTRINSIC_CSHIFT) || expr_is_intrinsic(expr, INTRINSIC_EOSHIFT));
+}
+
 static const struct expr *modulo(struct lowerer *l, const struct expr *a, const struct expr *p)
 {
     return expr_intrinsic(l->arena, INTRINSIC_MODULO, a->type, 2,
@@ -53,12 +70,30 @@ static struct source shifted_source(struct lowerer *l, const struct expr *call,
     return source;
 }
 
+/* With a shift for each line, the only division is one that the line's elements share. */
+static const struct expr *line_shifted_element(struct lowerer *l, const struct expr *call,
+                                               struct source source)
+{
+    const struct expr *count = apply(l, apply(l, source.count, OP_SUBTRACT, source.shift), OP_ADD,
+                                     modulo(l, source.shift, source.extent));
+
+    count = lower_variable(l, "from", count);
+    source.at[lower_dim_axis(call)].offset =
+        expr_merge(l->arena, count, apply(l, count, OP_SUBTRACT, source.extent),
+                   apply(l, count, OP_LT, source.extent));
+    return lower_element(l, call->args[0], source.at);
+}
+
 /* The subscript is affine in pieces, and only the piece that wraps may need a division. */
 static const struct expr *cshift_element(struct lowerer *l, const struct expr *call,
                                          const struct position *at)
 {
     struct source source = shifted_source(l, call, at);
     const int64_t least_extent = source.extent->kind == EXPR_INTEGER ? source.extent->integer : 1;
+
+    if (call->args[1]->rank > 0)
+        return line_shifted_element(l, call, source);
+
     const struct expr *wrapped =
         source.shift->kind == EXPR_INTEGER && ABS(source.shift->integer) <= least_extent
             ? apply(l, source.count, source.shift->integer > 0 ? OP_SUBTRACT : OP_ADD,
@@ -131,23 +166,20 @@ static const struct expr *flattened(struct lowerer *l, const struct expr *array)
 static const struct expr *prepare_reshape(struct lowerer *l, const struct expr *call)
 {
     const struct expr *const *args = call->args;
-    const struct expr *is_distributed = lower_is_distributed(l, args[0]);
-    const bool is_local = is_distributed->kind == EXPR_LOGICAL;
-    const struct expr *source = args[0]->rank > 1 && is_local ? flattened(l, args[0]) : args[0];
-    const struct expr *shape = expr_whole_array(args[1]) ? args[1] : lower_materialise(l, args[1]);
+    const struct expr *source = args[0]->rank > 1 ? flattened(l, args[0]) : args[0];
 
-    call = expr_rebuild(l->arena, call, EXPRS(source, shape, args[2], args[3]));
-    if (is_local)
-        return call;
+    return expr_rebuild(l->arena, call, EXPRS(source, args[1], args[2], args[3]));
+}
 
-    const struct expr *result = lower_temporary_like(l, call);
+void lower_reshape(struct lowerer *l, const struct expr *target, const struct expr *call)
+{
+    const struct expr *const *args = call->args;
     const struct cursor outside = l->at;
 
-    lower_call_library_if(l, is_distributed, INTRINSIC_LIBRARY_RESHAPE,
-                          EXPRS(result, source, args[2], args[3]));
-    lower_fill(l, result, call);
+    lower_call_library_if(l, lower_is_distributed(l, args[0]), INTRINSIC_LIBRARY_RESHAPE,
+                          EXPRS(target, args[0], args[2], args[3]));
+    lower_fill(l, target, call);
     l->at = outside;
-    return result;
 }
 
 /* The one of "choices" that "selector" names, counting from 1. */
@@ -290,8 +322,13 @@ const struct expr *lower_prepare_rearrangement(struct lowerer *l, const struct e
 
     if (call->intrinsic == INTRINSIC_TRANSFER)
         return prepare_transfer(l, call);
-    if (call->intrinsic == INTRINSIC_TRANSPOSE && args[1] && !expr_whole_array(args[1]))
-        return expr_rebuild(l->arena, call, EXPRS(args[0], lower_materialise(l, args[1])));
+    if (shift_depth(call) > MAX_SHIFT_DEPTH) {
+        const struct expr *operands[MAX_INTRINSIC_ARGS];
+
+        for (int i = 0; i < call->n_args; i++)
+            operands[i] = shift_depth(args[i]) > 0 ? lower_materialise(l, args[i]) : args[i];
+        return expr_rebuild(l->arena, call, operands);
+    }
     if (call->intrinsic == INTRINSIC_SPREAD)
         return expr_rebuild(l->arena, call, EXPRS(lower_reusable(l, args[0]), args[1], args[2]));
     return call->intrinsic == INTRINSIC_RESHAPE ? prepare_reshape(l, call) : call;

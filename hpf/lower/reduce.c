@@ -4,19 +4,17 @@
 
 #include <math.h>
 
-/* The elements that give one result: all of "array", or its line along DIM through "at". */
+/* An array of this many elements stays in cache, in whichever order they are read. */
+enum { MAX_SMALL_SIZE = 1024 };
+
+/* The elements that give one result: all of "array", or its line along DIM through "at". With DIM
+ * and no "at" it stands for all lines at once, and what accumulates is an array.
+ */
 struct line {
     const struct expr *call, *array;
     const struct expr *dim, *mask; /* may be NULL */
     const struct position *at;
 };
-
-static const struct expr *argument(const struct expr *call, const char *keyword)
-{
-    const int position = intrinsic_arg_position(call->intrinsic, keyword);
-
-    return position > 0 ? call->args[position] : NULL;
-}
 
 static struct line line_of(struct lowerer *l, const struct expr *call, const struct position *at)
 {
@@ -35,48 +33,70 @@ static struct range range_along(struct lowerer *l, const struct line *line)
     return ranges[lower_dim_axis(line->call)];
 }
 
-/* Enter the loops over the line and the test of its mask, and return the element. If "count" is not
- * NULL it gets the number of elements before this one.
- */
-static const struct expr *enter_line(struct lowerer *l, const struct line *line,
-                                     const struct expr **count)
+static bool is_all_lines(const struct line *line)
 {
-    struct position at[MAX_RANK];
+    return line->dim && !line->at;
+}
 
-    if (line->dim) {
+/* A variable that starts as "value", for each line. */
+static const struct expr *accumulator(struct lowerer *l, const struct line *line, const char *name,
+                                      struct type type, const struct expr *value)
+{
+    const int rank = is_all_lines(line) ? line->call->rank : 0;
+    struct range bounds[MAX_RANK];
+
+    if (rank > 0)
+        lower_ranges(l, line->call, NULL, bounds);
+
+    const struct expr *variable = lower_array(l, name, type, rank, bounds);
+
+    lower_fill(l, variable, value);
+    return variable;
+}
+
+/* Where the loops over a line stand. */
+struct visit {
+    const struct expr *element;
+    const struct expr *count;         /* of the line's elements before it */
+    struct position across[MAX_RANK]; /* of the line, in an accumulator */
+};
+
+/* Enter the loops over the line and the test of its mask. */
+static struct visit enter_line(struct lowerer *l, const struct line *line)
+{
+    const int along = line->dim ? lower_dim_axis(line->call) : 0;
+    struct position at[MAX_RANK];
+    struct visit visit = {0};
+
+    if (line->dim && line->at) {
         const struct range range = range_along(l, line);
-        const int along = lower_dim_axis(line->call);
 
         for (int axis = 0; axis < line->call->rank; axis++)
             at[axis + (axis >= along)] = line->at[axis];
         lower_enter_loops(l, 1, &range, IN_ORDER, &at[along]);
-
     } else {
         lower_enter_array(l, line->array, line->mask, IN_ORDER, at);
     }
-    if (count)
-        *count = line->dim ? lower_count(l, at[lower_dim_axis(line->call)])
-                           : lower_count_before(l, line->array, at);
+    for (int axis = 0; line->dim && axis < line->call->rank; axis++)
+        visit.across[axis] = at[axis + (axis >= along)];
+    visit.count = line->dim ? lower_count(l, at[along]) : lower_count_before(l, line->array, at);
     if (line->mask)
         lower_enter_if(l, lower_element(l, line->mask, at));
-    return lower_element(l, line->array, at);
+    visit.element = lower_element(l, line->array, at);
+    return visit;
 }
 
-static void accumulate(struct lowerer *l, enum intrinsic_id id, const struct expr *total,
-                       const struct expr *element)
+static void accumulate(struct lowerer *l, const struct visit *visit, enum intrinsic_id id,
+                       const struct expr *total, const struct expr *term)
 {
-    if (id == INTRINSIC_COUNT) {
-        lower_enter_if(l, element);
-        lower_set(l, total, expr_offset(l->arena, total, 1));
-    } else {
-        lower_set(l, total, reduction_step(l->arena, id, total, element));
-    }
+    total = lower_element(l, total, visit->across);
+    lower_set(l, total, reduction_step(l->arena, id, total, term));
 }
 
 /* Leave the loops of a search. It ends as soon as "is_over" holds, unless it may be partitioned. */
-static void leave_search(struct lowerer *l, struct cursor outside, const struct expr *is_over)
+static void leave_search(struct lowerer *l, const struct line *line, struct cursor outside, const struct expr *is_over)
 {
-    if (!l->distributes) {
+    if (!l->distributes && !is_all_lines(line)) {
         struct stmt *jump = stmt_new(l->arena, STMT_GOTO, l->span, 0);
         struct stmt *label = stmt_new(l->arena, STMT_LABEL, l->span, 0);
 
@@ -92,13 +112,14 @@ static void leave_search(struct lowerer *l, struct cursor outside, const struct 
 static const struct expr *reduce(struct lowerer *l, const struct line *line, enum intrinsic_id id,
                                  struct type type)
 {
-    const struct expr *total = lower_scalar(l, intrinsic_get(id)->name, type);
+    const struct expr *total =
+        accumulator(l, line, intrinsic_get(id)->name, type, reduction_identity(l->arena, id, type));
     const struct cursor outside = l->at;
+    const struct visit visit = enter_line(l, line);
 
-    lower_set(l, total, reduction_identity(l->arena, id, total->type));
-    accumulate(l, id, total, enter_line(l, line, NULL));
+    accumulate(l, &visit, id, total, visit.element);
     if (id == INTRINSIC_ANY || id == INTRINSIC_ALL)
-        leave_search(l, outside, id == INTRINSIC_ANY ? total : negation(l, total));
+        leave_search(l, line, outside, id == INTRINSIC_ANY ? total : negation(l, total));
     l->at = outside;
     return total;
 }
@@ -132,29 +153,31 @@ static const struct expr *real_extreme(struct lowerer *l, const struct line *lin
     const struct expr *no = expr_logical(l->arena, false);
     const struct expr *start =
         expr_real(l->arena, type, id == INTRINSIC_MAXVAL ? -INFINITY : INFINITY);
-    const struct expr *best = lower_variable(l, intrinsic_get(id)->name, start);
+    const struct expr *best = accumulator(l, line, intrinsic_get(id)->name, type, start);
     /* The largest magnitude shows by itself whether there was a number. */
     const bool is_telling = id == INTRINSIC_MAXVAL && expr_is_intrinsic(line->array, INTRINSIC_ABS);
     const struct expr *has_number =
-        is_telling ? apply(l, best, OP_GT, start) : lower_variable(l, "has_number", no);
+        is_telling ? apply(l, best, OP_GT, start) : accumulator(l, line, "has_number", TYPE_BOOL, no);
     /* It matters only if there is no number, when any element is one. */
-    const struct expr *has_nan = line->mask ? lower_variable(l, "has_nan", no) : is_filled(l, line);
+    const struct expr *has_nan = line->mask ? accumulator(l, line, "has_nan", TYPE_BOOL, no) : is_filled(l, line);
     const struct cursor outside = l->at;
-    const struct expr *element = enter_line(l, line, NULL);
+    const struct visit visit = enter_line(l, line);
+    const struct expr *element = visit.element;
 
     if (!is_telling) {
         element = expr_base(element) ? element : lower_variable(l, "element", element);
-        accumulate(l, INTRINSIC_ANY, has_number, apply(l, element, OP_EQ, element));
+        accumulate(l, &visit, INTRINSIC_ANY, has_number, apply(l, element, OP_EQ, element));
     }
     if (line->mask)
-        accumulate(l, INTRINSIC_ANY, has_nan, apply(l, element, OP_NE, element));
-    accumulate(l, id, best, element);
+        accumulate(l, &visit, INTRINSIC_ANY, has_nan, apply(l, element, OP_NE, element));
+    accumulate(l, &visit, id, best, element);
     l->at = outside;
-    return lower_variable(l, intrinsic_get(id)->name,
-                          expr_merge(l->arena, best,
-                                     expr_merge(l->arena, expr_real(l->arena, type, NAN),
-                                                reduction_identity(l->arena, id, type), has_nan),
-                                     has_number));
+
+    const struct expr *otherwise = expr_merge(l->arena, expr_real(l->arena, type, NAN),
+                                              reduction_identity(l->arena, id, type), has_nan);
+
+    return accumulator(l, line, intrinsic_get(id)->name, type,
+                       expr_merge(l->arena, best, otherwise, has_number));
 }
 
 static const struct expr *extreme(struct lowerer *l, const struct line *line, enum intrinsic_id id)
@@ -170,10 +193,11 @@ static const struct expr *norm2(struct lowerer *l, const struct line *line)
     const struct type type = line->array->type;
     const struct expr *scale = lower_variable(l, "scale", expr_real(l->arena, type, 1));
     const struct cursor outside = l->at;
+    const struct visit visit = enter_line(l, line);
     struct line scaled = *line;
 
-    accumulate(l, INTRINSIC_MAXVAL, scale,
-               expr_intrinsic(l->arena, INTRINSIC_ABS, type, 1, EXPRS(enter_line(l, line, NULL))));
+    accumulate(l, &visit, INTRINSIC_MAXVAL, scale,
+               expr_intrinsic(l->arena, INTRINSIC_ABS, type, 1, &visit.element));
     l->at = outside;
     scaled.array = apply(l, line->array, OP_DIVIDE, scale);
     return apply(l, scale, OP_MULTIPLY,
@@ -186,7 +210,7 @@ static const struct expr *norm2(struct lowerer *l, const struct line *line)
 /* The number of elements before the one sought, or -1. Finding the extreme value first, and then
  * the first place that holds it, makes two plain reductions.
  */
-static const struct expr *locate(struct lowerer *l, const struct line *line)
+static const struct expr *search(struct lowerer *l, const struct line *line)
 {
     const enum intrinsic_id id = line->call->intrinsic;
     const struct expr *back =
@@ -196,21 +220,50 @@ static const struct expr *locate(struct lowerer *l, const struct line *line)
             ? line->call->args[1]
             : extreme(l, line, id == INTRINSIC_MAXLOC ? INTRINSIC_MAXVAL : INTRINSIC_MINVAL);
     const struct expr *none = expr_integer(l->arena, TYPE_INT8, INT64_MAX);
-    const struct expr *least = lower_variable(l, "place", none);
+    const struct expr *least = accumulator(l, line, "place", TYPE_INT8, none);
     const struct expr *sign = expr_merge(l->arena, number(l, -1), number(l, 1), back);
     const struct cursor outside = l->at;
-    const struct expr *count = NULL;
-    const struct expr *element = enter_line(l, line, &count);
+    const struct visit visit = enter_line(l, line);
+
+    sought = lower_element(l, sought, visit.across);
+
     const struct expr *matches =
-        apply(l, element, element->type.base == TYPE_LOGICAL ? OP_EQV : OP_EQ, sought);
+        apply(l, visit.element, sought->type.base == TYPE_LOGICAL ? OP_EQV : OP_EQ, sought);
 
     if (id != INTRINSIC_FINDLOC && sought->type.base == TYPE_REAL)
         matches = apply(l, matches, OP_OR, apply(l, sought, OP_NE, sought));
     lower_enter_if(l, matches);
-    accumulate(l, INTRINSIC_MINVAL, least, apply(l, sign, OP_MULTIPLY, count));
-    leave_search(l, outside, negation(l, back));
+    accumulate(l, &visit, INTRINSIC_MINVAL, least, apply(l, sign, OP_MULTIPLY, visit.count));
+    leave_search(l, line, outside, negation(l, back));
     return expr_merge(l->arena, number(l, -1), apply(l, sign, OP_MULTIPLY, least),
                       apply(l, least, OP_EQ, none));
+}
+
+/* The same. One pass finds the first extreme, unless no element beats the identity. */
+static const struct expr *locate(struct lowerer *l, const struct line *line)
+{
+    const enum intrinsic_id id = line->call->intrinsic;
+    const struct type type = line->array->type;
+
+    if (id == INTRINSIC_FINDLOC || argument(line->call, "back") || type.base == TYPE_CHARACTER ||
+        is_all_lines(line))
+        return search(l, line);
+
+    const struct expr *best = lower_variable(
+        l, "best",
+        reduction_identity(l->arena, id == INTRINSIC_MAXLOC ? INTRINSIC_MAXVAL : INTRINSIC_MINVAL, type));
+    const struct expr *place = lower_variable(l, "place", expr_integer(l->arena, TYPE_INT8, -1));
+    const struct cursor outside = l->at;
+    const struct visit visit = enter_line(l, line);
+
+    lower_enter_if(l, apply(l, visit.element, id == INTRINSIC_MAXLOC ? OP_GT : OP_LT, best));
+    lower_set(l, best, visit.element);
+    lower_set(l, place, visit.count);
+    l->at = outside;
+    lower_enter_if(l, apply(l, place, OP_LT, number(l, 0)));
+    lower_set(l, place, search(l, line));
+    l->at = outside;
+    return place;
 }
 
 /* The subscripts, from 1, of the element that has "count" others before it; zeros for -1. */
@@ -266,6 +319,23 @@ static const struct expr *rereadable(struct lowerer *l, const struct expr *call)
     return expr_rebuild(l->arena, call, args);
 }
 
+/* Whether to reduce all lines in one pass over the array: if each line lies across ranks, or across
+ * the memory of a large array.
+ */
+static bool suits_one_pass(struct lowerer *l, const struct expr *call)
+{
+    if (lower_has_variable_dim(call) || call->intrinsic == INTRINSIC_NORM2 ||
+        call->args[0]->type.base == TYPE_CHARACTER)
+        return false;
+
+    const struct expr *model = lower_model(call->args[0]);
+    const struct expr *size = expr_size(l->arena, call->args[0]);
+
+    if (model && expr_base(model)->mapping)
+        return lower_crosses_ranks(model, lower_dim_axis(call));
+    return lower_dim_axis(call) > 0 && !(size->kind == EXPR_INTEGER && size->integer <= MAX_SMALL_SIZE);
+}
+
 const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr *call)
 {
     const enum intrinsic_id id = call->intrinsic;
@@ -282,7 +352,7 @@ const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr 
     if (call->rank == 0)
         return lower_reduced_element(l, call, NULL);
     if (argument(call, "dim"))
-        return call;
+        return suits_one_pass(l, call) ? lower_reduced_element(l, call, NULL) : call;
 
     const struct line line = line_of(l, call, NULL);
 

@@ -62,6 +62,16 @@ program scans
      end do
   end do
 
+  exclusive = .true.
+  b = sum_suffix(a, 1, mask, segment, .true.)
+  call check(b, 1, -1)
+  exclusive = .false.
+  b = merge(a, 0, mask)
+  b = sum_prefix(b, 2, segment=segment)
+  call check(b, 2, 1)
+  plain = b
+  failures = failures + count(maxval_suffix(plain, 2) /= -minval_suffix(-b, 2))
+
   ! Longer than a piece, in place, reversed and strided.
   forall (i = 1:long) v(i) = i
   forall (i = 1:long) marks(i) = i <= 5000
