@@ -16,7 +16,7 @@ struct fitter {
     bool fits;
 };
 
-static const struct variable *reduction_of(const struct region *region, const struct symbol *symbol)
+const struct variable *lanes_reduction_of(const struct region *region, const struct symbol *symbol)
 {
     FOR_EACH (const struct variable, variable, region->reductions)
         if (variable->symbol == symbol)
@@ -37,7 +37,7 @@ static bool varies(const struct fitter *f, const struct expr *expr)
         return expr != NULL;
     if (expr->kind == EXPR_VARIABLE)
         return expr->symbol == f->region->plan->point[f->axis] ||
-               reduction_of(f->region, expr->symbol);
+               lanes_reduction_of(f->region, expr->symbol);
     for (int a = 0; a < expr->n_args; a++)
         if (varies(f, expr->args[a]))
             return true;
@@ -89,8 +89,8 @@ static bool element_fits(const struct fitter *f, const struct expr *ref)
         return true;
     if (ref->args[0]->kind != EXPR_VARIABLE)
         return false;
-    if (reduction_of(f->region, array))
-        return lanes_can_accumulate(reduction_of(f->region, array));
+    if (lanes_reduction_of(f->region, array) && lanes_can_accumulate(lanes_reduction_of(f->region, array)))
+        return true;
     return array->shape != SHAPE_ASSUMED && !(array->attributes & ATTR_POINTER) &&
            has_unit_stride(f, ref, 0);
 }

@@ -9,6 +9,8 @@
  */
 bool lanes_fit(const struct region *region, const struct kernel *kernel, int axis);
 
+/* The reduction that "symbol" is in the region, or NULL. */
+const struct variable *lanes_reduction_of(const struct region *region, const struct symbol *symbol);
 /* Whether all subscripts of a reduction variable are constants, so that locals can accumulate it.
  */
 bool lanes_can_accumulate(const struct variable *variable);

@@ -65,6 +65,8 @@ RT_INLINE bool rt_any(rt_mask mask)
  *   rt_max_T(a, b), rt_min_T(a, b) a where b is NaN
  *   rt_load_T(p)                   all lanes, which must be readable
  *   rt_load_some_T(p, mask)        only the lanes of the mask
+ *   rt_swap_T(v, width)            neighbouring runs of "width" lanes change places
+ *   rt_store_some_T(p, v, mask)    only the lanes of the mask
  *   rt_store_T(p, v, mask)         the other lanes may be rewritten with what they hold
  */
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -95,6 +97,14 @@ RT_INLINE bool rt_any(rt_mask mask)
         RT_IF_512(store_512(to, _mm512_movepi64_mask((__m512i)mask), (native)value),               \
                   *(rt_unaligned_##T *)to = rt_select_##T(mask, value, rt_load_##T(to)));          \
     }                                                                                              \
+    RT_INLINE void rt_store_some_##T(scalar *to, rt_v##T value, rt_mask mask) \
+    { \
+        RT_IF_512(rt_store_##T(to, value, mask), RT_EACH_LANE if (mask[lane]) to[lane] = value[lane]); \
+    } \
+    RT_INLINE rt_v##T rt_swap_##T(rt_v##T a, int width) \
+    { \
+        return __builtin_shuffle(a, rt_convert(bits, rt_count_from(0) ^ width)); \
+    } \
     RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
         const bits is_first = ~(bits)(b > a);                                                      \

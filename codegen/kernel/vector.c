@@ -6,7 +6,10 @@
  */
 #include "codegen/kernel/vector.h"
 
+#include "cp/lanes.h"
 #include "hpf/ir/build.h"
+#include "hpf/ir/walk.h"
+#include "sets/reduction.h"
 
 struct vectoriser {
     struct emitter *emitter;
@@ -202,6 +205,8 @@ static const struct c_expr *operation(const struct vectoriser *v, struct place_i
 
     if (expr->op == OP_POWER && right->kind == EXPR_INTEGER)
         return integer_power(v, at, expr);
+    if (expr->op == OP_POWER && right->kind == EXPR_REAL && right->real == 2)
+        return value_of(v, at, expr_binary(v->arena, OP_POWER, left, expr_int4(v->arena, 2)));
     if (expr->op == OP_POWER)
         return c_call(v->arena, function(v->arena, "pow", expr->type), tame_value_of(v, at, left),
                       tame_value_of(v, at, right));
@@ -265,6 +270,53 @@ static const struct c_expr *value_of(const struct vectoriser *v, struct place_in
 
 static void run_stmts(const struct vectoriser *v, struct place_in_code at, const GPtrArray *stmts);
 
+/* A new vector variable. */
+static const struct expr *vector_variable(const struct vectoriser *v, struct c_block *block,
+                                          struct type type, const struct c_expr *value)
+{
+    struct symbol *symbol = symbol_new(v->emitter->program, "part", type);
+
+    c_declare(block, vector_type(v->arena, type), emit_name(v->emitter, symbol), value);
+    g_hash_table_add(v->varying, symbol);
+    return expr_variable(v->arena, symbol);
+}
+
+static const struct expr *replace_total(const struct expr *expr, void *pair)
+{
+    const struct expr *const *total_and_start = pair;
+
+    return expr_equal(expr, total_and_start[0]) ? total_and_start[1] : NULL;
+}
+
+/* All lanes reduce into one element of an array: combine them by halves, then with the element. */
+static void fold_lanes(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
+{
+    struct arena *arena = v->arena;
+    const struct expr *total = stmt->exprs[0];
+    const struct type type = total->type;
+    const enum reduction_op op = lanes_reduction_of(v->body->region, expr_base(total))->op;
+    const struct expr *start = reduction_start(arena, op, total);
+    const struct expr *terms =
+        expr_rewrite(arena, stmt->exprs[1], replace_total, (const struct expr *[]){total, start});
+    const struct expr *part = vector_variable(
+        v, at.block, type,
+        c_call(arena, function(arena, "select", type), at.mask, value_of(v, at, terms),
+               vector_splat(v->emitter, at.block, start)));
+    const struct c_expr *name = emit_expr(v->emitter, at.block, part);
+    const struct c_expr *width = c_name(arena, emit_fresh(v->emitter, "width"));
+    const struct place_in_code halving = {
+        c_for(at.block, "int", width->text, c_int(arena, 1),
+              c_binary(C_LT, width, c_name(arena, "RT_LANES")), c_binary(C_ADD_ASSIGN, width, width)),
+        at.mask};
+    const struct expr *other = vector_variable(
+        v, halving.block, type, c_call(arena, function(arena, "swap", type), name, width));
+
+    c_assign(halving.block, name, value_of(v, halving, reduction_combine(arena, op, part, other)));
+    c_assign(at.block, emit_expr(v->emitter, at.block, total),
+             vector_lane(arena, type, value_of(v, at, reduction_combine(arena, op, total, part)),
+                         c_int(arena, 0)));
+}
+
 static void assign(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
 {
     const struct expr *target = stmt->exprs[0];
@@ -273,10 +325,11 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
 
     if (target->kind == EXPR_INDEX) {
         const struct type type = stored_type(target->type);
+        const bool is_view = target->args[0]->symbol->storage == STORAGE_VIEW;
 
         if (target->type.base == TYPE_LOGICAL)
             value = convert(v, type, c_unary(C_NEGATE, value));
-        c_evaluate(at.block, c_call(v->arena, function(v->arena, "store", type), c_address(object),
+        c_evaluate(at.block, c_call(v->arena, function(v->arena, is_view ? "store" : "store_some", type), c_address(object),
                                     value, at.mask));
         return;
     }
@@ -332,7 +385,9 @@ static void loop(const struct vectoriser *v, struct place_in_code at, const stru
 static void run_stmts(const struct vectoriser *v, struct place_in_code at, const GPtrArray *stmts)
 {
     FOR_EACH (const struct stmt, stmt, stmts) {
-        if (stmt->kind == STMT_ASSIGN)
+        if (stmt->kind == STMT_ASSIGN && !varies(v, stmt->exprs[0]))
+            fold_lanes(v, at, stmt);
+        else if (stmt->kind == STMT_ASSIGN)
             assign(v, at, stmt);
         else if (stmt->kind == STMT_IF)
             branch(v, at, stmt);

@@ -28,12 +28,11 @@
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define DEFINE(name, code, kind, type, formula)                                                    \
     static void scan_##name##_##code##kind(void *to, const void *from, int64_t n, void *total,     \
-                                           bool is_exclusive, size_t size)                         \
+                                           bool is_exclusive, int64_t size)                         \
     {                                                                                              \
         type a = *(type *)total;                                                                   \
                                                                                                    \
-        (void)size;                                                                                \
-        for (int64_t i = 0; i < n; i++) {                                                          \
+        for (int64_t i = 0, step = size > 0 ? 1 : -1; i != n * step; i += step) {                                                          \
             const type b = ((const type *)from)[i], before = a;                                    \
                                                                                                    \
             a = formula;                                                                           \
@@ -66,10 +65,10 @@ static void prepend_copy(void *data, int64_t n, const void *total, size_t size)
 }
 
 static void scan_copy(void *to, const void *from, int64_t n, void *total, bool is_exclusive,
-                      size_t size)
+                      int64_t size)
 {
     (void)from, (void)is_exclusive;
-    prepend_copy(to, n, total, size);
+    prepend_copy((char *)to + (size < 0 ? (n - 1) * size : 0), n, total, (size_t)llabs(size));
 }
 
 #define ROW(name, code, kind, type, formula)                                                       \

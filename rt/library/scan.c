@@ -1,6 +1,6 @@
 /* Prefix and suffix scans.
  *
- * The slices are turned so that every scan runs forward in array element order, and a new line
+ * The slices are turned so that every scan runs in array element order or against it, and a new line
  * starts a segment. Each rank scans its own run. The elements before its first new segment then
  * take in the total that earlier ranks pass on.
  */
@@ -22,10 +22,11 @@ struct summary {
 struct scan {
     const struct rt_operation *operation;
     size_t size, mark_size;
+    int64_t direction; /* 1 for a prefix, -1 for a suffix */
     int64_t line;
     const void *identity; /* NULL unless the scan is exclusive */
     struct summary *summary;
-    int64_t head_end; /* where the first segment of the run ends */
+    int64_t n_continuing; /* elements of the run before its first new segment */
 };
 
 /* How many of "n" elements have the same mark as the first. */
@@ -33,7 +34,7 @@ static int64_t count_alike(const struct scan *s, const char *marks, int64_t n)
 {
     int64_t count = 1;
 
-    while (marks && count < n && marks[(size_t)count * s->mark_size] == *marks)
+    while (marks && count < n && marks[count * s->direction * (int64_t)s->mark_size] == *marks)
         count++;
     return marks ? count : n;
 }
@@ -41,14 +42,15 @@ static int64_t count_alike(const struct scan *s, const char *marks, int64_t n)
 /* Scan "n" elements of one segment. */
 static void scan_stretch(const struct scan *s, char *to, const char *from, int64_t n, bool starts)
 {
-    const size_t skipped = starts ? s->size : 0;
+    const int64_t step = s->direction * (int64_t)s->size;
+    const int64_t skipped = starts ? step : 0;
 
     if (starts) {
         memcpy(s->summary->total, from, s->size);
         memcpy(to, s->identity ? s->identity : s->summary->total, s->size);
     }
     s->operation->scan(to + skipped, from + skipped, n - starts, s->summary->total,
-                       s->identity != NULL, s->size);
+                       s->identity != NULL, step);
 }
 
 /* "marks" is NULL without SEGMENT. */
@@ -56,16 +58,17 @@ static void scan_piece(struct scan *s, int64_t at, int64_t n, char *to, const ch
                        const char *marks)
 {
     struct summary *summary = s->summary;
-    int64_t in_line = at % s->line;
+    int64_t in_line = s->direction > 0 ? at % s->line : s->line - 1 - (at + n - 1) % s->line;
 
     for (int64_t done = 0, count = 0; done < n; done += count) {
-        const char *mark = marks ? marks + (size_t)done * s->mark_size : NULL;
+        const size_t next = (size_t)(s->direction > 0 ? done : n - 1 - done);
+        const char *mark = marks ? marks + next * s->mark_size : NULL;
         const bool value = mark && *mark;
         const bool is_first = !summary->has_elements;
         const bool breaks = in_line == 0 || (!is_first && value != summary->last_mark);
 
         count = count_alike(s, mark, rt_smaller(n - done, s->line - in_line));
-        scan_stretch(s, to + (size_t)done * s->size, from + (size_t)done * s->size, count,
+        scan_stretch(s, to + next * s->size, from + next * s->size, count,
                      is_first || breaks);
         if (is_first)
             summary->first_mark = value;
@@ -73,17 +76,17 @@ static void scan_piece(struct scan *s, int64_t at, int64_t n, char *to, const ch
         summary->has_elements = true;
         summary->is_unbroken &= !breaks;
         if (summary->is_unbroken)
-            s->head_end = at + done + count;
+            s->n_continuing += count;
         in_line = in_line + count < s->line ? in_line + count : 0;
     }
 }
 
 /* The summary of all runs before this rank's, made in "all"; or NULL if they are empty. */
-static const struct summary *fold_earlier(const struct scan *s, char *all, size_t each, int n)
+static const struct summary *fold_earlier(const struct scan *s, char *all, size_t each, int own)
 {
     const struct summary *earlier = NULL;
 
-    for (int turn = 0; turn < n; turn++) {
+    for (int turn = s->direction > 0 ? 0 : rt_world.size - 1; turn != own; turn += (int)s->direction) {
         struct summary *next = (struct summary *)(all + each * (size_t)turn);
 
         if (!next->has_elements)
@@ -102,15 +105,17 @@ static void carry(const struct scan *s, struct rt_share *result, size_t summary_
     const struct summary *earlier =
         fold_earlier(s, all, summary_size, rt_split_turn(split, rt_world.rank));
     const bool continues = earlier && earlier->last_mark == s->summary->first_mark;
+    const int64_t start = s->direction > 0 ? split->first : split->end - 1;
+    const int64_t first = s->direction > 0 ? start : split->end - s->n_continuing;
 
-    for (int64_t at = split->first, n = 0; continues && at < s->head_end; at += n) {
-        n = rt_smaller(rt_share_piece_size(result, at), s->head_end - at);
+    for (int64_t at = first, n = 0; continues && at < first + s->n_continuing; at += n) {
+        n = rt_smaller(rt_share_piece_size(result, at), first + s->n_continuing - at);
 
         char *piece = rt_share_read(result, at, n);
 
         s->operation->prepend(piece, n, earlier->total, s->size);
-        if (s->identity && at == split->first)
-            memcpy(piece, earlier->total, s->size);
+        if (s->identity && at <= start && start < at + n)
+            memcpy(piece + (size_t)(start - at) * s->size, earlier->total, s->size);
         rt_share_write(result, at, n);
     }
     free(all);
@@ -130,7 +135,9 @@ static void scan_slices(struct scan *s, const struct rt_slice *result, const str
 
     s->summary = rt_allocate_zeroed(1, summary_size);
     s->summary->is_unbroken = true;
-    RT_FOR_EACH_PIECE (&to, at, n) {
+    for (int64_t done = 0, n = 0; (n = rt_share_piece_size(&to, split.first + done)) > 0; done += n) {
+        const int64_t at = s->direction > 0 ? split.first + done : split.end - done - n;
+
         scan_piece(s, at, n, rt_share_room(&to, at, n), rt_share_read(&from, at, n),
                    segment ? rt_share_read(&marks, at, n) : NULL);
         rt_share_write(&to, at, n);
@@ -156,14 +163,12 @@ void rt_library_scan(const struct rt_actual *result, const struct rt_actual *arr
     struct scan s = {.operation = rt_operation_find(operation, &slices[1]),
                      .size = slices[1].shape.element_size,
                      .mark_size = slices[2].shape.element_size,
+                     .direction = is_backward ? -1 : 1,
                      .identity = rt_datum_integer_or(is_exclusive, 0) ? identity->address : NULL};
 
     rt_slice_check_shape(&slices[1], &slices[0], name);
     rt_slice_check_shape(&slices[1], &slices[2], name);
-    for (size_t v = 0; v < sizeof slices / sizeof *slices; v++) {
+    for (size_t v = 0; v < sizeof slices / sizeof *slices; v++)
         s.line = rt_slice_lead_with(&slices[v], dim, name);
-        if (is_backward)
-            rt_slice_reverse(&slices[v]);
-    }
     scan_slices(&s, &slices[0], &slices[1], segment ? &slices[2] : NULL);
 }

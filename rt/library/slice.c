@@ -129,14 +129,6 @@ int64_t rt_slice_lead_with(struct rt_slice *slice, const struct rt_datum *dim, c
     return rt_slice_extent(slice, 0);
 }
 
-void rt_slice_reverse(struct rt_slice *slice)
-{
-    for (int a = 0; a < slice->shape.rank; a++) {
-        slice->first[slice->along[a]] += slice->step[a] * slice->shape.bounds.hi[a];
-        slice->step[a] = -slice->step[a];
-    }
-}
-
 struct rt_slice rt_slice_line(const struct rt_slice *slice, int64_t number)
 {
     struct rt_slice line = *slice;

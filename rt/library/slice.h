@@ -34,8 +34,6 @@ void rt_slice_permute(struct rt_slice *slice, const int *axes);
  * the size.
  */
 int64_t rt_slice_lead_with(struct rt_slice *slice, const struct rt_datum *dim, const char *name);
-/* Turn the order of all elements around. */
-void rt_slice_reverse(struct rt_slice *slice);
 /* The line along the first axis that has "number" others before it. */
 struct rt_slice rt_slice_line(const struct rt_slice *slice, int64_t number);
 
