@@ -121,7 +121,9 @@ static void scan_in_loops(struct lowerer *l, const struct scan *s)
     l->at = outside;
 }
 
-/* Loops serve for scans along a known axis, unless it is the only one and lies across ranks. */
+/* Loops serve for scans along a known axis, but the runtime takes a distributed vector, and
+ * contiguous lines that each lie on one rank.
+ */
 void lower_scan(struct lowerer *l, const struct expr *target, const struct expr *call)
 {
     const struct scan s = scan_of(l, target, call);
@@ -133,7 +135,10 @@ void lower_scan(struct lowerer *l, const struct expr *target, const struct expr 
         scan_in_runtime(l, s);
         return;
     }
-    if (call->rank == 1 && l->distributes && is_flat_value(l, call)) {
+
+    const bool is_contiguous = lower_dim_axis(call) == 0 && !lower_crosses_ranks(target, 0);
+
+    if ((call->rank == 1 || is_contiguous) && l->distributes && is_flat_value(l, call)) {
         const struct stmt *test = lower_enter_if(
             l, apply(l, lower_is_distributed(l, target), OP_OR, lower_is_distributed(l, call)));
 

@@ -120,7 +120,7 @@ static void distribute_blocks(struct lowerer *l, struct symbol *array, int along
     struct template *template = ARENA_NEW(l->arena, struct template, 1);
 
     *template = (struct template){
-        array->name, 1, {{array->lower[along], array->upper[along], .format = DIST_BLOCK}}};
+        .name = array->name, .rank = 1, .axes = {{array->lower[along], array->upper[along], .format = DIST_BLOCK}}};
     array->mapping = ARENA_NEW(l->arena, struct mapping, 1);
     *array->mapping = (struct mapping){.template = template, .span = array->span};
     for (int axis = 0; axis < array->rank; axis++)
