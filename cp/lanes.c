@@ -89,7 +89,8 @@ static bool element_fits(const struct fitter *f, const struct expr *ref)
         return true;
     if (ref->args[0]->kind != EXPR_VARIABLE)
         return false;
-    if (lanes_reduction_of(f->region, array) && lanes_can_accumulate(lanes_reduction_of(f->region, array)))
+    if (lanes_reduction_of(f->region, array) &&
+        lanes_can_accumulate(lanes_reduction_of(f->region, array)))
         return true;
     return array->shape != SHAPE_ASSUMED && !(array->attributes & ATTR_POINTER) &&
            has_unit_stride(f, ref, 0);

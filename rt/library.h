@@ -40,14 +40,16 @@ void rt_library_reshape(const struct rt_actual *result, const struct rt_actual *
 
 /* The BLAS's xGEMM. */
 typedef void rt_blas_gemm(const char *, const char *, const int32_t *, const int32_t *,
-                          const int32_t *, const void *, const void *, const int32_t *, const void *,
-                          const int32_t *, const void *, void *, const int32_t *, size_t, size_t);
+                          const int32_t *, const void *, const void *, const int32_t *,
+                          const void *, const int32_t *, const void *, void *, const int32_t *,
+                          size_t, size_t);
 
 struct rt_blas {
     rt_blas_gemm *gemm[2][2]; /* real and complex; of kind 4 and 8 */
 };
 
-/* MATMUL of matrices of one such type. Without "blas" the runtime multiplies local blocks itself. */
+/* MATMUL of matrices of one such type. Without "blas" the runtime multiplies local blocks itself.
+ */
 void rt_matmul(const struct rt_actual *result, const struct rt_actual *left,
                const struct rt_actual *right, const struct rt_blas *blas);
 

@@ -70,7 +70,8 @@ RT_INLINE bool rt_any(rt_mask mask)
  *   rt_store_T(p, v, mask)         the other lanes may be rewritten with what they hold
  */
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define RT_DEFINE_VECTOR(T, scalar, bits, load_512, store_512, native, load_256, store_256, real_256)                             \
+#define RT_DEFINE_VECTOR(T, scalar, bits, load_512, store_512, native, load_256, store_256,        \
+                         real_256)                                                                 \
     typedef rt_v##T rt_unaligned_##T __attribute__((aligned(sizeof(scalar))));                     \
     RT_INLINE rt_v##T rt_##T(scalar value)                                                         \
     {                                                                                              \
@@ -88,9 +89,10 @@ RT_INLINE bool rt_any(rt_mask mask)
     RT_INLINE rt_v##T rt_load_some_##T(const scalar *from, rt_mask mask)                           \
     {                                                                                              \
         rt_v##T result = {0};                                                                      \
-        RT_BY_WIDTH(result = (rt_v##T)load_512(_mm512_movepi64_mask((__m512i)mask), from), \
- result = (rt_v##T)load_256((const real_256 *)from, RT_NATIVE_MASK(bits, mask)), \
-                  RT_EACH_LANE if (mask[lane]) result[lane] = from[lane]);                         \
+        RT_BY_WIDTH(result = (rt_v##T)load_512(_mm512_movepi64_mask((__m512i)mask), from),         \
+                    result =                                                                       \
+                        (rt_v##T)load_256((const real_256 *)from, RT_NATIVE_MASK(bits, mask)),     \
+                    RT_EACH_LANE if (mask[lane]) result[lane] = from[lane]);                       \
         return result;                                                                             \
     }                                                                                              \
     RT_INLINE void rt_store_##T(scalar *to, rt_v##T value, rt_mask mask)                           \
@@ -98,16 +100,17 @@ RT_INLINE bool rt_any(rt_mask mask)
         RT_IF_512(store_512(to, _mm512_movepi64_mask((__m512i)mask), (native)value),               \
                   *(rt_unaligned_##T *)to = rt_select_##T(mask, value, rt_load_##T(to)));          \
     }                                                                                              \
-    RT_INLINE void rt_store_some_##T(scalar *to, rt_v##T value, rt_mask mask) \
-    { \
-        RT_BY_WIDTH(rt_store_##T(to, value, mask), \
- store_256((real_256 *)to, RT_NATIVE_MASK(bits, mask), (real_256 RT_VECTOR_OF(scalar))value), \
- RT_EACH_LANE if (mask[lane]) to[lane] = value[lane]); \
-    } \
-    RT_INLINE rt_v##T rt_swap_##T(rt_v##T a, int width) \
-    { \
-        return __builtin_shuffle(a, rt_convert(bits, rt_count_from(0) ^ width)); \
-    } \
+    RT_INLINE void rt_store_some_##T(scalar *to, rt_v##T value, rt_mask mask)                      \
+    {                                                                                              \
+        RT_BY_WIDTH(rt_store_##T(to, value, mask),                                                 \
+                    store_256((real_256 *)to, RT_NATIVE_MASK(bits, mask),                          \
+                              (real_256 RT_VECTOR_OF(scalar))value),                               \
+                    RT_EACH_LANE if (mask[lane]) to[lane] = value[lane]);                          \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_swap_##T(rt_v##T a, int width)                                            \
+    {                                                                                              \
+        return __builtin_shuffle(a, rt_convert(bits, rt_count_from(0) ^ width));                   \
+    }                                                                                              \
     RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
         const bits is_first = ~(bits)(b > a);                                                      \
@@ -146,14 +149,19 @@ RT_INLINE bool rt_any(rt_mask mask)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* A mask with lanes of the type "bits", as AVX takes it. */
-#define RT_NATIVE_MASK(bits, mask) ((long long __attribute__((vector_size(sizeof(bits)))))rt_convert(bits, mask))
+#define RT_NATIVE_MASK(bits, mask)                                                                 \
+    ((long long __attribute__((vector_size(sizeof(bits)))))rt_convert(bits, mask))
 
 #define RT_IF_512(with_masks, without) RT_BY_WIDTH(with_masks, without, without)
 
-RT_DEFINE_VECTOR(f64, double, rt_vi64, _mm512_maskz_loadu_pd, _mm512_mask_storeu_pd, __m512d, _mm256_maskload_pd, _mm256_maskstore_pd, double)
-RT_DEFINE_VECTOR(f32, float, rt_vi32, _mm256_maskz_loadu_ps, _mm256_mask_storeu_ps, __m256, _mm_maskload_ps, _mm_maskstore_ps, float)
-RT_DEFINE_VECTOR(i64, int64_t, rt_vi64, _mm512_maskz_loadu_epi64, _mm512_mask_storeu_epi64, __m512i, _mm256_maskload_pd, _mm256_maskstore_pd, double)
-RT_DEFINE_VECTOR(i32, int32_t, rt_vi32, _mm256_maskz_loadu_epi32, _mm256_mask_storeu_epi32, __m256i, _mm_maskload_ps, _mm_maskstore_ps, float)
+RT_DEFINE_VECTOR(f64, double, rt_vi64, _mm512_maskz_loadu_pd, _mm512_mask_storeu_pd, __m512d,
+                 _mm256_maskload_pd, _mm256_maskstore_pd, double)
+RT_DEFINE_VECTOR(f32, float, rt_vi32, _mm256_maskz_loadu_ps, _mm256_mask_storeu_ps, __m256,
+                 _mm_maskload_ps, _mm_maskstore_ps, float)
+RT_DEFINE_VECTOR(i64, int64_t, rt_vi64, _mm512_maskz_loadu_epi64, _mm512_mask_storeu_epi64, __m512i,
+                 _mm256_maskload_pd, _mm256_maskstore_pd, double)
+RT_DEFINE_VECTOR(i32, int32_t, rt_vi32, _mm256_maskz_loadu_epi32, _mm256_mask_storeu_epi32, __m256i,
+                 _mm_maskload_ps, _mm_maskstore_ps, float)
 RT_VECTOR_REAL(f64, rt_vi64, INT64_MAX, __builtin_sqrt, _mm512_sqrt_pd, _mm256_sqrt_pd)
 RT_VECTOR_REAL(f32, rt_vi32, INT32_MAX, __builtin_sqrtf, _mm256_sqrt_ps, _mm_sqrt_ps)
 RT_VECTOR_INTEGER(i64)

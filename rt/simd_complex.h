@@ -52,24 +52,26 @@
         return rt_separate_##C(rt_load_some_##T(parts, rt_half_doubled(mask, 0)),                  \
                                rt_load_some_##T(parts + RT_LANES, rt_half_doubled(mask, 1)));      \
     }                                                                                              \
-    RT_INLINE rt_v##C rt_swap_##C(rt_v##C z, int width) \
-    { \
-        return (rt_v##C){rt_swap_##T(z.re, width), rt_swap_##T(z.im, width)}; \
-    } \
-    RT_INLINE void rt_store_##C(_Complex scalar *to, rt_v##C z, rt_mask mask) \
-    { \
-        const bits turns = rt_convert(bits, RT_LANES_IN_TURN); \
-        rt_store_##T((scalar *)to, __builtin_shuffle(z.re, z.im, turns), rt_half_doubled(mask, 0)); \
+    RT_INLINE rt_v##C rt_swap_##C(rt_v##C z, int width)                                            \
+    {                                                                                              \
+        return (rt_v##C){rt_swap_##T(z.re, width), rt_swap_##T(z.im, width)};                      \
+    }                                                                                              \
+    RT_INLINE void rt_store_##C(_Complex scalar *to, rt_v##C z, rt_mask mask)                      \
+    {                                                                                              \
+        const bits turns = rt_convert(bits, RT_LANES_IN_TURN);                                     \
+        rt_store_##T((scalar *)to, __builtin_shuffle(z.re, z.im, turns),                           \
+                     rt_half_doubled(mask, 0));                                                    \
         rt_store_##T((scalar *)to + RT_LANES, __builtin_shuffle(z.re, z.im, turns + RT_LANES / 2), \
-                     rt_half_doubled(mask, 1)); \
-    } \
-    RT_INLINE void rt_store_some_##C(_Complex scalar *to, rt_v##C z, rt_mask mask) \
-    { \
-        RT_IF_512(rt_store_##C(to, z, mask), RT_EACH_LANE if (mask[lane]) to[lane] = rt_lane_##C(z, lane)); \
+                     rt_half_doubled(mask, 1));                                                    \
+    }                                                                                              \
+    RT_INLINE void rt_store_some_##C(_Complex scalar *to, rt_v##C z, rt_mask mask)                 \
+    {                                                                                              \
+        RT_IF_512(rt_store_##C(to, z, mask),                                                       \
+                  RT_EACH_LANE if (mask[lane]) to[lane] = rt_lane_##C(z, lane));                   \
     }
 
 #define RT_COMPLEX_ARITHMETIC(C, T, OTHER)                                                         \
-    RT_INLINE rt_v##C rt_rekind_##C(rt_v##OTHER z)                                                  \
+    RT_INLINE rt_v##C rt_rekind_##C(rt_v##OTHER z)                                                 \
     {                                                                                              \
         return (rt_v##C){rt_convert(rt_v##T, z.re), rt_convert(rt_v##T, z.im)};                    \
     }                                                                                              \

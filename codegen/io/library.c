@@ -20,7 +20,8 @@ void io_emit_library_call(struct emitter *emitter, struct c_block *block, const 
 {
     struct arena *arena = emitter->arena;
     const struct intrinsic *intrinsic = intrinsic_get(call->intrinsic);
-    const char *name = call->intrinsic == INTRINSIC_RANDOM_NUMBER ? "LIBRARY_RANDOM" : intrinsic->name;
+    const char *name =
+        call->intrinsic == INTRINSIC_RANDOM_NUMBER ? "LIBRARY_RANDOM" : intrinsic->name;
     struct c_block *after = c_block_new(arena);
     const struct c_expr *args[MAX_INTRINSIC_ARGS];
 
@@ -31,7 +32,8 @@ void io_emit_library_call(struct emitter *emitter, struct c_block *block, const 
         args[i] = !arg ? c_name(arena, "NULL")
                        : (arg->rank > 0 ? array_operand : io_datum)(emitter, block, arg, store);
     }
-    name = arena_printf(arena, "rt_%s", (char *)arena_own(arena, g_ascii_strdown(name, -1), g_free));
+    name =
+        arena_printf(arena, "rt_%s", (char *)arena_own(arena, g_ascii_strdown(name, -1), g_free));
     c_evaluate(block, c_apply(c_name(arena, name), call->n_args, args));
     c_append(block, after);
 }

@@ -68,11 +68,11 @@ static const struct expr *part_of(const struct loops *l, struct c_block *block,
     if (!lane)
         return whole;
 
-    const struct c_expr *value = vector_lane(l->arena, whole->type, emit_expr(l->emitter, block, whole), lane);
+    const struct c_expr *value =
+        vector_lane(l->arena, whole->type, emit_expr(l->emitter, block, whole), lane);
     struct symbol *part = symbol_new(l->emitter->program, "part", whole->type);
 
-    c_declare(block, const_type(l, part->type), emit_name(l->emitter, part),
-              value);
+    c_declare(block, const_type(l, part->type), emit_name(l->emitter, part), value);
     return expr_variable(l->arena, part);
 }
 

@@ -225,10 +225,11 @@ static const struct c_expr *intrinsic(const struct vectoriser *v, struct place_i
     const struct intrinsic *row = intrinsic_get(expr->intrinsic);
     const struct type type = expr->args[0]->type;
     const char *name = function(v->arena, row->name, type);
-    const bool is_mathematical = row->stem && expr->intrinsic >= INTRINSIC_ACOS &&
-                                 expr->intrinsic != INTRINSIC_SQRT;
+    const bool is_mathematical =
+        row->stem && expr->intrinsic >= INTRINSIC_ACOS && expr->intrinsic != INTRINSIC_SQRT;
     const bool divides = expr->intrinsic == INTRINSIC_MOD || expr->intrinsic == INTRINSIC_MODULO;
-    const struct c_expr *result = (is_mathematical ? tame_value_of : value_of)(v, at, expr->args[0]);
+    const struct c_expr *result =
+        (is_mathematical ? tame_value_of : value_of)(v, at, expr->args[0]);
 
     if (expr->intrinsic == INTRINSIC_MERGE)
         return c_call(v->arena, function(v->arena, "select", type), value_of(v, at, expr->args[2]),
@@ -257,8 +258,8 @@ static const struct c_expr *value_of(const struct vectoriser *v, struct place_in
     case EXPR_CONVERT:
         return conversion(v, at, expr);
     case EXPR_COMPLEX:
-        return c_call(v->arena, function(v->arena, "make", expr->type), value_of(v, at, expr->args[0]),
-                      value_of(v, at, expr->args[1]));
+        return c_call(v->arena, function(v->arena, "make", expr->type),
+                      value_of(v, at, expr->args[0]), value_of(v, at, expr->args[1]));
     case EXPR_OPERATOR:
         return operation(v, at, expr);
     default:
@@ -298,16 +299,16 @@ static void fold_lanes(const struct vectoriser *v, struct place_in_code at, cons
     const struct expr *start = reduction_start(arena, op, total);
     const struct expr *terms =
         expr_rewrite(arena, stmt->exprs[1], replace_total, (const struct expr *[]){total, start});
-    const struct expr *part = vector_variable(
-        v, at.block, type,
-        c_call(arena, function(arena, "select", type), at.mask, value_of(v, at, terms),
-               vector_splat(v->emitter, at.block, start)));
+    const struct expr *part =
+        vector_variable(v, at.block, type,
+                        c_call(arena, function(arena, "select", type), at.mask,
+                               value_of(v, at, terms), vector_splat(v->emitter, at.block, start)));
     const struct c_expr *name = emit_expr(v->emitter, at.block, part);
     const struct c_expr *width = c_name(arena, emit_fresh(v->emitter, "width"));
-    const struct place_in_code halving = {
-        c_for(at.block, "int", width->text, c_int(arena, 1),
-              c_binary(C_LT, width, c_name(arena, "RT_LANES")), c_binary(C_ADD_ASSIGN, width, width)),
-        at.mask};
+    const struct place_in_code halving = {c_for(at.block, "int", width->text, c_int(arena, 1),
+                                                c_binary(C_LT, width, c_name(arena, "RT_LANES")),
+                                                c_binary(C_ADD_ASSIGN, width, width)),
+                                          at.mask};
     const struct expr *other = vector_variable(
         v, halving.block, type, c_call(arena, function(arena, "swap", type), name, width));
 
@@ -329,8 +330,9 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
 
         if (target->type.base == TYPE_LOGICAL)
             value = convert(v, type, c_unary(C_NEGATE, value));
-        c_evaluate(at.block, c_call(v->arena, function(v->arena, is_view ? "store" : "store_some", type), c_address(object),
-                                    value, at.mask));
+        c_evaluate(at.block,
+                   c_call(v->arena, function(v->arena, is_view ? "store" : "store_some", type),
+                          c_address(object), value, at.mask));
         return;
     }
     if (g_hash_table_contains(v->accumulators, target->symbol) ||

@@ -165,7 +165,8 @@ static const struct expr *transpose_extent(struct arena *arena, const struct exp
     const struct expr *extent = expr_extent(arena, call->args[0], call->rank - 1);
 
     for (int from = call->rank - 2; source && from >= 0; from--)
-        extent = choose_by_dim(arena, source, from, extent, expr_extent(arena, call->args[0], from));
+        extent =
+            choose_by_dim(arena, source, from, extent, expr_extent(arena, call->args[0], from));
     return source ? extent : NULL;
 }
 

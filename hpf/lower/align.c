@@ -26,7 +26,7 @@ static bool follow(struct lowerer *l, const struct expr *subscript, int rank,
 }
 
 struct mapping *lower_mapping_at(struct lowerer *l, const struct expr *element, int rank,
-                                  struct symbol *const *indices)
+                                 struct symbol *const *indices)
 {
     const bool is_element = element->kind == EXPR_INDEX && element->args[0]->kind == EXPR_VARIABLE;
     const struct mapping *model = is_element ? element->args[0]->symbol->mapping : NULL;

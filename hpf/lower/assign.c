@@ -181,7 +181,7 @@ static bool assign_items(struct lowerer *l, const struct assignment *a)
 static bool assign_whole(struct lowerer *l, struct assignment *a)
 {
     if (!lower_fills_whole(l, a->value) || !lower_is_plain(a->target) ||
- a->target->type.base == TYPE_CHARACTER)
+        a->target->type.base == TYPE_CHARACTER)
         return false;
     a->value = lower_prepare_operands(l, a->value);
     if (!lower_fills_whole(l, a->value) || !lower_may_fill(l, a->target, a->value) ||

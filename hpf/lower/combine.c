@@ -25,7 +25,8 @@ static struct scan scan_of(struct lowerer *l, const struct expr *target, const s
     const struct expr *segment = argument(call, "segment");
     struct scan s = {call, target, call->args[0],
                      segment ? lower_or_default(l, segment, expr_logical(l->arena, true)) : NULL,
-                     .exclusive = lower_or_default(l, argument(call, "exclusive"), expr_logical(l->arena, false))};
+                     .exclusive = lower_or_default(l, argument(call, "exclusive"),
+                                                   expr_logical(l->arena, false))};
 
     if (!find_reduction(call, &s.id))
         return s;
@@ -58,14 +59,15 @@ static void scan_in_runtime(struct lowerer *l, struct scan s)
 }
 
 /* What an element is at the start of a segment. */
-static const struct expr *scan_start(struct lowerer *l, const struct scan *s, const struct position *at)
+static const struct expr *scan_start(struct lowerer *l, const struct scan *s,
+                                     const struct position *at)
 {
     return s->exclusive->integer ? s->identity : lower_element(l, s->array, at);
 }
 
 /* What it is after the element at "before". A NaN gives way to a number. */
-static const struct expr *scan_step(struct lowerer *l, const struct scan *s, const struct position *at,
-                                    const struct position *before)
+static const struct expr *scan_step(struct lowerer *l, const struct scan *s,
+                                    const struct position *at, const struct position *before)
 {
     const struct expr *total = lower_element(l, s->target, before);
     const struct expr *term = lower_element(l, s->array, s->exclusive->integer ? before : at);
@@ -130,7 +132,8 @@ void lower_scan(struct lowerer *l, const struct expr *target, const struct expr 
     const struct cursor outside = l->at;
 
     if ((call->rank > 1 && (!argument(call, "dim") || lower_has_variable_dim(call))) ||
-        s.exclusive->kind != EXPR_LOGICAL || expr_has_call(call) || call->type.base == TYPE_CHARACTER ||
+        s.exclusive->kind != EXPR_LOGICAL || expr_has_call(call) ||
+        call->type.base == TYPE_CHARACTER ||
         (s.exclusive->integer && lower_may_read(l, s.array, target))) {
         scan_in_runtime(l, s);
         return;
@@ -165,9 +168,10 @@ void lower_scatter(struct lowerer *l, const struct expr *target, const struct ex
     if (!(mask->kind == EXPR_LOGICAL && mask->integer))
         lower_enter_if(l, lower_element(l, mask, at));
     for (int axis = 0; axis < base->rank; axis++)
-        place[axis] = lower_position(
-            l, apply(l, lower_element(l, indices[axis], at), OP_SUBTRACT,
-                     expr_whole_array(base) ? expr_lower_bound(l->arena, base, axis) : number(l, 1)));
+        place[axis] =
+            lower_position(l, apply(l, lower_element(l, indices[axis], at), OP_SUBTRACT,
+                                    expr_whole_array(base) ? expr_lower_bound(l->arena, base, axis)
+                                                           : number(l, 1)));
 
     const struct expr *value = lower_element(l, array, at);
     const struct expr *element = lower_element(l, target, place);

@@ -334,7 +334,8 @@ const struct expr *lower_pack(struct lowerer *l, const struct expr *call)
         l->at = outside;
     }
     if (mask->rank > 0) {
-        lower_call_library_if(l, is_distributed, INTRINSIC_LIBRARY_PACK, EXPRS(c.vector, array, mask));
+        lower_call_library_if(l, is_distributed, INTRINSIC_LIBRARY_PACK,
+                              EXPRS(c.vector, array, mask));
     } else {
         lower_enter_if(l, mask);
         lower_call_library_if(l, is_distributed, INTRINSIC_LIBRARY_RESHAPE,

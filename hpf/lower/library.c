@@ -25,9 +25,9 @@ static bool ask_of_section(const struct expr *expr, void *user)
     struct symbol *array = expr->rank > 0 ? expr_base(expr) : NULL;
 
     if (array && may_be_mapped(array))
-        question->any = apply(l, question->any, OP_OR,
-                              ask(l, question->id,
-                                  lower_is_plain(expr) ? expr : expr_variable(l->arena, array)));
+        question->any = apply(
+            l, question->any, OP_OR,
+            ask(l, question->id, lower_is_plain(expr) ? expr : expr_variable(l->arena, array)));
     return expr->rank > 0;
 }
 
@@ -138,10 +138,11 @@ void lower_fill_whole(struct lowerer *l, const struct expr *target, const struct
         break;
     case INTRINSIC_SORT:
     case INTRINSIC_GRADE:
-        lower_call_library(l, INTRINSIC_LIBRARY_SORT,
-                           EXPRS(target, call->args[0],
-                                 call->intrinsic == INTRINSIC_GRADE ? argument(call, "lower") : NULL,
-                                 argument(call, "dim"), argument(call, "down")));
+        lower_call_library(
+            l, INTRINSIC_LIBRARY_SORT,
+            EXPRS(target, call->args[0],
+                  call->intrinsic == INTRINSIC_GRADE ? argument(call, "lower") : NULL,
+                  argument(call, "dim"), argument(call, "down")));
         break;
     default:
         lower_scan(l, target, call);

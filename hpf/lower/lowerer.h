@@ -196,7 +196,8 @@ void lower_call_library(struct lowerer *l, enum intrinsic_id id, const struct ex
 void lower_call_library_if(struct lowerer *l, const struct expr *condition, enum intrinsic_id id,
                            const struct expr *const *args);
 
-/* Whether it is a call such as UNPACK, a scan or a product of matrices, whose elements come all at once... */
+/* Whether it is a call such as UNPACK, a scan or a product of matrices, whose elements come all at
+ * once... */
 bool lower_fills_whole(struct lowerer *l, const struct expr *expr);
 /* ...whether, with prepared operands, it can give them straight to the plain "target"... */
 bool lower_may_fill(struct lowerer *l, const struct expr *target, const struct expr *call);

@@ -45,8 +45,7 @@ void lower_matmul(struct lowerer *l, const struct expr *target, const struct exp
     const struct expr *right = lower_reusable(l, call->args[1]);
     const struct cursor outside = l->at;
 
-    if ((call->type.base == TYPE_REAL || call->type.base == TYPE_COMPLEX) &&
-        call->type.kind <= 8) {
+    if ((call->type.base == TYPE_REAL || call->type.base == TYPE_COMPLEX) && call->type.kind <= 8) {
         const struct expr *const *args = EXPRS(target, expr_convert(l->arena, call->type, left),
                                                expr_convert(l->arena, call->type, right));
         const struct expr *all =
@@ -73,7 +72,8 @@ const struct expr *lower_prepare_vector_product(struct lowerer *l, const struct 
         l->arena, INTRINSIC_SPREAD, vector->type, 3,
         EXPRS(vector, number(l, 1 + matrix), expr_extent(l->arena, factors[matrix], matrix)));
     return lower_prepare_reduction(
-        l, expr_intrinsic(l->arena, reduction_of_products(call->type), call->type, 2,
-                          EXPRS(reduction_product_term(l->arena, INTRINSIC_MATMUL, factors[0], factors[1]),
-                                number(l, 2 - matrix))));
+        l, expr_intrinsic(
+               l->arena, reduction_of_products(call->type), call->type, 2,
+               EXPRS(reduction_product_term(l->arena, INTRINSIC_MATMUL, factors[0], factors[1]),
+                     number(l, 2 - matrix))));
 }

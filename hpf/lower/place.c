@@ -67,8 +67,10 @@ static bool is_in_loop_across_ranks(const struct placer *p)
 static bool may_distribute(const struct placer *p, struct symbol *array)
 {
     return array->rank > 0 && !array->mapping && array->shape == SHAPE_EXPLICIT &&
-           symbol_is_plain(array) && !array->initial && is_flat_value(p->lowerer, expr_variable(p->lowerer->arena, array)) &&
-           (!array->type.length || array->type.length->kind == EXPR_INTEGER) && symbol_constant_size(array, MAX_UNPLACED_SIZE) < 0 &&
+           symbol_is_plain(array) && !array->initial &&
+           is_flat_value(p->lowerer, expr_variable(p->lowerer->arena, array)) &&
+           (!array->type.length || array->type.length->kind == EXPR_INTEGER) &&
+           symbol_constant_size(array, MAX_UNPLACED_SIZE) < 0 &&
            !g_hash_table_contains(p->pinned, array);
 }
 
@@ -87,9 +89,9 @@ static void collect_slot(const struct expr **slot, void *symbols)
 static bool check_scope(struct stmt *stmt, void *user)
 {
     struct scope_check *check = user;
-    const bool defines = stmt->kind == STMT_DO || stmt->kind == STMT_ALLOCATE ||
-                         (stmt->kind == STMT_ASSIGN && stmt->exprs[0]->rank == 0 &&
-                          !expr_is_mapped(stmt->exprs[0]));
+    const bool defines =
+        stmt->kind == STMT_DO || stmt->kind == STMT_ALLOCATE ||
+        (stmt->kind == STMT_ASSIGN && stmt->exprs[0]->rank == 0 && !expr_is_mapped(stmt->exprs[0]));
 
     if (defines && g_hash_table_contains(check->needed, expr_base(stmt->exprs[0])))
         check->is_known = false;
@@ -120,7 +122,9 @@ static void distribute_blocks(struct lowerer *l, struct symbol *array, int along
     struct template *template = ARENA_NEW(l->arena, struct template, 1);
 
     *template = (struct template){
-        .name = array->name, .rank = 1, .axes = {{array->lower[along], array->upper[along], .format = DIST_BLOCK}}};
+        .name = array->name,
+        .rank = 1,
+        .axes = {{array->lower[along], array->upper[along], .format = DIST_BLOCK}}};
     array->mapping = ARENA_NEW(l->arena, struct mapping, 1);
     *array->mapping = (struct mapping){.template = template, .span = array->span};
     for (int axis = 0; axis < array->rank; axis++)

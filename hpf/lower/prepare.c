@@ -194,10 +194,12 @@ static const struct expr *prepare_intrinsic(struct lowerer *l, const struct expr
 
 /* ---- Any expression ---- */
 
-/* Whether the extents come from the elements of its second argument, which must then have a name. */
+/* Whether the extents come from the elements of its second argument, which must then have a name.
+ */
 static bool gives_extents(const struct expr *expr)
 {
-    return expr_is_intrinsic(expr, INTRINSIC_RESHAPE) || expr_is_intrinsic(expr, INTRINSIC_TRANSPOSE);
+    return expr_is_intrinsic(expr, INTRINSIC_RESHAPE) ||
+           expr_is_intrinsic(expr, INTRINSIC_TRANSPOSE);
 }
 
 const struct expr *lower_prepare_operands(struct lowerer *l, const struct expr *expr)

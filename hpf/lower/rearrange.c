@@ -29,7 +29,8 @@ static int shift_depth(const struct expr *expr)
 
         depth = MAX(depth, inner);
     }
-    return depth + (expr_is_intrinsic(expr, INTRINSIC_CSHIFT) || expr_is_intrinsic(expr, INTRINSIC_EOSHIFT));
+    return depth + (expr_is_intrinsic(expr, INTRINSIC_CSHIFT) ||
+                    expr_is_intrinsic(expr, INTRINSIC_EOSHIFT));
 }
 
 static const struct expr *modulo(struct lowerer *l, const struct expr *a, const struct expr *p)

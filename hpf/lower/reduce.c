@@ -94,7 +94,8 @@ static void accumulate(struct lowerer *l, const struct visit *visit, enum intrin
 }
 
 /* Leave the loops of a search. It ends as soon as "is_over" holds, unless it may be partitioned. */
-static void leave_search(struct lowerer *l, const struct line *line, struct cursor outside, const struct expr *is_over)
+static void leave_search(struct lowerer *l, const struct line *line, struct cursor outside,
+                         const struct expr *is_over)
 {
     if (!l->distributes && !is_all_lines(line)) {
         struct stmt *jump = stmt_new(l->arena, STMT_GOTO, l->span, 0);
@@ -156,10 +157,11 @@ static const struct expr *real_extreme(struct lowerer *l, const struct line *lin
     const struct expr *best = accumulator(l, line, intrinsic_get(id)->name, type, start);
     /* The largest magnitude shows by itself whether there was a number. */
     const bool is_telling = id == INTRINSIC_MAXVAL && expr_is_intrinsic(line->array, INTRINSIC_ABS);
-    const struct expr *has_number =
-        is_telling ? apply(l, best, OP_GT, start) : accumulator(l, line, "has_number", TYPE_BOOL, no);
+    const struct expr *has_number = is_telling ? apply(l, best, OP_GT, start)
+                                               : accumulator(l, line, "has_number", TYPE_BOOL, no);
     /* It matters only if there is no number, when any element is one. */
-    const struct expr *has_nan = line->mask ? accumulator(l, line, "has_nan", TYPE_BOOL, no) : is_filled(l, line);
+    const struct expr *has_nan =
+        line->mask ? accumulator(l, line, "has_nan", TYPE_BOOL, no) : is_filled(l, line);
     const struct cursor outside = l->at;
     const struct visit visit = enter_line(l, line);
     const struct expr *element = visit.element;
@@ -251,7 +253,8 @@ static const struct expr *locate(struct lowerer *l, const struct line *line)
 
     const struct expr *best = lower_variable(
         l, "best",
-        reduction_identity(l->arena, id == INTRINSIC_MAXLOC ? INTRINSIC_MAXVAL : INTRINSIC_MINVAL, type));
+        reduction_identity(l->arena, id == INTRINSIC_MAXLOC ? INTRINSIC_MAXVAL : INTRINSIC_MINVAL,
+                           type));
     const struct expr *place = lower_variable(l, "place", expr_integer(l->arena, TYPE_INT8, -1));
     const struct cursor outside = l->at;
     const struct visit visit = enter_line(l, line);
@@ -333,7 +336,8 @@ static bool suits_one_pass(struct lowerer *l, const struct expr *call)
 
     if (model && expr_base(model)->mapping)
         return lower_crosses_ranks(model, lower_dim_axis(call));
-    return lower_dim_axis(call) > 0 && !(size->kind == EXPR_INTEGER && size->integer <= MAX_SMALL_SIZE);
+    return lower_dim_axis(call) > 0 &&
+           !(size->kind == EXPR_INTEGER && size->integer <= MAX_SMALL_SIZE);
 }
 
 const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr *call)

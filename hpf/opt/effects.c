@@ -180,8 +180,8 @@ static unsigned effects_of_call(const struct effects *effects, const struct expr
     if (call->kind == EXPR_INTRINSIC) {
         if (call->intrinsic == INTRINSIC_EXIT || call->intrinsic == INTRINSIC_ABORT)
             return EFFECT_STOP;
-        if (call->intrinsic == INTRINSIC_MVBITS || call->intrinsic == INTRINSIC_MOVE_ALLOC || intrinsic_is_library(call->intrinsic) ||
-            call->intrinsic == INTRINSIC_CHECK)
+        if (call->intrinsic == INTRINSIC_MVBITS || call->intrinsic == INTRINSIC_MOVE_ALLOC ||
+            intrinsic_is_library(call->intrinsic) || call->intrinsic == INTRINSIC_CHECK)
             return 0;
         return EFFECT_IMPURE;
     }

@@ -1,7 +1,7 @@
 /* References to the scans, scatters and sorts of HPF_LIBRARY in, IR out.
  *
- * Each family is one intrinsic of the IR, with the operation XXX as a string. A reference is checked
- * against a row that is made for its name.
+ * Each family is one intrinsic of the IR, with the operation XXX as a string. A reference is
+ * checked against a row that is made for its name.
  */
 #include "hpf/ir/shape.h"
 #include "hpf/sema/declare.h"
@@ -117,11 +117,11 @@ static const struct expr *scan(struct reference *call)
 
     if (segment && !sema_conform(scope, call->span, array, segment))
         return NULL;
-    return expr_intrinsic(scope->arena, call->id,
-                          is_named(call, "count") ? types_default(scope, TYPE_INTEGER) : array->type,
-                          6,
-                          EXPRS(array, argument(call, "dim"), argument(call, "mask"), segment,
-                                argument(call, "exclusive"), operation_name(call)));
+    return expr_intrinsic(
+        scope->arena, call->id,
+        is_named(call, "count") ? types_default(scope, TYPE_INTEGER) : array->type, 6,
+        EXPRS(array, argument(call, "dim"), argument(call, "mask"), segment,
+              argument(call, "exclusive"), operation_name(call)));
 }
 
 /* There is an index for each axis of BASE. */
@@ -182,11 +182,12 @@ static const struct expr *sort(struct reference *call)
     if (call->id == INTRINSIC_SORT)
         return expr_intrinsic(arena, call->id, array->type, 3, EXPRS(array, dim, is_down));
     for (int axis = 0; axis < array->rank; axis++)
-        lower[axis] = expr_convert(
-            arena, TYPE_INT8,
-            expr_whole_array(array) ? expr_lower_bound(arena, array, axis) : expr_int4(arena, 1));
-    return expr_intrinsic(arena, call->id, integer, 4,
-                          EXPRS(array, dim, is_down, expr_array(arena, TYPE_INT8, array->rank, lower)));
+        lower[axis] = expr_convert(arena, TYPE_INT8,
+                                   expr_whole_array(array) ? expr_lower_bound(arena, array, axis)
+                                                           : expr_int4(arena, 1));
+    return expr_intrinsic(
+        arena, call->id, integer, 4,
+        EXPRS(array, dim, is_down, expr_array(arena, TYPE_INT8, array->rank, lower)));
 }
 
 const struct expr *library_call(struct scope *scope, const char *name, const GPtrArray *actuals,
@@ -200,7 +201,7 @@ const struct expr *library_call(struct scope *scope, const char *name, const GPt
     if (call.id == INTRINSIC_SCATTER)
         value = scatter(&call);
     else
-        value = call.id == INTRINSIC_PREFIX || call.id == INTRINSIC_SUFFIX ? scan(&call)
-                                                                           : sort(&call);
+        value =
+            call.id == INTRINSIC_PREFIX || call.id == INTRINSIC_SUFFIX ? scan(&call) : sort(&call);
     return value ? expr_at(scope->arena, value, span) : NULL;
 }

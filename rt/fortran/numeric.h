@@ -147,10 +147,10 @@ RT_DEFINE_UNSIGNED_POWER(u8, uint64_t)
     {                                                                                              \
         return i ? __builtin_clzll((U)i) - (64 - bits) : bits;                                     \
     }                                                                                              \
-    static inline T rt_ilen_##suffix(T i) \
-    { \
-        return (T)(bits - rt_leadz_##suffix(i < 0 ? (T)~i : i)); \
-    } \
+    static inline T rt_ilen_##suffix(T i)                                                          \
+    {                                                                                              \
+        return (T)(bits - rt_leadz_##suffix(i < 0 ? (T)~i : i));                                   \
+    }                                                                                              \
     static inline int rt_trailz_##suffix(T i)                                                      \
     {                                                                                              \
         return i ? __builtin_ctzll((U)i) : bits;                                                   \

@@ -29,7 +29,8 @@ void rt_copy_box(const struct rt_shape *shape, const struct rt_box *box, char *t
                  const struct rt_place *to_place, const char *from,
                  const struct rt_place *from_place)
 {
-    const struct rt_copy copy = rt_copy_describe(shape, box, RT_ONE_COMPONENT, to_place, from_place);
+    const struct rt_copy copy =
+        rt_copy_describe(shape, box, RT_ONE_COMPONENT, to_place, from_place);
 
     rt_copy_run(&copy, to, from);
 }

@@ -52,7 +52,7 @@ struct kernel {
         const vector *a = (const vector *)a_strip;                                                 \
         const type *b = (const type *)b_strip;                                                     \
         vector sums[n_columns][TILE_VECTORS] = {{{0}}};                                            \
-        type tile[n_columns][TILE_VECTORS * (bytes / sizeof(type))];                                       \
+        type tile[n_columns][TILE_VECTORS * (bytes / sizeof(type))];                               \
                                                                                                    \
         for (int64_t p = 0; p < depth; p++, a += TILE_VECTORS, b += n_columns)                     \
             for (int j = 0; j < n_columns; j++)                                                    \
@@ -122,8 +122,8 @@ static void multiply_blocks(const struct workspace *w, struct reals c, int64_t m
                              (int)rt_smaller(kernel->columns, n - j));
 }
 
-static void multiply_reals(const struct workspace *w, struct reals c, struct reals a, struct reals b,
-                           int sign)
+static void multiply_reals(const struct workspace *w, struct reals c, struct reals a,
+                           struct reals b, int sign)
 {
     const struct rt_gemm *g = w->product;
     const struct reals transposed = {b.data, b.column, b.row};
@@ -156,7 +156,8 @@ void rt_gemm_run(const struct rt_gemm *product)
 {
     const struct kernel *kernel = choose_kernel(product->kind == sizeof(double));
     const int64_t line_bytes = rt_smaller(BLOCK_DEPTH, product->k) * product->kind;
-    const int64_t a_bytes = line_bytes * rt_round_up(rt_smaller(BLOCK_ROWS, product->m), kernel->rows);
+    const int64_t a_bytes =
+        line_bytes * rt_round_up(rt_smaller(BLOCK_ROWS, product->m), kernel->rows);
     const int64_t b_bytes =
         line_bytes * rt_round_up(rt_smaller(BLOCK_COLUMNS, product->n), kernel->columns);
     char *memory = rt_allocate((size_t)(RT_CACHE_LINE + a_bytes + b_bytes));
@@ -165,7 +166,8 @@ void rt_gemm_run(const struct rt_gemm *product)
 
     for (int x = 0; x <= product->is_complex; x++)
         for (int y = 0; y <= product->is_complex; y++)
-            multiply_reals(&w, parts_of(product, product->c, x ^ y), parts_of(product, product->a, x),
-                           parts_of(product, product->b, y), x && y ? -1 : 1);
+            multiply_reals(&w, parts_of(product, product->c, x ^ y),
+                           parts_of(product, product->a, x), parts_of(product, product->b, y),
+                           x && y ? -1 : 1);
     free(memory);
 }

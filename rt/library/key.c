@@ -21,7 +21,9 @@ struct rt_keying rt_keying_of(const struct rt_slice *elements, bool is_stable, b
         .element_size = elements->shape.element_size,
         .key_bytes = key_bytes,
         .words = (int)rt_larger(rt_divide_up(key_bytes + position_bytes, WORD_BYTES), 1),
-        .position_mask = !is_stable ? 0 : is_long ? UINT64_MAX : UINT32_MAX,
+        .position_mask = !is_stable ? 0
+                         : is_long  ? UINT64_MAX
+                                    : UINT32_MAX,
         .inversion = is_descending ? UINT64_MAX : 0};
 }
 

@@ -23,7 +23,8 @@ struct block {
 /* Give each rank the part that it owns, and return whether that shares the work evenly. */
 static bool follow_owners(struct rt_box *boxes, const struct rt_slice *result)
 {
-    for (struct rt_parts part = rt_parts_begin(result, &result->shape.bounds); rt_parts_next(&part);) {
+    for (struct rt_parts part = rt_parts_begin(result, &result->shape.bounds);
+         rt_parts_next(&part);) {
         if (!rt_box_is_empty(2, &boxes[part.owner]) ||
             2 * rt_box_volume(2, &part.box) * rt_world.size > 3 * rt_slice_size(result))
             return false;
@@ -78,15 +79,17 @@ static void lay_out(struct block *block, struct rt_claim *own)
 
     if (is_held)
         own->place = rt_parts_place(&part);
-    if (is_held && own->place.stride[0] == 1 && own->place.stride[1] >= rt_box_extent(&own->box, 0)) {
+    if (is_held && own->place.stride[0] == 1 &&
+        own->place.stride[1] >= rt_box_extent(&own->box, 0)) {
         block->memory = rt_slice_memory(slice);
     } else {
         block->buffer = rt_pages_new((size_t)rt_place_lay_out(&own->place, &slice->shape, &own->box,
                                                               &(struct rt_layout){.span = {0, 1}}));
         block->memory = block->buffer.data;
     }
-    block->matrix = (struct rt_matrix){
-        block->memory + rt_place_offset(&own->place, &slice->shape, own->box.lo), own->place.stride[1]};
+    block->matrix =
+        (struct rt_matrix){block->memory + rt_place_offset(&own->place, &slice->shape, own->box.lo),
+                           own->place.stride[1]};
 }
 
 /* The blocks "boxes", but from "first" to "last" on the axis "inner" unless that is -1. */
@@ -132,7 +135,8 @@ static void multiply(const struct rt_gemm *g, const struct rt_blas *blas)
                                              g->c.data, &sizes[5], 1, 1);
 }
 
-static void check_shapes(const struct rt_slice *c, const struct rt_slice *a, const struct rt_slice *b)
+static void check_shapes(const struct rt_slice *c, const struct rt_slice *a,
+                         const struct rt_slice *b)
 {
     struct rt_slice product = *a;
 

@@ -28,11 +28,11 @@
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define DEFINE(name, code, kind, type, formula)                                                    \
     static void scan_##name##_##code##kind(void *to, const void *from, int64_t n, void *total,     \
-                                           bool is_exclusive, int64_t size)                         \
+                                           bool is_exclusive, int64_t size)                        \
     {                                                                                              \
         type a = *(type *)total;                                                                   \
                                                                                                    \
-        for (int64_t i = 0, step = size > 0 ? 1 : -1; i != n * step; i += step) {                                                          \
+        for (int64_t i = 0, step = size > 0 ? 1 : -1; i != n * step; i += step) {                  \
             const type b = ((const type *)from)[i], before = a;                                    \
                                                                                                    \
             a = formula;                                                                           \

@@ -9,7 +9,8 @@ struct rt_operation {
     /* For each i in turn, total = total op from[i], and to[i] = total after that, or before it if
      * "is_exclusive". i starts at 0, and falls if "size" is negative. "to" may be "from".
      */
-    void (*scan)(void *to, const void *from, int64_t n, void *total, bool is_exclusive, int64_t size);
+    void (*scan)(void *to, const void *from, int64_t n, void *total, bool is_exclusive,
+                 int64_t size);
     /* data[i] = total op data[i]. */
     void (*prepend)(void *data, int64_t n, const void *total, size_t size);
 };

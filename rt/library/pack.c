@@ -61,14 +61,14 @@ static struct rt_split split_selected(struct rt_share *mask, const struct rt_sli
 {
     int64_t count = 0;
 
-    RT_FOR_EACH_PIECE (mask, at, n)
+    for (int64_t at = mask->split->first, n; (n = rt_share_piece_size(mask, at)) > 0; at += n)
         count += count_true(rt_share_read(mask, at, n), mask->slice->shape.element_size, n);
 
     const struct rt_split split = rt_split_counted(mask->split, count);
 
     if (rt_split_total(&split) > rt_slice_size(vector))
-        rt_fatal("%s: the mask selects %" PRId64 " elements, but the vector has only %" PRId64, name,
-                 rt_split_total(&split), rt_slice_size(vector));
+        rt_fatal("%s: the mask selects %" PRId64 " elements, but the vector has only %" PRId64,
+                 name, rt_split_total(&split), rt_slice_size(vector));
     return split;
 }
 
@@ -78,7 +78,7 @@ static void move_pieces(struct rt_share *spread, struct rt_share *packed, struct
     struct selection s = {.mask_size = mask->slice->shape.element_size, .packs = packs};
     int64_t next = packed->split->first;
 
-    RT_FOR_EACH_PIECE (spread, at, n) {
+    for (int64_t at = spread->split->first, n; (n = rt_share_piece_size(spread, at)) > 0; at += n) {
         s.mask = rt_share_read(mask, at, n);
         s.count = count_true(s.mask, s.mask_size, n);
         s.spread = rt_share_read(spread, at, n);
@@ -100,7 +100,7 @@ static void move_selected(struct rt_slice array, struct rt_slice vector, struct 
     rt_slice_check_shape(&array, &selector, name);
 
     struct rt_split split = rt_split_slice(array.storage ? &array : &selector, 1,
-                                          array.storage || vector.storage || selector.storage);
+                                           array.storage || vector.storage || selector.storage);
     struct rt_share mask = rt_share_fetch(&selector, &split);
     struct rt_split selected = split_selected(&mask, &vector, name);
     struct rt_share spread = rt_share_fetch(&array, &split);

@@ -11,7 +11,8 @@ static bool has_long_rows(const struct rt_slice *slice)
 {
     int64_t n_parts = 0, n_rows = 0;
 
-    for (struct rt_parts part = rt_parts_begin(slice, &slice->shape.bounds); rt_parts_next(&part);) {
+    for (struct rt_parts part = rt_parts_begin(slice, &slice->shape.bounds);
+         rt_parts_next(&part);) {
         if (++n_parts > (int64_t)MAX_PARTS_PER_RANK * rt_world.size)
             return false;
         n_rows += rt_box_volume(slice->shape.rank, &part.box) / rt_box_extent(&part.box, 0);
@@ -30,7 +31,8 @@ static void draw_rows(const struct rt_parts *part, struct rt_xoshiro state)
     rows.hi[0] = rows.lo[0];
     do {
         rt_xoshiro_skip(&state, rt_slice_position(slice, at.lo) - drawn);
-        rt_xoshiro_draw(&state, rt_slice_memory(slice) + rt_place_offset(&place, &slice->shape, at.lo),
+        rt_xoshiro_draw(&state,
+                        rt_slice_memory(slice) + rt_place_offset(&place, &slice->shape, at.lo),
                         length, place.stride[0], slice->kind);
         drawn = rt_slice_position(slice, at.lo) + length;
     } while (rt_box_step(slice->shape.rank, &rows, at.lo));
@@ -43,7 +45,7 @@ static void draw_runs(const struct rt_slice *slice, struct rt_xoshiro state)
     struct rt_share share = rt_share_new(slice, &split);
 
     rt_xoshiro_skip(&state, split.first);
-    RT_FOR_EACH_PIECE (&share, at, n) {
+    for (int64_t at = share.split->first, n; (n = rt_share_piece_size(&share, at)) > 0; at += n) {
         rt_xoshiro_draw(&state, rt_share_room(&share, at, n), n, 1, slice->kind);
         rt_share_write(&share, at, n);
     }
@@ -57,7 +59,8 @@ void rt_library_random(const struct rt_actual *harvest)
     struct rt_xoshiro state = rt_xoshiro_get();
 
     if (has_long_rows(&slice)) {
-        for (struct rt_parts part = rt_parts_begin(&slice, &slice.shape.bounds); rt_parts_next(&part);)
+        for (struct rt_parts part = rt_parts_begin(&slice, &slice.shape.bounds);
+             rt_parts_next(&part);)
             if (part.owner == rt_world.rank)
                 draw_rows(&part, state);
         rt_slice_changed(&slice);

@@ -1,8 +1,8 @@
 /* Prefix and suffix scans.
  *
- * The slices are turned so that every scan runs in array element order or against it, and a new line
- * starts a segment. Each rank scans its own run. The elements before its first new segment then
- * take in the total that earlier ranks pass on.
+ * The slices are turned so that every scan runs in array element order or against it, and a new
+ * line starts a segment. Each rank scans its own run. The elements before its first new segment
+ * then take in the total that earlier ranks pass on.
  */
 #include "rt/base/world.h"
 #include "rt/library/operation.h"
@@ -14,8 +14,8 @@
 /* What a run tells later ones. */
 struct summary {
     bool has_elements;
-    bool is_unbroken;           /* it continues a line, and has one segment */
-    bool first_mark, last_mark; /* values of SEGMENT */
+    bool is_unbroken;                  /* it continues a line, and has one segment */
+    bool first_mark, last_mark;        /* values of SEGMENT */
     alignas(max_align_t) char total[]; /* of its last segment */
 };
 
@@ -68,8 +68,7 @@ static void scan_piece(struct scan *s, int64_t at, int64_t n, char *to, const ch
         const bool breaks = in_line == 0 || (!is_first && value != summary->last_mark);
 
         count = count_alike(s, mark, rt_smaller(n - done, s->line - in_line));
-        scan_stretch(s, to + next * s->size, from + next * s->size, count,
-                     is_first || breaks);
+        scan_stretch(s, to + next * s->size, from + next * s->size, count, is_first || breaks);
         if (is_first)
             summary->first_mark = value;
         summary->last_mark = value;
@@ -86,7 +85,8 @@ static const struct summary *fold_earlier(const struct scan *s, char *all, size_
 {
     const struct summary *earlier = NULL;
 
-    for (int turn = s->direction > 0 ? 0 : rt_world.size - 1; turn != own; turn += (int)s->direction) {
+    for (int turn = s->direction > 0 ? 0 : rt_world.size - 1; turn != own;
+         turn += (int)s->direction) {
         struct summary *next = (struct summary *)(all + each * (size_t)turn);
 
         if (!next->has_elements)
@@ -122,20 +122,21 @@ static void carry(const struct scan *s, struct rt_share *result, size_t summary_
 }
 
 static void scan_slices(struct scan *s, const struct rt_slice *result, const struct rt_slice *array,
-                       const struct rt_slice *segment)
+                        const struct rt_slice *segment)
 {
     const size_t summary_size =
         sizeof *s->summary + (size_t)rt_round_up((int64_t)s->size, alignof(struct summary));
     struct rt_split split =
         rt_split_slice(array->storage ? array : result, 1,
-                      result->storage || array->storage || (segment && segment->storage));
+                       result->storage || array->storage || (segment && segment->storage));
     struct rt_share from = rt_share_fetch(array, &split);
     struct rt_share marks = segment ? rt_share_fetch(segment, &split) : (struct rt_share){0};
     struct rt_share to = rt_share_new(result, &split);
 
     s->summary = rt_allocate_zeroed(1, summary_size);
     s->summary->is_unbroken = true;
-    for (int64_t done = 0, n = 0; (n = rt_share_piece_size(&to, split.first + done)) > 0; done += n) {
+    for (int64_t done = 0, n = 0; (n = rt_share_piece_size(&to, split.first + done)) > 0;
+         done += n) {
         const int64_t at = s->direction > 0 ? split.first + done : split.end - done - n;
 
         scan_piece(s, at, n, rt_share_room(&to, at, n), rt_share_read(&from, at, n),
@@ -159,7 +160,7 @@ void rt_library_scan(const struct rt_actual *result, const struct rt_actual *arr
     const bool is_backward = rt_datum_integer(is_suffix);
     const char *name = is_backward ? "a suffix scan" : "a prefix scan";
     struct rt_slice slices[] = {rt_slice_of(result), rt_slice_of(array),
-                              rt_slice_of(segment ? segment : array)};
+                                rt_slice_of(segment ? segment : array)};
     struct scan s = {.operation = rt_operation_find(operation, &slices[1]),
                      .size = slices[1].shape.element_size,
                      .mark_size = slices[2].shape.element_size,

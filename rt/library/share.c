@@ -17,7 +17,8 @@ static struct rt_place dense_place(const struct rt_slice *slice, int64_t first)
     return place;
 }
 
-/* Set "box" to the largest that starts the run from "*first" to "end", and move "*first" past it. */
+/* Set "box" to the largest that starts the run from "*first" to "end", and move "*first" past it.
+ */
 static bool take_box(const struct rt_slice *slice, int64_t *first, int64_t end, struct rt_box *box)
 {
     int64_t rest = *first;
@@ -70,7 +71,8 @@ struct rt_share rt_share_new(const struct rt_slice *slice, const struct rt_split
     struct rt_share share = {slice, split, .is_dense = true};
 
     if (!settle_in_place(&share)) {
-        share.buffer = rt_pages_new((size_t)(split->end - split->first) * slice->shape.element_size);
+        share.buffer =
+            rt_pages_new((size_t)(split->end - split->first) * slice->shape.element_size);
         share.memory = share.buffer.data;
         share.place = dense_place(slice, split->first);
     }

@@ -30,9 +30,6 @@ void rt_share_free(struct rt_share *share);
 /* How many elements from "first" on make a piece that is quick to copy and stays in cache. */
 int64_t rt_share_piece_size(const struct rt_share *share, int64_t first);
 
-#define RT_FOR_EACH_PIECE(share, at, n)                                                            \
-    for (int64_t at = (share)->split->first, n; (n = rt_share_piece_size(share, at)) > 0; at += n)
-
 /* Room for a piece, or the piece with its values. It lasts until the next one is asked for... */
 char *rt_share_room(struct rt_share *share, int64_t first, int64_t count);
 char *rt_share_read(struct rt_share *share, int64_t first, int64_t count);

@@ -31,7 +31,7 @@ static struct rt_box stored_box(const struct rt_slice *slice, const struct rt_bo
 }
 
 static void slice_section(struct rt_slice *slice, const struct rt_section *section,
-                         unsigned scalar_axes)
+                          unsigned scalar_axes)
 {
     slice->storage = section->array->storage;
     slice->stored_rank = section->rank;
@@ -56,9 +56,9 @@ struct rt_slice rt_slice_of(const struct rt_actual *operand)
 {
     const struct rt_datum *datum = operand->section ? operand->section->element : operand->datum;
     struct rt_slice slice = {.shape.element_size = (size_t)datum->size,
-                           .type = datum->type,
-                           .kind = datum->kind,
-                           .memory = datum->address};
+                             .type = datum->type,
+                             .kind = datum->kind,
+                             .memory = datum->address};
 
     if (operand->section) {
         slice_section(&slice, operand->section, operand->scalar_axes);
@@ -93,7 +93,8 @@ int64_t rt_slice_position(const struct rt_slice *slice, const int64_t *index)
     return position;
 }
 
-void rt_slice_check_shape(const struct rt_slice *slice, const struct rt_slice *other, const char *name)
+void rt_slice_check_shape(const struct rt_slice *slice, const struct rt_slice *other,
+                          const char *name)
 {
     for (int a = 0; a < slice->shape.rank; a++)
         if (rt_slice_extent(slice, a) != rt_slice_extent(other, a))

@@ -26,7 +26,8 @@ int64_t rt_slice_size(const struct rt_slice *slice);
 /* The place of an index in array element order. */
 int64_t rt_slice_position(const struct rt_slice *slice, const int64_t *index);
 /* End the program unless the two have one shape. "name" is the procedure's. */
-void rt_slice_check_shape(const struct rt_slice *slice, const struct rt_slice *other, const char *name);
+void rt_slice_check_shape(const struct rt_slice *slice, const struct rt_slice *other,
+                          const char *name);
 
 /* Axis a becomes what axis "axes[a]" was. */
 void rt_slice_permute(struct rt_slice *slice, const int *axes);

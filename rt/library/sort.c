@@ -34,7 +34,8 @@ static void put_subscripts(const struct sort *s, char *to, int kind, const uint6
     for (int64_t i = 0; i < n; i++, record += s->keying.words) {
         line_start += first + i - line_start == s->line ? s->line : 0;
 
-        int64_t rest = (int64_t)(record[s->keying.words - 1] & s->keying.position_mask) - line_start;
+        int64_t rest =
+            (int64_t)(record[s->keying.words - 1] & s->keying.position_mask) - line_start;
 
         for (int a = 0; a < s->width; a++, to += kind) {
             const int64_t above = a + 1 < s->width ? rest / s->extent[a] : 0;

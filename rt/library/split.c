@@ -18,9 +18,9 @@ int64_t rt_split_total(const struct rt_split *split)
 
 static struct rt_split split_new(bool is_descending)
 {
-    return (struct rt_split){
-        .starts = rt_allocate_zeroed((size_t)rt_world.size + 1, sizeof(int64_t)),
-        .is_descending = is_descending};
+    return (struct rt_split){.starts =
+                                 rt_allocate_zeroed((size_t)rt_world.size + 1, sizeof(int64_t)),
+                             .is_descending = is_descending};
 }
 
 static struct rt_split with_own_run(struct rt_split split)
