@@ -1,6 +1,8 @@
 /* The traffic of each group as text. */
 #include "comm/traffic.h"
 
+#include "comm/inspect.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -35,6 +37,8 @@ static void dump_need(FILE *out, const struct need *need, int grid_rank)
 void comm_dump(FILE *out, const struct program *program)
 {
     FOR_EACH (const struct region, region, program->plan->regions) {
+        if (irregular_of(region))
+            inspect_dump(out, irregular_of(region));
         FOR_EACH (const struct group, group, region->groups) {
             const struct kernel *first = group->kernels->pdata[0];
 

@@ -1,6 +1,7 @@
 /* From the uses in a group's kernels to its operands and needs. */
 #include "comm/traffic.h"
 
+#include "comm/inspect.h"
 #include "cp/unit.h"
 #include "sets/domain.h"
 
@@ -255,7 +256,10 @@ static void plan_group(const struct region *region, struct group *group)
 
 void comm_plan(struct program *program)
 {
-    FOR_EACH (const struct region, region, program->plan->regions)
+    FOR_EACH (const struct region, region, program->plan->regions) {
+        if (irregular_of(region))
+            inspect_plan(irregular_of(region));
         FOR_EACH (struct group, group, region->groups)
             plan_group(region, group);
+    }
 }

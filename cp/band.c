@@ -2,6 +2,7 @@
 #include "cp/band.h"
 
 #include "cp/depend.h"
+#include "cp/irregular.h"
 #include "cp/merged.h"
 #include "cp/points.h"
 #include "cp/recompute.h"
@@ -101,16 +102,19 @@ static struct band *try_nest(struct plan *plan, struct nest *nest, enum rung run
         nest_refuse(nest, "it never uses distributed data");
     if (nest->obstacle || !variables_classify(nest))
         return NULL;
+    if (rung == RUNG_INSPECTOR)
+        return irregular_band(plan, nest);
     return (rung == RUNG_SECTIONS ? try_sections : try_grids)(plan, nest, anchor);
 }
 
 struct band *band_new(struct plan *plan, const struct surroundings *around, const struct stmt *stmt,
                       enum rung rung, const char **obstacle)
 {
+    const enum nest_form last_form = rung == RUNG_INSPECTOR ? NEST_PLAIN : NEST_OPAQUE;
     struct band *band = NULL;
 
     sets_begin_budget(plan->sets);
-    for (enum nest_form form = NEST_PLAIN; !band && form <= NEST_OPAQUE; form++) {
+    for (enum nest_form form = NEST_PLAIN; !band && form <= last_form; form++) {
         struct nest *nest = nest_new(around, stmt, form, NULL);
 
         band = try_nest(plan, nest, rung);

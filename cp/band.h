@@ -6,7 +6,8 @@
 
 enum rung {
     RUNG_OWNERS,  /* iterations run where their data lies */
-    RUNG_SECTIONS /* the iterations of the outermost loop are shared out, and their data follows */
+    RUNG_SECTIONS, /* the iterations of the outermost loop are shared out, and their data follows */
+    RUNG_INSPECTOR /* the runtime finds out which elements the iterations use */
 };
 
 /* Partition "stmt", which is left as it is. Return NULL, and say why in "obstacle", if it cannot

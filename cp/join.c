@@ -5,6 +5,7 @@
  */
 #include "cp/join.h"
 
+#include "cp/irregular.h"
 #include "cp/unit.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
@@ -32,7 +33,7 @@ static bool note_mentions(struct stmt *stmt, void *user)
 
     for (int e = 0; e < stmt->n_exprs; e++)
         expr_walk(stmt->exprs[e], expr_collect_symbols, mentions->symbols);
-    if (stmt->kind != STMT_REGION)
+    if (stmt->kind != STMT_REGION || irregular_of(stmt->region))
         return true;
     mentions->has_region = true;
     FOR_EACH (const struct band, band, stmt->region->bands) {
@@ -119,7 +120,7 @@ static bool interfere(const struct joiner *joiner, const struct nest *a, const s
 static bool can_append(const struct joiner *joiner, const struct region *region,
                        const struct band *band)
 {
-    if (!are_same_grid(&region->grid, &band->grid) || region->bands->len == MAX_BANDS)
+    if (band->irregular || irregular_of(region) || !are_same_grid(&region->grid, &band->grid) || region->bands->len == MAX_BANDS)
         return false;
     FOR_EACH (const struct band, earlier, region->bands)
         if (earlier->nest->live_loops->len > 0 || !align_alike(earlier, band) ||

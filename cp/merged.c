@@ -122,19 +122,29 @@ static const struct expr *bounding_section(struct sets *sets, struct symbol *sym
     return expr_index(arena, array, ranges);
 }
 
-static bool add_section(const struct merger *m, const struct variable *variable)
+static bool add_section(struct nest *nest, const struct variable *variable, GPtrArray *sections)
 {
     bool is_exact = true;
-    isl_set *elements = written_elements(m->nest, variable, &is_exact);
+    isl_set *elements = written_elements(nest, variable, &is_exact);
     const struct expr *section =
-        elements ? bounding_section(m->nest->sets, variable->symbol, elements, is_exact) : NULL;
+        elements ? bounding_section(nest->sets, variable->symbol, elements, is_exact) : NULL;
 
     isl_set_free(elements);
     if (!section)
-        return nest_refuse(m->nest, "'%s' is not distributed, and its size is unknown",
+        return nest_refuse(nest, "'%s' is not distributed, and its size is unknown",
                            variable->symbol->name);
-    g_ptr_array_add(m->band->merged, (void *)section);
+    g_ptr_array_add(sections, (void *)section);
     return true;
+}
+
+GPtrArray *merged_sections(struct nest *nest)
+{
+    GPtrArray *sections = arena_list(nest->sets->arena);
+
+    FOR_EACH (const struct variable, variable, nest->variables)
+        if (variable->role == ROLE_MERGED && !add_section(nest, variable, sections))
+            return NULL;
+    return sections;
 }
 
 bool merged_find(const struct placement *placement, struct band *band)
@@ -143,10 +153,9 @@ bool merged_find(const struct placement *placement, struct band *band)
     g_autofree struct unit **unit_of = depend_units_by_access(band);
     const struct merger m = {placement, nest, band, unit_of};
 
-    band->merged = arena_list(placement->arena);
     FOR_EACH (const struct variable, variable, nest->variables)
-        if (variable->role == ROLE_MERGED &&
-            !(order_accesses(&m, variable) && add_section(&m, variable)))
+        if (variable->role == ROLE_MERGED && !order_accesses(&m, variable))
             return false;
-    return true;
+    band->merged = merged_sections(nest);
+    return band->merged != NULL;
 }

@@ -8,5 +8,7 @@
 
 /* Add to the band's "edges" and fill in its "merged". Return false if there is an obstacle. */
 bool merged_find(const struct placement *placement, struct band *band);
+/* The sections that hold what the nest writes of them, or NULL if there is an obstacle. */
+GPtrArray *merged_sections(struct nest *nest);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "cp/band.h"
 #include "cp/fuse.h"
+#include "cp/irregular.h"
 #include "cp/join.h"
 #include "cp/place.h"
 #include "cp/prune.h"
@@ -53,7 +54,8 @@ static bool has_mapped_element(const struct stmt *stmt, const struct symbol *ind
 
 static bool is_over_mapped_data(const struct stmt *stmt)
 {
-    return stmt->kind == STMT_DO && has_mapped_element(stmt, stmt->exprs[0]->symbol);
+    return stmt->kind == STMT_DO &&
+           (has_mapped_element(stmt, stmt->exprs[0]->symbol) || irregular_is_suspected(stmt));
 }
 
 /* Whether the block's loops could be one nest that keeps the block's arrays to itself. */
@@ -74,6 +76,26 @@ static bool is_scratch_block(const struct stmt *stmt)
     return has_array && has_mapped_element(stmt, NULL);
 }
 
+/* "exact" is what exact sets made of the loop, or NULL and the reason why they made nothing. */
+static struct band *try_inspector(struct partitioner *p, const struct stmt *loop,
+                                  struct band *exact, const char **obstacle)
+{
+    const struct options *options = p->plan->program->options;
+    const char *own_obstacle = NULL;
+
+    if (!options->partition || !options->inspect || loop->kind != STMT_DO ||
+        (exact && !irregular_has_scattered_access(exact->nest)))
+        return exact;
+
+    struct band *band = band_new(p->plan, &p->around, loop, RUNG_INSPECTOR, &own_obstacle);
+
+    if (band)
+        band->irregular->reason = exact ? "its subscripts are known only at run time" : *obstacle;
+    else if (own_obstacle && irregular_is_suspected(loop))
+        *obstacle = own_obstacle;
+    return band ? band : exact;
+}
+
 static bool try_nest(struct partitioner *p, struct stmt *stmt)
 {
     if (g_hash_table_contains(p->bands, stmt) || g_hash_table_contains(p->obstacles, stmt))
@@ -84,6 +106,7 @@ static bool try_nest(struct partitioner *p, struct stmt *stmt)
                             ? band_new(p->plan, &p->around, stmt, RUNG_OWNERS, &obstacle)
                             : NULL;
 
+    band = try_inspector(p, stmt, band, &obstacle);
     g_hash_table_insert(band ? p->bands : p->obstacles, stmt,
                         band ? (void *)band : (void *)obstacle);
     return band != NULL;

@@ -1,6 +1,7 @@
 /* Removing the units whose results nothing in the program reads. */
 #include "cp/prune.h"
 
+#include "cp/irregular.h"
 #include "cp/recompute.h"
 #include "cp/unit.h"
 #include "hpf/ir/walk.h"
@@ -18,7 +19,7 @@ static bool note_reads_outside_regions(struct stmt *stmt, void *read_keys)
 
     for (int e = names_object ? 1 : 0; e < stmt->n_exprs; e++)
         expr_walk(stmt->exprs[e], note_read, read_keys);
-    return stmt->kind != STMT_REGION;
+    return stmt->kind != STMT_REGION || irregular_of(stmt->region);
 }
 
 static bool is_needed(const struct unit *unit, GHashTable *read_keys)

@@ -88,6 +88,7 @@ struct band {
     struct grid grid;
     GPtrArray *units, *edges, *kernels;
     GPtrArray *fields;
+    struct irregular *irregular; /* see cp/irregular.h; such a band has no units */
     GPtrArray *merged; /* struct expr: the sections of replicated arrays that it assigns */
 };
 

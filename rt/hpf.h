@@ -14,6 +14,7 @@
 #include "rt/descriptor.h"
 #include "rt/fortran/fortran.h"
 #include "rt/group.h"
+#include "rt/irregular.h"
 #include "rt/library.h"
 #include "rt/merge.h"
 #include "rt/placement.h"

@@ -127,13 +127,28 @@ static void combine_packed(const void *context, const void *earlier, void *later
     }
 }
 
+bool rt_reduce_counts_repeats(enum rt_reduce_op op)
+{
+    return operations[op].counts_repeats;
+}
+
+void rt_reduce_clear(const struct rt_reduction *reduction)
+{
+    type_of(reduction)->fill(reduction->data, reduction->count, operations[reduction->op].identity);
+}
+
+void rt_reduce_into(const struct rt_reduction *reduction, const void *values)
+{
+    type_of(reduction)->combine(reduction->op, values, reduction->data, reduction->count);
+}
+
 void rt_reduce_begin(const struct rt_reduction *reductions, int n)
 {
     if (rt_rank() == 0)
         return;
     for (const struct rt_reduction *r = reductions; r < reductions + n; r++)
-        if (operations[r->op].counts_repeats)
-            type_of(r)->fill(r->data, r->count, operations[r->op].identity);
+        if (rt_reduce_counts_repeats(r->op))
+            rt_reduce_clear(r);
 }
 
 void rt_reduce_end(const struct rt_reduction *reductions, int n)

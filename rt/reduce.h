@@ -5,6 +5,7 @@
 #ifndef RT_REDUCE_H
 #define RT_REDUCE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum rt_reduce_op {
@@ -35,5 +36,11 @@ struct rt_reduction {
 void rt_reduce_begin(const struct rt_reduction *reductions, int n);
 /* Combine the ranks' values, in one collective, so that all hold the same bits. */
 void rt_reduce_end(const struct rt_reduction *reductions, int n);
+
+/* Whether the result changes if a value takes part twice. Only then can the data be cleared. */
+bool rt_reduce_counts_repeats(enum rt_reduce_op op);
+void rt_reduce_clear(const struct rt_reduction *reduction);
+/* Combine each element of the data with the same one of "values". */
+void rt_reduce_into(const struct rt_reduction *reduction, const void *values);
 
 #endif

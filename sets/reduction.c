@@ -55,8 +55,11 @@ bool reduction_recognise(struct variable *variable)
     const enum base_type base = variable->symbol->type.base;
 
     if (variable->is_opaque || accesses->len % 2 != 0 || base == TYPE_CHARACTER ||
-        base == TYPE_DERIVED || variable->symbol->shape == SHAPE_ASSUMED_SIZE ||
-        variable->symbol->shape == SHAPE_ASSUMED || (variable->symbol->attributes & ATTR_POINTER))
+        base == TYPE_DERIVED)
+        return false;
+    if (!variable->symbol->mapping &&
+        (variable->symbol->shape == SHAPE_ASSUMED_SIZE ||
+         variable->symbol->shape == SHAPE_ASSUMED || (variable->symbol->attributes & ATTR_POINTER)))
         return false;
     /* The accesses come in pairs: each statement's one read, then its write. */
     for (guint a = 0; a < accesses->len; a += 2) {

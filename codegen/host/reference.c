@@ -329,7 +329,12 @@ static struct reference subscripted(const struct access *access, const struct re
         part.span = array->span;
     part.is_contiguous = part.rank == 0 || (part.rank == 1 && !part.span && part.axes[0].stride &&
                                             c_is_int(part.axes[0].stride, 1));
-    if (array->axes[0].stride)
+    if (expr->args[0]->kind == EXPR_VARIABLE && expr->args[0]->symbol->accessor)
+        part.address = c_cast(types_pointer(emitter, emit_type(emitter, array->type)),
+                              c_call(emitter->arena, expr->args[0]->symbol->accessor,
+                                     array->address, linear_index(emitter, array, firsts),
+                                     reference_element_size(emitter, array)));
+    else if (array->axes[0].stride)
         part.address = element_address(emitter, array, linear_index(emitter, array, firsts));
     return part;
 }

@@ -121,12 +121,11 @@ static const struct c_expr *describe_need(const struct describer *d, const struc
                          per_axis(d, need->distance.on), domain));
 }
 
-static void add_table(const struct describer *d, struct c_expr *fields, const char *name,
-                      const struct c_expr *table)
+void describe_table(struct c_expr *fields, const char *name, const struct c_expr *table)
 {
     if (table->n_args == 0)
         return;
-    c_field(fields, arena_printf(d->arena, "n_%s", name), c_int(d->arena, table->n_args));
+    c_field(fields, arena_printf(table->arena, "n_%s", name), c_int(table->arena, table->n_args));
     c_field(fields, name, table);
 }
 
@@ -175,10 +174,10 @@ const struct c_expr *describe_group(struct emitter *emitter, struct c_block *blo
     c_field(fields, "lane_axis", c_int(arena, group->lane_axis));
     c_field(fields, "independent_axes", bits(&d, group->independent_axes));
     add_disabled(&d, fields);
-    add_table(&d, fields, "operands", operands);
-    add_table(&d, fields, "kernels", kernels);
-    add_table(&d, fields, "needs", needs);
-    add_table(&d, fields, "parameters",
+    describe_table(fields, "operands", operands);
+    describe_table(fields, "kernels", kernels);
+    describe_table(fields, "needs", needs);
+    describe_table(fields, "parameters",
               values(&d, "const int64_t[]", (int)d.parameters->len,
                      (const struct expr **)d.parameters->pdata));
     return emit_temporary(emitter, block, "const struct rt_group", "group", fields);

@@ -14,5 +14,7 @@ const struct c_expr *describe_group(struct emitter *emitter, struct c_block *blo
  */
 const char *describe_window(struct emitter *emitter, const struct region *region,
                             const struct operand *window, GPtrArray *parameters);
+/* Unless "table" is empty, add it to "fields" as "name", and its length as "n_name". */
+void describe_table(struct c_expr *fields, const char *name, const struct c_expr *table);
 
 #endif

@@ -3,6 +3,7 @@
 #include "codegen/kernel/region.h"
 
 #include "codegen/kernel/describe.h"
+#include "codegen/kernel/irregular.h"
 #include "codegen/kernel/loops.h"
 #include "codegen/kernel/results.h"
 #include "hpf/ir/build.h"
@@ -79,6 +80,8 @@ void kernel_emit_region(struct emitter *emitter, struct c_block *block, const st
     results_emit(emitter, region, block, after);
     FOR_EACH (const struct group, group, region->groups)
         emit_group(emitter, region->groups->len > 1 ? c_scope(block) : block, region, group);
+    if (irregular_of(region))
+        irregular_emit(emitter, block, irregular_of(region));
     c_append(block, after);
     emit_stmts(emitter, block, empty_loops);
 }

@@ -4,8 +4,9 @@
 #include "hpf/ir/build.h"
 #include "sets/selection.h"
 
-static void emit_reductions(struct emitter *emitter, const struct region *region,
-                            struct c_block *block, struct c_block *after)
+const struct c_expr *results_describe_reduction(const struct variable *variable,
+                                                const struct c_expr *data,
+                                                const struct c_expr *count)
 {
     static const char *const ops[] = {
         [REDUCE_SUM] = "RT_SUM", [REDUCE_PRODUCT] = "RT_PRODUCT", [REDUCE_MAX] = "RT_MAX",
@@ -16,6 +17,17 @@ static void emit_reductions(struct emitter *emitter, const struct region *region
                                           [TYPE_REAL] = "RT_REAL",
                                           [TYPE_COMPLEX] = "RT_COMPLEX",
                                           [TYPE_LOGICAL] = "RT_LOGICAL"};
+    struct arena *arena = data->arena;
+    const struct type type = variable->symbol->type;
+
+    return c_list(arena, NULL,
+                  C_LIST(data, count, c_name(arena, numbers[type.base]), c_int(arena, type.kind),
+                         c_name(arena, ops[variable->op])));
+}
+
+static void emit_reductions(struct emitter *emitter, const struct region *region,
+                            struct c_block *block, struct c_block *after)
+{
     struct arena *arena = emitter->arena;
     struct c_expr *list = c_braces(arena, NULL);
 
@@ -25,11 +37,8 @@ static void emit_reductions(struct emitter *emitter, const struct region *region
         if (variable->selection)
             continue;
         c_item(list,
-               c_list(arena, NULL,
-                      C_LIST(emit_data(emitter, block, whole, block),
-                             emit_element_count(emitter, block, whole),
-                             c_name(arena, numbers[whole->type.base]),
-                             c_int(arena, whole->type.kind), c_name(arena, ops[variable->op]))));
+               results_describe_reduction(variable, emit_data(emitter, block, whole, block),
+                                          emit_element_count(emitter, block, whole)));
     }
     if (list->n_args == 0)
         return;

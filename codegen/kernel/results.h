@@ -8,5 +8,9 @@
 /* Add to "before" what prepares them, and to "after" what makes all ranks agree on them. */
 void results_emit(struct emitter *emitter, const struct region *region, struct c_block *before,
                   struct c_block *after);
+/* The initialiser of a struct rt_reduction. */
+const struct c_expr *results_describe_reduction(const struct variable *variable,
+                                                const struct c_expr *data,
+                                                const struct c_expr *count);
 
 #endif

@@ -163,6 +163,7 @@ struct symbol {
     enum shape_kind shape;
     const struct expr *lower[MAX_RANK], *upper[MAX_RANK];
     const struct expr *strides[MAX_RANK]; /* STORAGE_VIEW only */
+    const char *accessor; /* of a view: if set, the element is at accessor(name, sum, its size) */
 
     /* A constant. For an array, one scalar for all or a flat EXPR_ARRAY with NULL for gaps. */
     const struct expr *initial;

@@ -445,8 +445,9 @@ static bool check_nest(struct lowerer *l, const struct stmt *nest, bool may_orie
 
     collect_stmt(&test, NULL, nest);
     FOR_EACH (const struct reference, write, references) {
-        /* Order would make the loop over a distributed array serial. */
-        const bool may_order = may_orient && write->is_write && !expr_base(write->expr)->mapping;
+        /* Order would make a nest over a distributed array serial, but not a single loop. */
+        const bool may_order = may_orient && write->is_write &&
+                               (!expr_base(write->expr)->mapping || g_hash_table_size(loops) == 1);
 
         for (guint i = 0; write->is_write && i < references->len; i++) {
             const struct reference *other = references->pdata[i];

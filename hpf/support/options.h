@@ -21,7 +21,7 @@ struct options {
 
     /* Switches, each with a row in the table for its -fNAME and -fno-NAME. */
     bool use_restrict;
-    bool partition, fuse, vectorise, replicate;
+    bool partition, inspect, fuse, vectorise, replicate;
     bool eliminate, coalesce, direct_buffers, overlap;
 };
 

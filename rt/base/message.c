@@ -16,6 +16,7 @@
 
 enum {
     TAG = 1,
+    TAGS_PER_CHANNEL = 16,
     CHUNK_BYTES = 1 << 30, /* MPI counts are ints, so longer data is described in chunks */
     POLLS_BEFORE_YIELD = 1000,
     NAP_MICROSECONDS = 20,
@@ -70,22 +71,32 @@ static void payload_free(struct payload *payload)
         MPI_Type_free(&payload->type);
 }
 
-void rt_send(const void *data, size_t size, int peer, MPI_Request *request)
+void rt_send_on(int channel, const void *data, size_t size, int peer, MPI_Request *request)
 {
     struct payload payload = payload_new(size);
 
-    MPI_Isend(data, payload.count, payload.type, peer, TAG, MPI_COMM_WORLD, request);
+    MPI_Isend(data, payload.count, payload.type, peer, TAG + channel * TAGS_PER_CHANNEL, MPI_COMM_WORLD, request);
     payload_free(&payload);
     rt_traffic.messages++;
     rt_traffic.bytes += (int64_t)size;
 }
 
-void rt_receive(void *data, size_t size, int peer, MPI_Request *request)
+void rt_receive_on(int channel, void *data, size_t size, int peer, MPI_Request *request)
 {
     struct payload payload = payload_new(size);
 
-    MPI_Irecv(data, payload.count, payload.type, peer, TAG, MPI_COMM_WORLD, request);
+    MPI_Irecv(data, payload.count, payload.type, peer, TAG + channel * TAGS_PER_CHANNEL, MPI_COMM_WORLD, request);
     payload_free(&payload);
+}
+
+void rt_send(const void *data, size_t size, int peer, MPI_Request *request)
+{
+    rt_send_on(0, data, size, peer, request);
+}
+
+void rt_receive(void *data, size_t size, int peer, MPI_Request *request)
+{
+    rt_receive_on(0, data, size, peer, request);
 }
 
 /* Yielding is quickest among ranks that all wait. But a yield to a busy process loses a whole time
@@ -110,20 +121,21 @@ static void give_way(void)
         n_naps = NAPS_AFTER_SLOW_YIELD;
 }
 
-static void wait_for(MPI_Request *request)
+static int wait_for(MPI_Request *requests, int n)
 {
+    int finished;
     int patience = rt_world.is_crowded ? 0 : POLLS_BEFORE_YIELD;
 
     if (!rt_world.shares_nodes) {
-        MPI_Wait(request, MPI_STATUS_IGNORE);
-        return;
+        MPI_Waitany(n, requests, &finished, MPI_STATUS_IGNORE);
+        return finished;
     }
     for (;;) {
         int is_done;
 
-        MPI_Test(request, &is_done, MPI_STATUS_IGNORE);
+        MPI_Testany(n, requests, &finished, &is_done, MPI_STATUS_IGNORE);
         if (is_done)
-            return;
+            return finished;
         if (patience > 0)
             patience--;
         else
@@ -131,11 +143,27 @@ static void wait_for(MPI_Request *request)
     }
 }
 
-void rt_wait(MPI_Request *request)
+int rt_wait_any(MPI_Request *requests, int n)
 {
     rt_profile_begin_wait();
-    wait_for(request);
+
+    int finished = wait_for(requests, n);
+
     rt_profile_end_wait();
+    return finished == MPI_UNDEFINED ? -1 : finished;
+}
+
+void rt_wait(MPI_Request *request)
+{
+    rt_wait_any(request, 1);
+}
+
+int rt_test_any(MPI_Request *requests, int n)
+{
+    int finished, is_done;
+
+    MPI_Testany(n, requests, &finished, &is_done, MPI_STATUS_IGNORE);
+    return is_done && finished != MPI_UNDEFINED ? finished : -1;
 }
 
 void rt_progress(void)
@@ -193,6 +221,15 @@ void rt_barrier(void)
         MPI_Barrier(MPI_COMM_WORLD);
         rt_profile_end_wait();
     }
+}
+
+void rt_all_to_all(const void *given, void *taken, size_t size)
+{
+    MPI_Request request;
+
+    MPI_Ialltoall(given, (int)size, MPI_BYTE, taken, (int)size, MPI_BYTE, MPI_COMM_WORLD, &request);
+    rt_wait(&request);
+    count_collective(size * (size_t)rt_world.size);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature

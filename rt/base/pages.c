@@ -24,22 +24,22 @@ static char *aligned_up(char *address, size_t unit)
     return address + -(uintptr_t)address % unit;
 }
 
-static struct rt_pages map_pages(size_t size)
+static struct rt_pages map_pages(size_t size, bool is_sparse)
 {
     static unsigned n_mapped;
     size_t lead = RT_SLACK + (size_t)(n_mapped++ % STAGGER_POSITIONS) * STAGGER_STEP;
     size_t used = lead + size + RT_SLACK;
-    struct rt_pages pages = {.mapped_bytes = used + HUGE_PAGE};
+    struct rt_pages pages = {.size = size, .mapped_bytes = used + HUGE_PAGE};
 
     pages.block =
-        mmap(NULL, pages.mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(NULL, pages.mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | (is_sparse ? MAP_NORESERVE : 0), -1, 0);
     if (pages.block == MAP_FAILED)
         rt_fatal("cannot allocate %zu bytes: %s", size, strerror(errno));
 
     char *start = aligned_up(pages.block, HUGE_PAGE);
 
     /* The tail stays on small pages, so no more memory is taken than is used. */
-    madvise(start, used - used % HUGE_PAGE, MADV_HUGEPAGE);
+    madvise(start, used - used % HUGE_PAGE, is_sparse ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
     pages.data = start + lead;
     return pages;
 }
@@ -47,11 +47,25 @@ static struct rt_pages map_pages(size_t size)
 struct rt_pages rt_pages_new(size_t size)
 {
     if (size >= HUGE_PAGE)
-        return map_pages(size);
+        return map_pages(size, false);
 
     char *block = rt_allocate_zeroed(RT_CACHE_LINE + RT_SLACK + size + RT_SLACK, 1);
 
-    return (struct rt_pages){.data = aligned_up(block + RT_SLACK, RT_CACHE_LINE), .block = block};
+    return (struct rt_pages){.data = aligned_up(block + RT_SLACK, RT_CACHE_LINE), .size = size, .block = block};
+}
+
+struct rt_pages rt_pages_sparse(size_t size)
+{
+    return size >= HUGE_PAGE ? map_pages(size, true) : rt_pages_new(size);
+}
+
+void rt_pages_expect_dense(const struct rt_pages *pages, size_t start, size_t size)
+{
+    char *first = aligned_up(pages->data + start, HUGE_PAGE);
+    int64_t bytes = rt_round_down(pages->data + start + size - first, HUGE_PAGE);
+
+    if (pages->mapped_bytes && bytes > 0)
+        madvise(first, (size_t)bytes, MADV_HUGEPAGE);
 }
 
 void rt_pages_free(struct rt_pages *pages)

@@ -200,6 +200,6 @@ void rt_array_put(struct rt_array *array, const int64_t *index, const void *valu
     if (block)
         memmove(block->data + rt_place_offset(&block->place, &storage->shape, at), value,
                 storage->shape.element_size);
-    storage->is_blank = false;
+    rt_storage_renew(storage);
     storage->fresh.entries.n = 0;
 }

@@ -20,7 +20,7 @@ static struct remembered_mapping {
     struct rt_box shadows;
 } remembered[REMEMBERED_MAPPINGS];
 
-static int64_t n_mappings;
+static int64_t n_mappings, n_versions;
 
 static bool same_axis(const struct rt_axis_mapping *a, const struct rt_axis_mapping *b)
 {
@@ -68,12 +68,43 @@ struct rt_box rt_storage_extent(const struct rt_storage *storage, const struct r
     return box;
 }
 
+/* A lone tile may have shadows that are wider than it is, and mostly unused. Only the tile itself
+ * gets huge pages then, in one stretch or in one for each component.
+ */
+static struct rt_pages pages_for(const struct rt_storage *storage, struct rt_box tile, int64_t size)
+{
+    const struct rt_shape *shape = &storage->shape;
+    int64_t element_size = (int64_t)shape->element_size;
+    int64_t bytes = rt_box_volume(shape->rank, &tile) * element_size;
+
+    if (storage->tiles.n != 1 || 2 * size < 3 * bytes)
+        return rt_pages_new((size_t)size);
+
+    const struct rt_place *place = &storage->tiles.items[0].place;
+    struct rt_pages pages = rt_pages_sparse((size_t)size);
+    int n = 1;
+
+    if (__builtin_popcount(shape->component_axes) == shape->rank - 1) {
+        n = rt_shape_all_components(shape).n;
+        rt_shape_flatten(shape, &tile);
+    }
+
+    int64_t start = rt_place_offset(place, shape, tile.lo);
+    int64_t span = rt_place_offset(place, shape, tile.hi) + element_size - start;
+    int64_t step = rt_place_component_stride(place, shape) * element_size;
+
+    for (int c = 0; c < n && 2 * n * span < 3 * bytes; c++)
+        rt_pages_expect_dense(&pages, (size_t)(start + c * step), (size_t)span);
+    return pages;
+}
+
 static void allocate_tiles(struct rt_storage *storage)
 {
     const struct rt_shape *shape = &storage->shape;
     struct rt_layout layout = {.inner = rt_shape_first_axis(shape),
                                .padding = RT_PADDED_CHEAP,
                                .span = rt_shape_all_components(shape)};
+    struct rt_box last = {0};
     int64_t size = 0;
 
     memset(&storage->tiles, 0, sizeof storage->tiles);
@@ -93,8 +124,9 @@ static void allocate_tiles(struct rt_storage *storage)
         tile.place.offset += size;
         size += bytes;
         RT_PUSH(storage->tiles, tile);
+        last = w.tile.box;
     }
-    storage->pages = rt_pages_new((size_t)size);
+    storage->pages = pages_for(storage, last, size);
 }
 
 const struct rt_place *rt_storage_place(const struct rt_storage *storage, int64_t tile)
@@ -155,9 +187,15 @@ void rt_storage_widen(struct rt_storage *storage, const struct rt_box *shadows)
     free(old.tiles.items);
 }
 
-void rt_storage_changed(struct rt_storage *storage, const struct rt_patch *patch)
+void rt_storage_renew(struct rt_storage *storage)
 {
     storage->is_blank = false;
+    storage->version = ++n_versions;
+}
+
+void rt_storage_changed(struct rt_storage *storage, const struct rt_patch *patch)
+{
+    rt_storage_renew(storage);
     rt_fresh_spoil(&storage->fresh, storage->shape.rank, patch);
     rt_element_cache_clear(storage->cache);
 }
@@ -174,6 +212,7 @@ struct rt_storage *rt_storage_new(const struct rt_array_spec *spec)
         .mapping = mapping->number,
         .shadows = mapping->shadows,
         .is_blank = true,
+        .version = ++n_versions,
     };
     allocate_tiles(storage);
     return storage;

@@ -21,6 +21,7 @@ struct rt_storage {
     RT_LIST(struct rt_local_tile) tiles; /* by ascending number */
     struct rt_pages pages;
     bool is_blank; /* never written */
+    int64_t version; /* of its values: the same on all ranks, and never that of another storage */
 
     struct rt_description *description; /* NULL if it was not made from a placement */
 
@@ -49,5 +50,7 @@ const struct rt_place *rt_storage_place(const struct rt_storage *storage, int64_
 
 /* Collective. Elements of the patch may have changed: forget the copies that are held of them. */
 void rt_storage_changed(struct rt_storage *storage, const struct rt_patch *patch);
+/* Collective. The part of that which gives the values a new version. */
+void rt_storage_renew(struct rt_storage *storage);
 
 #endif

@@ -18,7 +18,7 @@ program replicated
     if (a(i) == 1) exit
     a(i) = a(i) + b(i)
   end do
-! WARNING: runs on every rank: the dependence on 'b' from line 23 to line 23 has no constant distance
+! WARNING: runs on every rank: one iteration may use an element of 'b' that another sets
   do i = 2, n
     b(i) = b(i) + b(i / 2)
   end do

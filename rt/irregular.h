@@ -1,0 +1,164 @@
+/* Running loops whose subscripts are known only at run time.
+ *
+ * The iterations are the points of a group with one kernel. An INDIRECT array is one that they use
+ * anywhere: it is addressed as if the rank held all of it, and the remote elements that the rank
+ * uses are its GHOSTS. INSPECTORS, slices of the loop, mark them. Each may read the ghosts that
+ * earlier ones marked. The SCHEDULE that results is kept until an input of the inspectors changes.
+ *
+ *     struct rt_irregular_run *run = rt_irregular_begin(&loop);
+ *     for (const struct rt_stint *stint; (stint = rt_irregular_next(run));)
+ *         switch (stint->version) { ... }
+ *
+ * Every rank passes the same description. It need only last until the loop ends.
+ */
+#ifndef RT_IRREGULAR_H
+#define RT_IRREGULAR_H
+
+#include "rt/group.h"
+#include "rt/reduce.h"
+
+enum rt_treatment {
+    RT_GATHER,        /* only read */
+    RT_UPDATE,        /* fetched, and the bytes that the loop changes go back to their owners */
+    RT_ACCUMULATE,    /* each ghost collects its updates, and the owner combines the ghosts */
+    RT_STORE,         /* whole elements are written, each by one iteration, and travel in a log */
+    RT_STORE_IN_ORDER /* the same by any iterations, of which the last wins */
+};
+
+struct rt_indirect {
+    enum rt_treatment treatment;
+    struct rt_array *array;
+    uint64_t inspectors;             /* bit k - 1 if inspector k marks it; none for all of it */
+    struct rt_reduction combination; /* RT_ACCUMULATE: without "data" and "count" */
+};
+
+/* Replicated data that the inspectors read. "data" may be NULL. */
+struct rt_input {
+    const void *data;
+    int64_t bytes;
+    bool is_array;
+};
+
+struct rt_irregular {
+    struct rt_site **site; /* a static variable that starts as NULL */
+    /* Without an anchor array, its one axis is shared out evenly. */
+    const struct rt_group *group;
+    bool has_hidden_inputs; /* so that every run must be inspected */
+    bool reuses;            /* the program says that the inputs have not changed */
+
+    int n_indirects, n_inputs, n_index_arrays;
+    const struct rt_indirect *indirects;
+    const struct rt_input *inputs;
+    struct rt_array *const *index_arrays; /* the mapped arrays that the inspectors read */
+};
+
+/* How a stint finds the elements of an indirect array. The OFFSET of an element is
+ * sum(i[a] * stride[a]), and its POSITION is its offset less "first".
+ */
+struct rt_reach {
+    struct rt_view view;
+    int64_t first;
+    uint64_t n_positions;
+    int64_t own_first; /* this many elements from this offset on are local, if not others too */
+    uint64_t n_own;
+
+    uint64_t *marks;       /* a bit for each position */
+    int8_t *strays;        /* where a mark tells that it was not local */
+    char *packed;          /* the ghosts side by side; NULL if they lie in the view */
+    const int64_t *before; /* for each word of "marks", the number of ghosts before it */
+    struct rt_log *log;
+};
+
+/* The versions of a loop's code. Inspector k is version k, from 1. */
+enum { RT_PLAIN_EXECUTOR = 0, RT_PACKED_EXECUTOR = -1 };
+
+struct rt_stint {
+    int version;
+    const struct rt_piece *piece;
+    const struct rt_reach *reaches; /* one per indirect array */
+    int64_t *iteration;             /* for RT_STORE_IN_ORDER: set it to a number that rises */
+};
+
+struct rt_irregular_run;
+
+struct rt_irregular_run *rt_irregular_begin(const struct rt_irregular *loop);
+/* The next stint of this rank, or NULL when the loop is done. */
+const struct rt_stint *rt_irregular_next(struct rt_irregular_run *run);
+
+/* ---- What generated code does with an offset ---- */
+
+enum { RT_MARKS_PER_WORD = 64 };
+
+static inline bool rt_is_own(struct rt_reach reach, int64_t offset)
+{
+    return (uint64_t)(offset - reach.own_first) < reach.n_own;
+}
+
+/* Note that the loop reads the element. The result is a flag to set. */
+static inline void *rt_mark_read(struct rt_reach reach, int64_t offset, size_t size)
+{
+    uint64_t position = (uint64_t)(offset - reach.first);
+
+    (void)size;
+    if (!rt_is_own(reach, offset) && position < reach.n_positions)
+        reach.marks[position / RT_MARKS_PER_WORD] |= (uint64_t)1 << position % RT_MARKS_PER_WORD;
+    return reach.strays;
+}
+
+static inline void *rt_mark_written(struct rt_reach reach, int64_t offset, size_t size)
+{
+    return (int8_t *)rt_mark_read(reach, offset, size) + !rt_is_own(reach, offset);
+}
+
+/* The element, whether ghosts are packed or not. */
+static inline void *rt_locate(struct rt_reach reach, int64_t offset, size_t size)
+{
+    uint64_t position = (uint64_t)(offset - reach.first);
+
+    if (!rt_is_own(reach, offset) && reach.packed && position < reach.n_positions) {
+        uint64_t up_to = reach.marks[position / RT_MARKS_PER_WORD] << ~position % RT_MARKS_PER_WORD;
+
+        if ((int64_t)up_to < 0)
+            return reach.packed + (reach.before[position / RT_MARKS_PER_WORD] +
+                                   __builtin_popcountll(up_to) - 1) *
+                                      (int64_t)size;
+    }
+    return (char *)reach.view.base + offset * (int64_t)size;
+}
+
+/* Stores that have not been sorted by owner yet. */
+struct rt_log {
+    uint64_t n_direct; /* as "n_own", for the stores that bypass the log */
+    size_t n, capacity;
+    int64_t *offsets, *iterations;
+    char *values;
+    const int64_t *iteration;
+};
+
+void rt_log_flush(struct rt_log *log);
+
+/* The place for a value to be stored in the element. */
+static inline void *rt_store(struct rt_reach reach, int64_t offset, size_t size)
+{
+    struct rt_log *log = reach.log;
+
+    if (__builtin_expect(log->n == log->capacity, 0))
+        rt_log_flush(log);
+    if ((uint64_t)(offset - reach.own_first) < log->n_direct)
+        return (char *)reach.view.base + offset * (int64_t)size;
+
+    size_t n = log->n++;
+
+    if (log->iterations)
+        log->iterations[n] = *log->iteration;
+    log->offsets[n] = offset;
+    return log->values + n * size;
+}
+
+/* The first of start, start + step, ... that does not come before "limit". */
+static inline int64_t rt_first_within(int64_t start, int64_t step, int64_t limit)
+{
+    return start + (limit - start + step + (step > 0 ? -1 : 1)) / step * step;
+}
+
+#endif

@@ -1,0 +1,381 @@
+/* A full log is sorted into a batch for each owner, and a full batch is sent. Nothing waits until
+ * the loop has ended: each flush also applies the batches that have come. The array is not read
+ * meanwhile, so they may be applied at any time.
+ */
+#include "rt/irregular/log.h"
+
+#include "rt/base/message.h"
+#include "rt/base/world.h"
+#include "rt/irregular/runs.h"
+
+enum {
+    LOGS_PER_BATCH = 8,
+    BATCH_BYTES = 128 << 10,
+    ALL_BATCHES_BYTES = 4 << 20,
+    LEAST_BATCH_BYTES = 16 << 10,
+    LOOK_AHEAD = 32,
+    MOST_PASSES = 4,
+    RARE = 8, /* one in so many */
+    ORDERED_KEY_BYTES = 2 * sizeof(int64_t)
+};
+
+/* Call a function with the sizes of a key and a value first, as constants if they are usual. */
+#define SPECIALISED inline __attribute__((always_inline))
+#define WITH_SIZES(function, office, ...)                                                          \
+    ((office)->key_bytes == 4 && (office)->space.element_size == 4 ? function(4, 4, __VA_ARGS__)   \
+     : (office)->key_bytes == 4 && (office)->space.element_size == 8                               \
+         ? function(4, 8, __VA_ARGS__)                                                             \
+         : function((office)->key_bytes, (office)->space.element_size, __VA_ARGS__))
+
+/* A message: this header, then entries of a position, perhaps an iteration, and a value. */
+struct batch {
+    int64_t n, is_last;
+    char entries[];
+};
+
+struct flight {
+    struct batch *batch;
+    MPI_Request request;
+};
+
+/* Consecutive positions that have one owner. */
+struct plot {
+    int64_t start;
+    uint64_t length;
+    int owner;
+};
+
+struct post_office {
+    struct rt_log log;
+    struct rt_space space;
+    int64_t first;
+    int channel;
+    const char *where;
+    int64_t key_bytes, entry_bytes, batch_capacity;
+    int64_t n_unsorted; /* of the log */
+    RT_LIST(struct plot) plots; /* none if the owners take turns too often */
+    struct rt_pages stamps;     /* for each local element, 1 + the iteration of its last store */
+
+    struct batch **outgoing, **incoming; /* by peer */
+    MPI_Request *arrivals;
+    RT_LIST(struct flight) flights;
+    RT_LIST(struct batch *) spares;
+};
+
+static size_t batch_bytes(const struct post_office *office, int64_t n)
+{
+    return sizeof(struct batch) + (size_t)(n * office->entry_bytes);
+}
+
+static struct batch *batch_new(struct post_office *office)
+{
+    struct batch *batch = office->spares.n > 0
+                              ? office->spares.items[--office->spares.n]
+                              : rt_allocate(batch_bytes(office, office->batch_capacity));
+
+    batch->n = batch->is_last = 0;
+    return batch;
+}
+
+/* ---- Receiving ---- */
+
+static inline int64_t position_in(const char *entry, int64_t key_bytes)
+{
+    uint32_t narrow;
+    int64_t wide;
+
+    if (key_bytes == sizeof narrow) {
+        __builtin_memcpy(&narrow, entry, sizeof narrow);
+        return narrow;
+    }
+    __builtin_memcpy(&wide, entry, sizeof wide);
+    return wide;
+}
+
+/* Whether no later iteration has stored into the element. If so, it is now this entry's. */
+static bool claims(const struct post_office *office, const char *entry, int64_t byte)
+{
+    int64_t *stamp = (int64_t *)office->stamps.data + byte / office->space.element_size;
+    int64_t own = position_in(entry + sizeof own, sizeof own) + 1;
+
+    if (own < *stamp)
+        return false;
+    *stamp = own;
+    return true;
+}
+
+static SPECIALISED void apply_sized(int64_t key_bytes, int64_t size,
+                                    const struct post_office *office, const struct batch *batch)
+{
+    const struct rt_space *space = &office->space;
+    const int64_t step = key_bytes + size, n = batch->n, origin = space->origin;
+    const bool is_in_place = space->is_in_place;
+    char *elements = space->storage->pages.data;
+    const char *entry = batch->entries;
+
+    for (int64_t e = 0; e < n; e++, entry += step) {
+        int64_t position = position_in(entry, key_bytes);
+        int64_t byte =
+            is_in_place ? origin + position * size : rt_space_stretch(space, position).byte;
+
+        if (is_in_place && e + LOOK_AHEAD < n)
+            __builtin_prefetch(
+                elements + origin + position_in(entry + LOOK_AHEAD * step, key_bytes) * size, 1);
+        if (key_bytes != ORDERED_KEY_BYTES || claims(office, entry, byte))
+            rt_move(elements + byte, entry + key_bytes, size);
+    }
+}
+
+static void apply(const struct post_office *office, const struct batch *batch)
+{
+    WITH_SIZES(apply_sized, office, office, batch);
+}
+
+static void listen_to(struct post_office *office, int peer)
+{
+    rt_receive_on(office->channel, office->incoming[peer],
+                  batch_bytes(office, office->batch_capacity), peer, &office->arrivals[peer]);
+}
+
+static void take_delivery(struct post_office *office, int peer)
+{
+    apply(office, office->incoming[peer]);
+    if (!office->incoming[peer]->is_last)
+        listen_to(office, peer);
+}
+
+static void poll(struct post_office *office)
+{
+    size_t n = 0;
+
+    for (int peer; (peer = rt_test_any(office->arrivals, rt_world.size)) >= 0;)
+        take_delivery(office, peer);
+    for (size_t f = 0; f < office->flights.n; f++) {
+        struct flight *flight = &office->flights.items[f];
+
+        if (rt_test_any(&flight->request, 1) == 0)
+            RT_PUSH(office->spares, flight->batch);
+        else
+            office->flights.items[n++] = *flight;
+    }
+    office->flights.n = n;
+}
+
+/* ---- Sending ---- */
+
+static void dispatch(struct post_office *office, int peer)
+{
+    struct flight flight = {.batch = office->outgoing[peer]};
+
+    if (peer == rt_world.rank) {
+        apply(office, flight.batch);
+        flight.batch->n = 0;
+        return;
+    }
+    rt_send_on(office->channel, flight.batch, batch_bytes(office, flight.batch->n), peer,
+               &flight.request);
+    RT_PUSH(office->flights, flight);
+    poll(office);
+    office->outgoing[peer] = batch_new(office);
+}
+
+static int owner_of(const struct post_office *office, int64_t position)
+{
+    const struct plot *plot = office->plots.items;
+
+    if (position < 0 || position >= office->space.n_positions)
+        return -1;
+    if (!plot)
+        return rt_space_stretch(&office->space, position).owner;
+    for (size_t n = office->plots.n; n > 1; n -= n / 2)
+        plot += plot[n / 2].start <= position ? n / 2 : 0;
+    return plot->owner;
+}
+
+static SPECIALISED void write_entry(int64_t key_bytes, int64_t size, char *entry, int64_t position,
+                                    const struct rt_log *log, size_t e)
+{
+    uint32_t narrow = (uint32_t)position;
+
+    if (key_bytes == sizeof narrow)
+        __builtin_memcpy(entry, &narrow, sizeof narrow);
+    else
+        __builtin_memcpy(entry, &position, sizeof position);
+    if (key_bytes == ORDERED_KEY_BYTES)
+        __builtin_memcpy(entry + sizeof position, &log->iterations[e], sizeof position);
+    rt_move(entry + key_bytes, log->values + (int64_t)e * size, size);
+}
+
+/* Among a few owners, a pass without branches for each is faster than a choice for each entry. */
+static SPECIALISED void sort_by_passes(int64_t key_bytes, int64_t size, struct post_office *office)
+{
+    const struct rt_log log = office->log;
+    const int64_t first = office->first;
+
+    for (size_t p = 0; p < office->plots.n; p++) {
+        const struct plot plot = office->plots.items[p];
+        struct batch *batch = office->outgoing[plot.owner];
+        int64_t n = batch->n;
+
+        for (size_t e = 0; e < log.n; e++) {
+            int64_t position = log.offsets[e] - first;
+
+            write_entry(key_bytes, size, batch->entries + n * (key_bytes + size), position, &log, e);
+            n += (uint64_t)(position - plot.start) < plot.length;
+        }
+        office->n_unsorted -= n - batch->n;
+        batch->n = n;
+    }
+}
+
+static SPECIALISED void sort_singly(int64_t key_bytes, int64_t size, struct post_office *office)
+{
+    const struct rt_log log = office->log;
+
+    for (size_t e = 0; e < log.n; e++) {
+        int64_t position = log.offsets[e] - office->first;
+        int owner = owner_of(office, position);
+
+        if (owner < 0)
+            return;
+
+        struct batch *batch = office->outgoing[owner];
+
+        write_entry(key_bytes, size, batch->entries + batch->n++ * (key_bytes + size), position,
+                    &log, e);
+    }
+    office->n_unsorted = 0;
+}
+
+/* Testing whether a store is local pays only if the processor can predict the answer. So after a
+ * spell of that, one log takes all stores, to see how many are.
+ */
+void rt_log_flush(struct rt_log *log)
+{
+    struct post_office *office = (struct post_office *)log;
+    int64_t n_local = -office->outgoing[rt_world.rank]->n;
+
+    office->n_unsorted = (int64_t)log->n;
+    if (office->plots.n > 0 && office->plots.n <= MOST_PASSES)
+        WITH_SIZES(sort_by_passes, office, office);
+    else
+        WITH_SIZES(sort_singly, office, office);
+    if (office->n_unsorted > 0)
+        rt_fatal("%s: a subscript of a distributed array is out of bounds", office->where);
+    n_local += office->outgoing[rt_world.rank]->n;
+    log->n_direct = !log->iterations && ((int64_t)log->n - n_local) * RARE <= (int64_t)log->n
+                        ? (uint64_t)office->space.n_own
+                        : 0;
+    log->n = 0;
+    for (int peer = 0; peer < rt_world.size; peer++)
+        if (office->outgoing[peer]->n + (int64_t)log->capacity >= office->batch_capacity ||
+            (peer == rt_world.rank && log->n_direct > 0))
+            dispatch(office, peer);
+}
+
+/* ---- Opening and closing ---- */
+
+static void find_plots(struct post_office *office)
+{
+    const struct rt_space *space = &office->space;
+    const struct rt_storage *storage = space->storage;
+    int outer = space->order[0];
+    const struct rt_cut *cut = &storage->tiling.cuts[outer];
+
+    if (space->n_positions == 0 || rt_tiling_count(&storage->tiling) != (int64_t)cut->ranges.n)
+        return;
+    for (size_t r = 0; r < cut->ranges.n; r++) {
+        int64_t start =
+            (cut->ranges.items[r].lo - storage->shape.bounds.lo[outer]) * space->stride[outer];
+        int64_t length = (cut->ranges.items[r].hi - cut->ranges.items[r].lo + 1) * space->stride[outer];
+
+        RT_PUSH(office->plots, (struct plot){start, (uint64_t)rt_smaller(length, space->n_positions - start),
+                                             rt_space_stretch(space, start).owner});
+    }
+}
+
+static void make_log(struct post_office *office, const int64_t *iteration)
+{
+    struct rt_log *log = &office->log;
+    int64_t size = office->space.element_size;
+
+    log->capacity = (size_t)(office->batch_capacity / LOGS_PER_BATCH);
+    log->n_direct = rt_world.size == 1 ? (uint64_t)office->space.n_own : 0;
+    log->offsets = rt_allocate(log->capacity * sizeof *log->offsets);
+    log->values = rt_allocate(log->capacity * (size_t)size);
+    log->iteration = iteration;
+    if (!iteration)
+        return;
+    log->iterations = rt_allocate(log->capacity * sizeof *log->iterations);
+    office->stamps = rt_pages_sparse(
+        (office->space.storage->pages.size / (size_t)rt_larger(size, 1) + 1) * sizeof(int64_t));
+}
+
+struct rt_log *rt_log_new(const struct rt_space *space, int64_t first, const int64_t *iteration,
+                          int channel, const char *where)
+{
+    struct post_office *office = rt_allocate(sizeof *office);
+    size_t n = (size_t)rt_world.size;
+    int64_t key_bytes = iteration ? ORDERED_KEY_BYTES : space->n_positions > UINT32_MAX ? sizeof(int64_t) : sizeof(uint32_t);
+    int64_t entry_bytes = key_bytes + space->element_size;
+    int64_t bytes = rt_clamp(ALL_BATCHES_BYTES / rt_world.size, LEAST_BATCH_BYTES, BATCH_BYTES);
+
+    *office = (struct post_office){.space = *space,
+                                   .first = first,
+                                   .channel = channel,
+                                   .where = where,
+                                   .key_bytes = key_bytes,
+                                   .entry_bytes = entry_bytes,
+                                   .batch_capacity = rt_larger(bytes / entry_bytes, LOGS_PER_BATCH),
+                                   .outgoing = rt_allocate(n * sizeof(struct batch *)),
+                                   .incoming = rt_allocate(n * sizeof(struct batch *)),
+                                   .arrivals = rt_allocate(n * sizeof(MPI_Request))};
+    make_log(office, iteration);
+    find_plots(office);
+    for (int peer = 0; peer < rt_world.size; peer++) {
+        office->outgoing[peer] = batch_new(office);
+        office->incoming[peer] = batch_new(office);
+        office->arrivals[peer] = MPI_REQUEST_NULL;
+        if (peer != rt_world.rank)
+            listen_to(office, peer);
+    }
+    return &office->log;
+}
+
+void rt_log_close(struct rt_log *log)
+{
+    struct post_office *office = (struct post_office *)log;
+
+    rt_log_flush(log);
+    for (int peer = 0; peer < rt_world.size; peer++) {
+        office->outgoing[peer]->is_last = true;
+        dispatch(office, peer);
+    }
+}
+
+void rt_log_drain(struct rt_log *log)
+{
+    struct post_office *office = (struct post_office *)log;
+
+    for (int peer; (peer = rt_wait_any(office->arrivals, rt_world.size)) >= 0;)
+        take_delivery(office, peer);
+    for (size_t f = 0; f < office->flights.n; f++) {
+        rt_wait(&office->flights.items[f].request);
+        free(office->flights.items[f].batch);
+    }
+    for (size_t s = 0; s < office->spares.n; s++)
+        free(office->spares.items[s]);
+    for (int peer = 0; peer < rt_world.size; peer++) {
+        free(office->outgoing[peer]);
+        free(office->incoming[peer]);
+    }
+
+    void *blocks[] = {log->offsets,          log->iterations,      log->values,
+                      office->outgoing,      office->incoming,     office->arrivals,
+                      office->flights.items, office->spares.items, office->plots.items};
+
+    for (size_t b = 0; b < sizeof blocks / sizeof *blocks; b++)
+        free(blocks[b]);
+    rt_pages_free(&office->stamps);
+    free(office);
+}

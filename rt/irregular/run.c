@@ -1,0 +1,243 @@
+/* The course of an irregular loop: its inspectors if the schedule is stale, then its executor. Each
+ * is one run of the loop's group.
+ */
+#include "rt/base/world.h"
+#include "rt/irregular/log.h"
+#include "rt/irregular/site.h"
+
+#include <string.h>
+
+/* When the pattern keeps changing, an array is taken whole if each rank has this many iterations
+ * for each of its elements.
+ */
+enum { ITERATIONS_PER_ELEMENT = 2 };
+
+struct rt_irregular_run {
+    const struct rt_irregular *loop;
+    struct rt_group group;
+    struct rt_array *own_anchor;
+    struct rt_schedule *schedule; /* NULL on one rank */
+    uint64_t inspectors;          /* those that are still to run */
+    struct rt_run *pieces;
+    struct rt_stint stint;
+    int64_t iteration;
+
+    /* These outlive the loop, to be used by the next. */
+    RT_LIST(struct rt_operand) operands;
+    RT_LIST(struct rt_space) spaces;
+    RT_LIST(struct rt_reach) reaches;
+};
+
+static struct rt_irregular_run the_run;
+
+static bool is_logged(const struct rt_indirect *indirect)
+{
+    return indirect->treatment == RT_STORE || indirect->treatment == RT_STORE_IN_ORDER;
+}
+
+/* NULL if the array has none. */
+static struct rt_ghosts *ghosts_of(const struct rt_irregular_run *run, int i)
+{
+    const struct rt_indirect *indirect = &run->loop->indirects[i];
+
+    return run->schedule && indirect->array && !is_logged(indirect)
+               ? &run->schedule->arrays[i].ghosts
+               : NULL;
+}
+
+/* ---- Stints ---- */
+
+static struct rt_reach reach_of(const struct rt_irregular_run *run, int i)
+{
+    const struct rt_array *array = run->loop->indirects[i].array;
+    const struct rt_space *space = &run->spaces.items[i];
+    struct rt_ghosts *ghosts = ghosts_of(run, i);
+    struct rt_reach reach = {.n_positions = (uint64_t)space->n_positions,
+                             .n_own = (uint64_t)space->n_own};
+    static int8_t unused[2];
+
+    reach.strays = ghosts ? ghosts->strays : unused;
+    if (!array)
+        return reach;
+
+    char *memory = space->storage->pages.data + space->origin;
+
+    memcpy(reach.view.stride, space->stride, sizeof space->stride);
+    for (int a = 0; a < space->storage->shape.rank; a++)
+        reach.first += array->bounds.lo[a] * space->stride[a];
+    reach.own_first = reach.first + space->own_first;
+    if (ghosts) {
+        reach.marks = (uint64_t *)ghosts->marks.data;
+        reach.before = ghosts->before;
+        reach.packed = ghosts->is_packed ? ghosts->memory.data : NULL;
+        memory = ghosts->is_packed ? memory : rt_ghosts_memory(ghosts);
+    }
+    reach.view.base = memory - reach.first * space->element_size;
+    return reach;
+}
+
+static void open_log(struct rt_irregular_run *run, int i)
+{
+    struct rt_reach *reach = &run->reaches.items[i];
+    bool is_ordered = run->loop->indirects[i].treatment == RT_STORE_IN_ORDER && rt_world.size > 1;
+
+    reach->log = rt_log_new(&run->spaces.items[i], reach->first,
+                            is_ordered ? &run->iteration : NULL, i + 1, run->group.where);
+}
+
+typedef void journey_step(struct rt_ghosts *ghosts, const struct rt_indirect *indirect);
+
+static void for_all_ghosts(const struct rt_irregular_run *run, journey_step *step, bool reads_only)
+{
+    for (int i = 0; i < run->loop->n_indirects; i++)
+        if (ghosts_of(run, i) &&
+            !(reads_only && run->loop->indirects[i].treatment == RT_ACCUMULATE))
+            step(ghosts_of(run, i), &run->loop->indirects[i]);
+}
+
+static void begin_version(struct rt_irregular_run *run)
+{
+    const struct rt_irregular *loop = run->loop;
+    bool inspects = run->inspectors != 0;
+
+    run->stint.version = inspects ? __builtin_ctzll(run->inspectors) + 1 : RT_PLAIN_EXECUTOR;
+    for_all_ghosts(run, rt_ghosts_start_loading, inspects);
+    for_all_ghosts(run, rt_ghosts_finish_loading, inspects);
+    for (int i = 0; i < loop->n_indirects; i++) {
+        run->reaches.items[i] = reach_of(run, i);
+        if (!inspects && run->reaches.items[i].packed)
+            run->stint.version = RT_PACKED_EXECUTOR;
+        if (!inspects && loop->indirects[i].array && is_logged(&loop->indirects[i]))
+            open_log(run, i);
+    }
+    for (int o = 0; o < run->group.n_operands; o++)
+        run->operands.items[o].writes = inspects ? 0 : loop->group->operands[o].writes;
+    run->pieces = rt_group_begin(&run->group);
+}
+
+static void end_inspector(struct rt_irregular_run *run)
+{
+    uint64_t finished = run->inspectors & -run->inspectors;
+
+    run->inspectors &= ~finished;
+    for (int i = 0; i < run->loop->n_indirects; i++)
+        if (ghosts_of(run, i) && !run->schedule->arrays[i].is_whole &&
+            run->loop->indirects[i].inspectors & finished)
+            rt_ghosts_request(ghosts_of(run, i));
+}
+
+static void end_executor(struct rt_irregular_run *run)
+{
+    const struct rt_irregular *loop = run->loop;
+
+    for (int i = 0; i < loop->n_indirects; i++)
+        if (run->reaches.items[i].log)
+            rt_log_close(run->reaches.items[i].log);
+    for (int i = 0; i < loop->n_indirects; i++)
+        if (run->reaches.items[i].log)
+            rt_log_drain(run->reaches.items[i].log);
+    for_all_ghosts(run, rt_ghosts_start_returning, false);
+    for_all_ghosts(run, rt_ghosts_finish_returning, false);
+    for (int i = 0; i < loop->n_indirects; i++) {
+        struct rt_storage *storage = run->spaces.items[i].storage;
+
+        if (storage && loop->indirects[i].treatment != RT_GATHER)
+            rt_storage_changed(storage,
+                               &(struct rt_patch){storage->shape.bounds, ~(rt_components)0});
+    }
+    rt_array_free(run->own_anchor);
+}
+
+const struct rt_stint *rt_irregular_next(struct rt_irregular_run *run)
+{
+    while (!(run->stint.piece = rt_group_next(run->pieces))) {
+        if (run->stint.version <= RT_PLAIN_EXECUTOR) {
+            end_executor(run);
+            return NULL;
+        }
+        end_inspector(run);
+        begin_version(run);
+    }
+    return &run->stint;
+}
+
+/* ---- Starting ---- */
+
+static bool goes_whole(const struct rt_irregular_run *run, int i)
+{
+    int64_t iterations = rt_box_volume(run->group.rank, &run->group.kernels[0].domain);
+
+    return !run->loop->indirects[i].inspectors ||
+           (run->schedule->n_changes > 1 &&
+            ITERATIONS_PER_ELEMENT * run->spaces.items[i].n_positions <=
+                iterations / rt_world.size);
+}
+
+/* Decide which arrays to take whole and which to inspect, if that has not been done before. */
+static void renew_schedule(struct rt_irregular_run *run)
+{
+    struct rt_schedule *schedule = run->schedule;
+
+    for (int i = 0; i < run->loop->n_indirects; i++)
+        if (ghosts_of(run, i) && schedule->arrays[i].is_whole && !goes_whole(run, i))
+            schedule->is_stale = true;
+    for (int i = 0; i < run->loop->n_indirects; i++) {
+        struct rt_ghosts *ghosts = ghosts_of(run, i);
+        bool was_whole = schedule->arrays[i].is_whole;
+
+        if (!ghosts)
+            continue;
+        ghosts->space = run->spaces.items[i];
+        if (!schedule->is_stale)
+            continue;
+        schedule->arrays[i].is_whole = goes_whole(run, i);
+        if (!schedule->arrays[i].is_whole) {
+            rt_ghosts_clear(ghosts, &run->spaces.items[i]);
+            run->inspectors |= run->loop->indirects[i].inspectors;
+        } else if (!was_whole) {
+            rt_ghosts_clear(ghosts, &run->spaces.items[i]);
+            rt_ghosts_mark_all(ghosts);
+            rt_ghosts_request(ghosts);
+        }
+    }
+    schedule->is_stale = false;
+}
+
+static struct rt_array *even_anchor(const struct rt_box *domain)
+{
+    return rt_array_new(&(struct rt_array_spec){
+        .name = "iterations",
+        .rank = 1,
+        .bounds = *domain,
+        .axes = {{RT_BLOCK, .lo = domain->lo[0], .hi = domain->hi[0], .stride = 1}}});
+}
+
+struct rt_irregular_run *rt_irregular_begin(const struct rt_irregular *loop)
+{
+    struct rt_irregular_run *run = &the_run;
+
+    if (rt_is_partitioned())
+        rt_fatal("%s: a distributed loop runs inside another", loop->group->where);
+    run->loop = loop;
+    run->group = *loop->group;
+    run->operands.n = run->spaces.n = run->reaches.n = 0;
+    for (int o = 0; o < loop->group->n_operands; o++)
+        RT_PUSH(run->operands, loop->group->operands[o]);
+    run->group.operands = run->operands.items;
+    run->own_anchor = NULL;
+    if (!run->operands.items[0].array)
+        run->operands.items[0].array = run->own_anchor = even_anchor(&run->group.kernels[0].domain);
+    for (int i = 0; i < loop->n_indirects; i++) {
+        const struct rt_array *array = loop->indirects[i].array;
+
+        RT_PUSH(run->spaces, array ? rt_space_of(array->storage) : (struct rt_space){0});
+        RT_PUSH(run->reaches, (struct rt_reach){0});
+    }
+    run->stint = (struct rt_stint){.reaches = run->reaches.items, .iteration = &run->iteration};
+    run->inspectors = 0;
+    run->schedule = rt_world.size > 1 ? rt_schedule_for(loop, &run->group) : NULL;
+    if (run->schedule)
+        renew_schedule(run);
+    begin_version(run);
+    return run;
+}

@@ -1,0 +1,154 @@
+/* A loop has a schedule for each geometry that it has lately run on, such as the levels of a mesh.
+ * Mapped inputs are compared by version, and replicated ones with a copy.
+ */
+#include "rt/irregular/site.h"
+
+#include <string.h>
+
+enum { MOST_SCHEDULES = 16 };
+
+struct rt_site {
+    struct rt_schedule schedules[MOST_SCHEDULES]; /* the most recently used first */
+};
+
+/* Overwrites a key, and notes whether that changes it. */
+struct speller {
+    struct rt_key *key;
+    size_t size;
+    bool has_changed;
+};
+
+static void put_bytes(struct speller *speller, const void *data, size_t size)
+{
+    struct rt_key *key = speller->key;
+    size_t start = speller->size;
+
+    speller->size += size;
+    if (size == 0 || (speller->size <= key->size && memcmp(key->bytes + start, data, size) == 0))
+        return;
+    if (speller->size > key->size) {
+        key->bytes = rt_reallocate(key->bytes, speller->size, 1);
+        key->size = speller->size;
+    }
+    memcpy(key->bytes + start, data, size);
+    speller->has_changed = true;
+}
+
+static void put(struct speller *speller, int64_t word)
+{
+    put_bytes(speller, &word, sizeof word);
+}
+
+static void put_array(struct speller *speller, const struct rt_array *array)
+{
+    put(speller, array ? array->storage->mapping : 0);
+    for (int a = 0; a < RT_MAX_RANK; a++) {
+        bool has_axis = array && a < array->storage->shape.rank;
+
+        put(speller, has_axis ? array->shift[a] : 0);
+        put(speller, has_axis ? array->storage->shadows.lo[a] : 0);
+        put(speller, has_axis ? array->storage->shadows.hi[a] : 0);
+    }
+}
+
+static void spell_geometry(struct rt_key *key, const struct rt_irregular *loop,
+                           const struct rt_group *group)
+{
+    struct speller speller = {.key = key};
+    const struct rt_operand *anchor = &group->operands[0];
+
+    put(&speller, anchor->array->storage->mapping);
+    for (int g = 0; g < group->rank; g++) {
+        put(&speller, group->kernels[0].domain.lo[g]);
+        put(&speller, group->kernels[0].domain.hi[g]);
+        put(&speller, anchor->offset[g] - anchor->array->shift[anchor->axis[g]]);
+    }
+    for (int i = 0; i < loop->n_indirects; i++)
+        put_array(&speller, loop->indirects[i].array);
+    key->size = speller.size;
+}
+
+static void either(const void *context, const void *earlier, void *later)
+{
+    (void)context;
+    *(bool *)later |= *(const bool *)earlier;
+}
+
+/* The undefined parts of a replicated array may differ between ranks, so they confer on arrays. */
+static bool renew_inputs(struct rt_key *key, const struct rt_irregular *loop)
+{
+    struct speller speller = {.key = key};
+    bool must_confer = false;
+
+    for (int i = 0; i < loop->n_index_arrays; i++) {
+        const struct rt_array *array = loop->index_arrays[i];
+
+        put(&speller, array ? array->storage->version : 0);
+        for (int a = 0; array && a < array->storage->shape.rank; a++)
+            put(&speller, array->shift[a]);
+    }
+    for (const struct rt_input *input = loop->inputs; input != loop->inputs + loop->n_inputs;
+         input++) {
+        int64_t bytes = input->data ? input->bytes : 0;
+
+        put(&speller, bytes);
+        put_bytes(&speller, input->data, (size_t)bytes);
+        must_confer = must_confer || input->is_array;
+    }
+    if (must_confer)
+        rt_combine_all(&speller.has_changed, sizeof speller.has_changed, either, NULL);
+    return speller.has_changed || loop->has_hidden_inputs;
+}
+
+static void free_schedule(struct rt_schedule *schedule)
+{
+    for (int i = 0; i < schedule->n_arrays; i++)
+        rt_ghosts_free(&schedule->arrays[i].ghosts);
+    free(schedule->arrays);
+    free(schedule->geometry.bytes);
+    free(schedule->inputs.bytes);
+}
+
+static bool keys_equal(const struct rt_key *a, const struct rt_key *b)
+{
+    return a->size == b->size && memcmp(a->bytes, b->bytes, a->size) == 0;
+}
+
+static struct rt_schedule *bring_to_front(struct rt_site *site, struct rt_key *geometry, int n)
+{
+    int s = 0;
+
+    while (s < MOST_SCHEDULES - 1 && !keys_equal(&site->schedules[s].geometry, geometry))
+        s++;
+
+    struct rt_schedule found = site->schedules[s];
+
+    if (!keys_equal(&found.geometry, geometry)) {
+        free_schedule(&found);
+        found = (struct rt_schedule){.geometry = *geometry,
+                                     .is_stale = true,
+                                     .n_arrays = n,
+                                     .arrays = rt_allocate_zeroed((size_t)n, sizeof *found.arrays)};
+        *geometry = (struct rt_key){0};
+    }
+    memmove(site->schedules + 1, site->schedules, (size_t)s * sizeof found);
+    site->schedules[0] = found;
+    return site->schedules;
+}
+
+struct rt_schedule *rt_schedule_for(const struct rt_irregular *loop, const struct rt_group *group)
+{
+    static struct rt_key geometry;
+
+    if (!*loop->site)
+        *loop->site = rt_allocate_zeroed(1, sizeof(struct rt_site));
+    spell_geometry(&geometry, loop, group);
+
+    struct rt_schedule *schedule = bring_to_front(*loop->site, &geometry, loop->n_indirects);
+    bool has_changed =
+        (schedule->is_stale || !loop->reuses) && renew_inputs(&schedule->inputs, loop);
+
+    schedule->n_changes = has_changed ? schedule->n_changes + 1 : 0;
+    schedule->is_stale = schedule->is_stale || has_changed;
+    return schedule;
+}
