@@ -229,7 +229,8 @@ static void note_inputs(struct planner *p, const struct slice *slice)
             note_variable(p, access);
     FOR_EACH (const struct scope, scope, nest->scopes)
         FOR_EACH (const struct item, item, scope->items)
-            for (int e = 0; g_hash_table_contains(slice->stmts, item->stmt) && e < item->stmt->n_exprs; e++)
+            for (int e = 0;
+                 g_hash_table_contains(slice->stmts, item->stmt) && e < item->stmt->n_exprs; e++)
                 expr_walk(item->stmt->exprs[e], note_inquiry_or_call, p);
 }
 
@@ -262,7 +263,8 @@ void inspect_dump(FILE *out, const struct irregular *irregular)
                                         [TREAT_STORE_IN_ORDER] = "stores in order into"};
     const struct inspection *inspection = irregular->inspection;
 
-    fprintf(out, "irregular loop at line %d\n", irregular->nest->original->span.line);
+    fprintf(out, "%s loop at line %d\n", irregular->nest->is_serial ? "serial" : "irregular",
+            irregular->nest->original->span.line);
     FOR_EACH (const struct indirect, indirect, irregular->indirects) {
         fprintf(out, "  %s %s%s", verbs[indirect->treatment], indirect->is_whole ? "all of " : "",
                 indirect->variable->symbol->name);

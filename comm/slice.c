@@ -8,9 +8,9 @@ struct slice *slice_new(const struct irregular *irregular, const struct slice *m
     struct arena *arena = irregular->nest->sets->arena;
     struct slice *slice = ARENA_NEW(arena, struct slice, 1);
 
-    *slice = (struct slice){irregular,
-                            model ? model->first_accesses : arena_table(arena, NULL, NULL),
-                            arena_table(arena, NULL, NULL), arena_table(arena, NULL, NULL), false};
+    *slice =
+        (struct slice){irregular, model ? model->first_accesses : arena_table(arena, NULL, NULL),
+                       arena_table(arena, NULL, NULL), arena_table(arena, NULL, NULL), false};
     FOR_EACH (const struct scope, scope, model ? NULL : irregular->nest->scopes)
         FOR_EACH (const struct item, item, scope->items)
             g_hash_table_insert(slice->first_accesses, item->stmt,
@@ -37,7 +37,8 @@ static void keep_read(struct slice *slice, const struct access *read)
     if (!g_hash_table_add(slice->reads, (void *)read))
         return;
     if (variable->role == ROLE_MAPPED)
-        slice->is_impossible = slice->is_impossible || irregular_may_see_write(slice->irregular, read);
+        slice->is_impossible =
+            slice->is_impossible || irregular_may_see_write(slice->irregular, read);
     else
         FOR_EACH (const struct access, write, variable->is_written ? variable->accesses : NULL)
             if (write->is_write)

@@ -100,17 +100,18 @@ static struct band *try_nest(struct plan *plan, struct nest *nest, enum rung run
 
     if (!anchor)
         nest_refuse(nest, "it never uses distributed data");
+    nest->is_serial = rung == RUNG_TURNS;
     if (nest->obstacle || !variables_classify(nest))
         return NULL;
-    if (rung == RUNG_INSPECTOR)
-        return irregular_band(plan, nest);
+    if (rung >= RUNG_INSPECTOR)
+        return irregular_band(plan, nest, rung >= RUNG_LEFTOVER);
     return (rung == RUNG_SECTIONS ? try_sections : try_grids)(plan, nest, anchor);
 }
 
 struct band *band_new(struct plan *plan, const struct surroundings *around, const struct stmt *stmt,
                       enum rung rung, const char **obstacle)
 {
-    const enum nest_form last_form = rung == RUNG_INSPECTOR ? NEST_PLAIN : NEST_OPAQUE;
+    const enum nest_form last_form = rung >= RUNG_INSPECTOR ? NEST_PLAIN : NEST_OPAQUE;
     struct band *band = NULL;
 
     sets_begin_budget(plan->sets);

@@ -101,7 +101,7 @@ static bool holds_all_effects(const struct irregular *irregular)
 }
 
 /* "home" is NULL to share out the outer loop evenly. */
-static struct irregular *try_home(struct nest *nest, const struct access *home)
+static struct irregular *try_home(struct nest *nest, const struct access *home, bool is_last_resort)
 {
     struct arena *arena = nest->sets->arena;
     struct irregular *irregular = ARENA_NEW(arena, struct irregular, 1);
@@ -123,8 +123,9 @@ static struct irregular *try_home(struct nest *nest, const struct access *home)
     } else {
         return NULL;
     }
-    /* Else the loops inside are better partitioned by themselves. */
-    if (!(home && irregular_is_grid_loop(irregular, outer)) &&
+    if (nest->is_serial && irregular->inner != outer)
+        return NULL;
+    if (!is_last_resort && !(home && irregular_is_grid_loop(irregular, outer)) &&
         !irregular_has_scattered_access(nest))
         return NULL;
     return holds_all_effects(irregular) && irregular_treat_arrays(irregular) ? irregular : NULL;
@@ -141,7 +142,7 @@ static int cost_of(const struct irregular *irregular)
     return cost;
 }
 
-static struct irregular *choose_home(struct nest *nest)
+static struct irregular *choose_home(struct nest *nest, bool is_last_resort)
 {
     g_autoptr(GHashTable) tried = g_hash_table_new(expr_hash, expr_equal);
     struct irregular *best = NULL;
@@ -152,13 +153,13 @@ static struct irregular *choose_home(struct nest *nest)
                 access->scope == nest->root || !g_hash_table_add(tried, (void *)access->ref))
                 continue;
 
-            struct irregular *irregular = try_home(nest, access);
+            struct irregular *irregular = try_home(nest, access, is_last_resort);
 
             if (irregular && (!best || cost_of(irregular) < cost_of(best)))
                 best = irregular;
         }
     }
-    return best ? best : try_home(nest, NULL);
+    return best ? best : try_home(nest, NULL, is_last_resort);
 }
 
 static bool has_only_plain_uses(struct nest *nest)
@@ -177,9 +178,10 @@ static bool has_only_plain_uses(struct nest *nest)
     return true;
 }
 
-struct band *irregular_band(struct plan *plan, struct nest *nest)
+struct band *irregular_band(struct plan *plan, struct nest *nest, bool is_last_resort)
 {
-    struct irregular *irregular = has_only_plain_uses(nest) ? choose_home(nest) : NULL;
+    struct irregular *irregular =
+        has_only_plain_uses(nest) ? choose_home(nest, is_last_resort) : NULL;
     GPtrArray *merged = irregular ? merged_sections(nest) : NULL;
 
     if (!merged)
@@ -190,16 +192,15 @@ struct band *irregular_band(struct plan *plan, struct nest *nest)
     struct band *band = ARENA_NEW(arena, struct band, 1);
 
     nest->obstacle = NULL;
-    *band = (struct band){
-        .nest = nest,
-        .grid = {.rank = irregular->rank,
-                 .anchor = home->array ? home->array : place_choose_anchor(nest),
-                 .alignment = home->alignment},
-        .units = arena_list(arena),
-        .edges = arena_list(arena),
-        .kernels = arena_list(arena),
-        .fields = arena_list(arena),
-        .merged = merged,
-        .irregular = irregular};
+    *band = (struct band){.nest = nest,
+                          .grid = {.rank = irregular->rank,
+                                   .anchor = home->array ? home->array : place_choose_anchor(nest),
+                                   .alignment = home->alignment},
+                          .units = arena_list(arena),
+                          .edges = arena_list(arena),
+                          .kernels = arena_list(arena),
+                          .fields = arena_list(arena),
+                          .merged = merged,
+                          .irregular = irregular};
     return band;
 }

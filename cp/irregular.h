@@ -3,6 +3,9 @@
  * The nest stays as it is written. Its iterations go to the owners of one reference, the HOME,
  * whose distributed subscripts follow the GRID LOOPS. References that follow those loops too are
  * ALIGNED, and an array with any other is INDIRECT (see rt/irregular.h).
+ *
+ * In a serial nest the owners take turns, and indirect arrays are only stored into. If it has no
+ * home, every rank runs all of it and keeps its own share of the stores.
  */
 #ifndef CP_IRREGULAR_H
 #define CP_IRREGULAR_H
@@ -27,7 +30,7 @@ struct indirect {
 
 struct irregular {
     struct nest *nest;
-    const char *reason; /* why exact sets were not used */
+    const char *reason; /* why exact sets were not used, or NULL if they were not tried */
     int rank;
     struct scope *loops[MAX_RANK];
     struct scope *inner; /* the innermost of them, which holds all that the nest does */
@@ -49,8 +52,10 @@ bool irregular_is_suspected(const struct stmt *loop);
 /* Whether the sets cannot tell which part of a distributed axis some access touches. */
 bool irregular_has_scattered_access(const struct nest *nest);
 
-/* Return a band without units for a classified nest, or NULL and perhaps an obstacle. */
-struct band *irregular_band(struct plan *plan, struct nest *nest);
+/* Return a band without units for a classified nest, or NULL and perhaps an obstacle. Unless this
+ * is the last resort, a nest is left alone if the loops inside it are likely to do better.
+ */
+struct band *irregular_band(struct plan *plan, struct nest *nest, bool is_last_resort);
 
 /* The stage of that which fills in "aligned", "aligned_of" and "indirects", given the home. */
 bool irregular_treat_arrays(struct irregular *irregular);

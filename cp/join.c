@@ -120,7 +120,8 @@ static bool interfere(const struct joiner *joiner, const struct nest *a, const s
 static bool can_append(const struct joiner *joiner, const struct region *region,
                        const struct band *band)
 {
-    if (band->irregular || irregular_of(region) || !are_same_grid(&region->grid, &band->grid) || region->bands->len == MAX_BANDS)
+    if (band->irregular || irregular_of(region) || !are_same_grid(&region->grid, &band->grid) ||
+        region->bands->len == MAX_BANDS)
         return false;
     FOR_EACH (const struct band, earlier, region->bands)
         if (earlier->nest->live_loops->len > 0 || !align_alike(earlier, band) ||

@@ -160,6 +160,62 @@ static bool try_stmts(struct partitioner *p, const GPtrArray *stmts)
     return is_whole;
 }
 
+/* ---- Last resorts ---- */
+
+struct remains {
+    const struct partitioner *p;
+    const struct stmt *loop;
+    bool has_any;      /* mapped elements outside the bands, or bands that end in a collective */
+    bool has_parallel; /* other bands, or independent loops */
+    bool has_blocks;   /* loops over mapped data that start where the loop's index says */
+};
+
+static bool ends_in_collective(const struct band *band)
+{
+    FOR_EACH (const struct variable, variable, band->nest->variables)
+        if (variable->role == ROLE_REDUCTION || variable->role == ROLE_MERGED)
+            return true;
+    return false;
+}
+
+static bool note_remains(struct stmt *stmt, void *user)
+{
+    struct remains *remains = user;
+    const struct band *band = g_hash_table_lookup(remains->p->bands, stmt);
+    struct search search = {NULL, band && ends_in_collective(band)};
+
+    for (int e = 0; !band && e < stmt->n_exprs; e++)
+        expr_walk(stmt->exprs[e], find_mapped_element, &search);
+    remains->has_any = remains->has_any || search.is_found;
+    if (band ? !search.is_found : is_over_mapped_data(stmt) && stmt->independent)
+        remains->has_parallel = true;
+    if (is_over_mapped_data(stmt) && expr_mentions(stmt->exprs[1], remains->loop->exprs[0]->symbol))
+        remains->has_blocks = true;
+    return !band;
+}
+
+/* Outer loops first: what would otherwise go through the element cache. */
+static bool try_last_resorts(struct stmt *stmt, void *user)
+{
+    struct partitioner *p = user;
+    struct remains remains = {.p = p, .loop = stmt};
+    struct band *band = g_hash_table_lookup(p->bands, stmt);
+
+    if (band || stmt->kind == STMT_IO || (stmt->kind == STMT_BLOCK && stmt->is_fallback))
+        return false;
+    if (stmt->kind == STMT_DO)
+        stmts_walk(stmt->body, note_remains, &remains);
+    if ((remains.has_any || remains.has_blocks) && stmt->independent)
+        band = band_new(p->plan, &p->around, stmt, RUNG_LEFTOVER, &(const char *){0});
+    if (!band && remains.has_any && !remains.has_parallel)
+        band = band_new(p->plan, &p->around, stmt, RUNG_TURNS, &(const char *){0});
+    if (!band)
+        return true;
+    band->irregular->reason = g_hash_table_lookup(p->obstacles, stmt);
+    g_hash_table_insert(p->bands, stmt, band);
+    return false;
+}
+
 /* ---- Scratch arrays ---- */
 
 static void note_presumptions(void *stmt, void *band, void *nests_of)
@@ -332,8 +388,11 @@ static void find_regions(struct plan *plan)
         plan, {plan->sets, program, effects, liveness, live_arrays}, bands, obstacles, warned};
 
     do {
-        FOR_EACH (const struct procedure, procedure, procedures)
+        FOR_EACH (const struct procedure, procedure, procedures) {
             try_stmts(&p, procedure->body);
+            if (program->options->partition && program->options->inspect)
+                stmts_walk(procedure->body, try_last_resorts, &p);
+        }
     } while (drop_bands_with_live_scratch(&p));
     FOR_EACH (struct procedure, procedure, procedures) {
         make_regions(&p, procedure->body);

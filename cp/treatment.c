@@ -173,7 +173,8 @@ static bool has_numbered_iterations(const struct irregular *irregular)
     const struct nest *nest = irregular->nest;
 
     for (const struct scope *scope = irregular->inner; scope != nest->root; scope = scope->parent)
-        if (scope->kind == SCOPE_DO ? !irregular_can_share(nest, scope) : scope->kind == SCOPE_JUMPS)
+        if (scope->kind == SCOPE_DO ? !irregular_can_share(nest, scope)
+                                    : scope->kind == SCOPE_JUMPS)
             return false;
     return true;
 }
@@ -195,6 +196,10 @@ static bool choose_treatment(const struct irregular *irregular, struct indirect 
     struct variable *variable = indirect->variable;
     const char *name = variable->symbol->name;
 
+    if (irregular->nest->is_serial) {
+        indirect->treatment = TREAT_STORE;
+        return is_only_stored(variable);
+    }
     if (!variable->is_written)
         indirect->treatment = TREAT_GATHER;
     else if (reduction_recognise(variable))

@@ -15,6 +15,7 @@
 #define RT_IRREGULAR_H
 
 #include "rt/group.h"
+#include "rt/merge.h"
 #include "rt/reduce.h"
 
 enum rt_treatment {
@@ -45,8 +46,13 @@ struct rt_irregular {
     const struct rt_group *group;
     bool has_hidden_inputs; /* so that every run must be inspected */
     bool reuses;            /* the program says that the inputs have not changed */
+    /* 1 or -1 for a serial loop along the grid's one axis. The tiles take turns, and pass "carried"
+     * on. Without an anchor, every rank runs all iterations and drops the stores that are remote.
+     */
+    int direction;
 
-    int n_indirects, n_inputs, n_index_arrays;
+    int n_indirects, n_inputs, n_index_arrays, n_carried;
+    const struct rt_value *carried;
     const struct rt_indirect *indirects;
     const struct rt_input *inputs;
     struct rt_array *const *index_arrays; /* the mapped arrays that the inspectors read */
@@ -119,9 +125,9 @@ static inline void *rt_locate(struct rt_reach reach, int64_t offset, size_t size
         uint64_t up_to = reach.marks[position / RT_MARKS_PER_WORD] << ~position % RT_MARKS_PER_WORD;
 
         if ((int64_t)up_to < 0)
-            return reach.packed + (reach.before[position / RT_MARKS_PER_WORD] +
-                                   __builtin_popcountll(up_to) - 1) *
-                                      (int64_t)size;
+            return reach.packed +
+                   (reach.before[position / RT_MARKS_PER_WORD] + __builtin_popcountll(up_to) - 1) *
+                       (int64_t)size;
     }
     return (char *)reach.view.base + offset * (int64_t)size;
 }

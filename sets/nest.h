@@ -78,6 +78,7 @@ struct nest {
     const struct liveness *liveness;
     GHashTable *live_arrays;
     enum nest_form form;
+    bool is_serial; /* its iterations will run in their order, so any variable may be carried */
 
     const struct stmt *original;
     struct scope *root;    /* holds a normalised copy of "original" */

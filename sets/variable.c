@@ -175,14 +175,33 @@ static bool is_only_assigned(const struct variable *variable)
 }
 
 /* Ranks tell one another the bytes that they have changed, so addresses must not be among them. */
-static bool can_be_merged(const struct nest *nest, const struct symbol *symbol)
+static bool holds_no_address(const struct symbol *symbol)
 {
     FOR_EACH (const struct symbol, component,
               symbol->type.derived ? symbol->type.derived->components : NULL)
         if (component->type.derived || (component->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE)))
             return false;
-    return symbol->rank > 0 && !(symbol->attributes & ATTR_OPTIONAL) &&
+    return true;
+}
+
+static bool can_be_merged(const struct nest *nest, const struct symbol *symbol)
+{
+    return holds_no_address(symbol) && symbol->rank > 0 && !(symbol->attributes & ATTR_OPTIONAL) &&
            !g_ptr_array_find(nest->locals, symbol, NULL);
+}
+
+static bool can_be_carried(const struct symbol *symbol)
+{
+    return holds_no_address(symbol) && !(symbol->attributes & (ATTR_OPTIONAL | ATTR_POINTER)) &&
+           symbol->shape != SHAPE_ASSUMED && symbol->shape != SHAPE_ASSUMED_SIZE;
+}
+
+static bool spans_iterations(const GPtrArray *variables)
+{
+    FOR_EACH (const struct variable, variable, variables)
+        if (!variable->level->parent)
+            return true;
+    return false;
 }
 
 static bool classify_written(struct classifier *c, GPtrArray *accesses)
@@ -193,13 +212,14 @@ static bool classify_written(struct classifier *c, GPtrArray *accesses)
     struct symbol *symbol = whole->symbol;
     const bool is_private = privatise(c, accesses, nest->root, found);
 
-    if (is_private && is_dead_afterwards(nest, whole)) {
+    if (is_private && !(nest->is_serial && spans_iterations(found)) &&
+        is_dead_afterwards(nest, whole)) {
         FOR_EACH (struct variable, variable, found)
             add(nest, variable, ROLE_PRIVATE);
         return true;
     }
-    if (can_be_merged(nest, symbol)) {
-        add(nest, variable_new(c->arena, accesses), ROLE_MERGED);
+    if (nest->is_serial ? can_be_carried(symbol) : can_be_merged(nest, symbol)) {
+        add(nest, variable_new(c->arena, accesses), nest->is_serial ? ROLE_CARRIED : ROLE_MERGED);
         return true;
     }
     if (!is_private)
@@ -253,7 +273,7 @@ static bool classify(struct classifier *c, GPtrArray *accesses)
         add(c->nest, variable, ROLE_SHARED);
     else if (is_only_an_index(variable))
         return classify_index(c->nest, variable);
-    else if (variable->selection || reduction_recognise(variable))
+    else if (!c->nest->is_serial && (variable->selection || reduction_recognise(variable)))
         add(c->nest, variable, ROLE_REDUCTION);
     else
         return classify_written(c, accesses);

@@ -10,7 +10,8 @@ enum role {
     ROLE_INDEX,     /* of loops, and read only inside them */
     ROLE_PRIVATE,   /* each iteration of "level" writes what it reads, and it is dead afterwards */
     ROLE_REDUCTION, /* only ever combined with other values by "op", or part of "selection" */
-    ROLE_MERGED     /* a replicated array whose elements each belong to one point */
+    ROLE_MERGED,    /* a replicated array whose elements each belong to one point */
+    ROLE_CARRIED    /* replicated, and passed from each iteration of a serial nest to the next */
 };
 
 /* One symbol gives several private variables where sibling loops use it independently. */

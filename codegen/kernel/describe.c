@@ -178,7 +178,7 @@ const struct c_expr *describe_group(struct emitter *emitter, struct c_block *blo
     describe_table(fields, "kernels", kernels);
     describe_table(fields, "needs", needs);
     describe_table(fields, "parameters",
-              values(&d, "const int64_t[]", (int)d.parameters->len,
-                     (const struct expr **)d.parameters->pdata));
+                   values(&d, "const int64_t[]", (int)d.parameters->len,
+                          (const struct expr **)d.parameters->pdata));
     return emit_temporary(emitter, block, "const struct rt_group", "group", fields);
 }

@@ -4,7 +4,7 @@
 #include "codegen/kernel/describe.h"
 #include "codegen/kernel/results.h"
 #include "hpf/ir/build.h"
-#include "hpf/ir/walk.h"
+#include "sets/selection.h"
 
 struct describer {
     struct emitter *emitter;
@@ -96,8 +96,9 @@ static const struct c_expr *describe_iterations(const struct describer *d)
     struct c_expr *operands = c_braces(d->arena, "const struct rt_operand[]");
 
     FOR_EACH (struct aligned, aligned, irregular->aligned)
-        c_item(operands, describe_aligned(d, aligned,
-                                          g_hash_table_find(irregular->aligned_of, has_value, aligned)));
+        c_item(operands,
+               describe_aligned(d, aligned,
+                                g_hash_table_find(irregular->aligned_of, has_value, aligned)));
     c_field(fields, "where",
             c_text(d->arena, emit_position(d->emitter, irregular->nest->original->span)));
     c_field(fields, "rank", c_int(d->arena, irregular->rank));
@@ -134,9 +135,28 @@ static const struct c_expr *describe_input(const struct describer *d, const stru
 
     return c_list(d->arena, NULL,
                   C_LIST(emit_data(d->emitter, d->block, input, NULL),
-                         c_multiply(emit_element_count(d->emitter, d->block, input),
-                                    emit_element_size(d->emitter, d->block, input)),
+                         results_bytes_of(d->emitter, d->block, input),
                          c_name(d->arena, is_plain ? "false" : "true")));
+}
+
+static void describe_turns(const struct describer *d, struct c_expr *fields)
+{
+    const struct nest *nest = d->irregular->nest;
+    struct c_expr *carried = c_braces(d->arena, "const struct rt_value[]");
+
+    FOR_EACH (const struct variable, variable, nest->variables) {
+        const struct expr *whole = expr_variable(d->arena, variable->symbol);
+
+        if (variable->role == ROLE_CARRIED &&
+            (selection_of(nest, variable->symbol) ||
+             !g_ptr_array_find(nest->locals, variable->symbol, NULL)))
+            c_item(carried, c_list(d->arena, NULL,
+                                   C_LIST(emit_data(d->emitter, d->block, whole, NULL),
+                                          results_bytes_of(d->emitter, d->block, whole))));
+    }
+    c_field(fields, "direction",
+            c_int(d->arena, d->irregular->inner->stmt->exprs[3]->integer > 0 ? 1 : -1));
+    describe_table(fields, "carried", carried);
 }
 
 static const struct c_expr *describe_loop(const struct describer *d)
@@ -147,9 +167,12 @@ static const struct c_expr *describe_loop(const struct describer *d)
     struct c_expr *inputs = c_braces(d->arena, "const struct rt_input[]");
     struct c_expr *index_arrays = c_braces(d->arena, "struct rt_array *const[]");
 
-    c_field(fields, "site",
-            c_address(emit_temporary(d->emitter, d->block, "static struct rt_site *", "site", NULL)));
+    c_field(
+        fields, "site",
+        c_address(emit_temporary(d->emitter, d->block, "static struct rt_site *", "site", NULL)));
     c_field(fields, "group", c_address(describe_iterations(d)));
+    if (d->irregular->nest->is_serial)
+        describe_turns(d, fields);
     if (inspection->has_hidden_inputs)
         c_field(fields, "has_hidden_inputs", c_name(d->arena, "true"));
     FOR_EACH (const struct indirect, indirect, d->irregular->indirects)
@@ -187,8 +210,8 @@ void irregular_emit(struct emitter *emitter, struct c_block *block,
                        c_call(arena, "rt_irregular_begin", c_address(describe_loop(&d))));
     const struct c_expr *stint = c_name(arena, emit_fresh(emitter, "stint"));
     const struct c_expr *next = c_call(arena, "rt_irregular_next", run);
-    struct c_block *cases = c_switch(c_for(block, "const struct rt_stint *", stint->text, next, stint,
-                                           c_binary(C_ASSIGN, stint, next)),
+    struct c_block *cases = c_switch(c_for(block, "const struct rt_stint *", stint->text, next,
+                                           stint, c_binary(C_ASSIGN, stint, next)),
                                      c_arrow(stint, "version"));
 
     stint_emit(emitter, c_scope(c_case(cases, c_name(arena, "RT_PLAIN_EXECUTOR"))), irregular,

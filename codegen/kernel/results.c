@@ -36,9 +36,8 @@ static void emit_reductions(struct emitter *emitter, const struct region *region
 
         if (variable->selection)
             continue;
-        c_item(list,
-               results_describe_reduction(variable, emit_data(emitter, block, whole, block),
-                                          emit_element_count(emitter, block, whole)));
+        c_item(list, results_describe_reduction(variable, emit_data(emitter, block, whole, block),
+                                                emit_element_count(emitter, block, whole)));
     }
     if (list->n_args == 0)
         return;
@@ -81,6 +80,13 @@ static struct c_block *on_several_ranks(struct c_block *block)
         ->body;
 }
 
+const struct c_expr *results_bytes_of(struct emitter *emitter, struct c_block *block,
+                                      const struct expr *section)
+{
+    return c_multiply(emit_element_count(emitter, block, section),
+                      emit_element_size(emitter, block, section));
+}
+
 static void emit_merge(struct emitter *emitter, const struct expr *section, struct c_block *before,
                        struct c_block *after)
 {
@@ -92,8 +98,7 @@ static void emit_merge(struct emitter *emitter, const struct expr *section, stru
         struct c_block *block = on_several_ranks(is_end ? after : before);
         struct c_block *copy_back = c_block_new(arena);
         const struct c_expr *data = emit_data(emitter, block, section, copy_back);
-        const struct c_expr *bytes = c_multiply(emit_element_count(emitter, block, section),
-                                                emit_element_size(emitter, block, section));
+        const struct c_expr *bytes = results_bytes_of(emitter, block, section);
 
         if (is_end)
             c_evaluate(block, c_call(arena, "rt_merge_end", snapshot, data, bytes));

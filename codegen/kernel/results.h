@@ -12,5 +12,7 @@ void results_emit(struct emitter *emitter, const struct region *region, struct c
 const struct c_expr *results_describe_reduction(const struct variable *variable,
                                                 const struct c_expr *data,
                                                 const struct c_expr *count);
+const struct c_expr *results_bytes_of(struct emitter *emitter, struct c_block *block,
+                                      const struct expr *section);
 
 #endif

@@ -40,7 +40,8 @@ static const struct expr *constant(const struct version *v, const char *name,
 
 /* ---- Views ---- */
 
-static struct symbol *view_new(const struct version *v, const char *name, struct type type, int rank)
+static struct symbol *view_new(const struct version *v, const char *name, struct type type,
+                               int rank)
 {
     struct symbol *view = symbol_new(v->emitter->program, name, type);
 
@@ -146,7 +147,7 @@ static const struct expr *local_for(const struct version *v, const struct expr *
     const struct c_expr *name = declare(v, emit_type(v->emitter, symbol->type), local,
                                         emit_expr(v->emitter, v->before, outer));
 
-    if (variable->role == ROLE_REDUCTION)
+    if (variable->role == ROLE_REDUCTION || variable->role == ROLE_CARRIED)
         emit_store(v->emitter, v->after, outer, name);
     return expr_variable(v->arena, local);
 }
@@ -206,13 +207,15 @@ static void cut_to_piece(const struct version *v, const struct scope *scope, str
 
         const struct c_expr *box = c_arrow(c_arrow(v->stint, "piece"), "box");
         const int64_t step = loop->exprs[3]->integer;
-        const struct c_expr *start = c_index(c_member(box, step > 0 ? "lo" : "hi"), c_int(v->arena, g));
+        const struct c_expr *start =
+            c_index(c_member(box, step > 0 ? "lo" : "hi"), c_int(v->arena, g));
 
         if (ABS(step) > 1)
             start = c_call(v->arena, "rt_first_within", emit_expr(v->emitter, v->before, first),
                            c_int(v->arena, step), start);
         first = constant(v, "from", start);
-        last = constant(v, "to", c_index(c_member(box, step > 0 ? "hi" : "lo"), c_int(v->arena, g)));
+        last =
+            constant(v, "to", c_index(c_member(box, step > 0 ? "hi" : "lo"), c_int(v->arena, g)));
     }
     loop->exprs[1] = expr_convert(v->arena, loop->exprs[0]->type, first);
     loop->exprs[2] = expr_convert(v->arena, loop->exprs[0]->type, last);
@@ -255,9 +258,10 @@ static void count_iterations(struct version *v, GPtrArray *stmts)
 
         counter->strides[0] = expr_integer(v->arena, TYPE_INT8, 1);
         declare(v, "int64_t *const", counter, c_arrow(v->stint, "iteration"));
-        g_ptr_array_add(stmts, stmt_assign(v->arena, inner->stmt->span,
-                                           expr_index(v->arena, expr_variable(v->arena, counter), &zero),
-                                           iteration_number(v, inner)));
+        g_ptr_array_add(stmts,
+                        stmt_assign(v->arena, inner->stmt->span,
+                                    expr_index(v->arena, expr_variable(v->arena, counter), &zero),
+                                    iteration_number(v, inner)));
         return;
     }
 }

@@ -75,7 +75,8 @@ void rt_send_on(int channel, const void *data, size_t size, int peer, MPI_Reques
 {
     struct payload payload = payload_new(size);
 
-    MPI_Isend(data, payload.count, payload.type, peer, TAG + channel * TAGS_PER_CHANNEL, MPI_COMM_WORLD, request);
+    MPI_Isend(data, payload.count, payload.type, peer, TAG + channel * TAGS_PER_CHANNEL,
+              MPI_COMM_WORLD, request);
     payload_free(&payload);
     rt_traffic.messages++;
     rt_traffic.bytes += (int64_t)size;
@@ -85,7 +86,8 @@ void rt_receive_on(int channel, void *data, size_t size, int peer, MPI_Request *
 {
     struct payload payload = payload_new(size);
 
-    MPI_Irecv(data, payload.count, payload.type, peer, TAG + channel * TAGS_PER_CHANNEL, MPI_COMM_WORLD, request);
+    MPI_Irecv(data, payload.count, payload.type, peer, TAG + channel * TAGS_PER_CHANNEL,
+              MPI_COMM_WORLD, request);
     payload_free(&payload);
 }
 

@@ -31,8 +31,8 @@ static struct rt_pages map_pages(size_t size, bool is_sparse)
     size_t used = lead + size + RT_SLACK;
     struct rt_pages pages = {.size = size, .mapped_bytes = used + HUGE_PAGE};
 
-    pages.block =
-        mmap(NULL, pages.mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | (is_sparse ? MAP_NORESERVE : 0), -1, 0);
+    pages.block = mmap(NULL, pages.mapped_bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | (is_sparse ? MAP_NORESERVE : 0), -1, 0);
     if (pages.block == MAP_FAILED)
         rt_fatal("cannot allocate %zu bytes: %s", size, strerror(errno));
 
@@ -51,7 +51,8 @@ struct rt_pages rt_pages_new(size_t size)
 
     char *block = rt_allocate_zeroed(RT_CACHE_LINE + RT_SLACK + size + RT_SLACK, 1);
 
-    return (struct rt_pages){.data = aligned_up(block + RT_SLACK, RT_CACHE_LINE), .size = size, .block = block};
+    return (struct rt_pages){
+        .data = aligned_up(block + RT_SLACK, RT_CACHE_LINE), .size = size, .block = block};
 }
 
 struct rt_pages rt_pages_sparse(size_t size)

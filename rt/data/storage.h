@@ -20,7 +20,7 @@ struct rt_storage {
     struct rt_box shadows; /* how far storage reaches past a tile: lo <= 0 <= hi */
     RT_LIST(struct rt_local_tile) tiles; /* by ascending number */
     struct rt_pages pages;
-    bool is_blank; /* never written */
+    bool is_blank;   /* never written */
     int64_t version; /* of its values: the same on all ranks, and never that of another storage */
 
     struct rt_description *description; /* NULL if it was not made from a placement */

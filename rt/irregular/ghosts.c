@@ -35,8 +35,7 @@ static int64_t words_of(const struct rt_space *space)
 
 static void free_parcels(struct rt_parcels *parcels)
 {
-    RT_FOR_PARCELS(parcel, *parcels)
-    {
+    RT_FOR_PARCELS (parcel, *parcels) {
         free(parcel->runs.list.items);
         free(parcel->buffer);
         free(parcel->returned);
@@ -200,7 +199,7 @@ static void tell_owners(struct rt_ghosts *ghosts, const struct rt_runs *wanted)
     for (int peer = 0; peer < n; peer++)
         asked[peer] = (struct request){(int64_t)wanted[peer].list.n, ghosts->strays[1]};
     rt_all_to_all(asked, heard, sizeof *asked);
-    RT_FOR_PARCELS(parcel, ghosts->borrowed)
+    RT_FOR_PARCELS (parcel, ghosts->borrowed)
         if (parcel->peer != rt_world.rank)
             rt_send(wanted[parcel->peer].list.items, RT_LIST_BYTES(wanted[parcel->peer].list),
                     parcel->peer, &parcel->request);
@@ -219,7 +218,7 @@ static void tell_owners(struct rt_ghosts *ghosts, const struct rt_runs *wanted)
             free(runs);
         }
     }
-    RT_FOR_PARCELS(parcel, ghosts->borrowed)
+    RT_FOR_PARCELS (parcel, ghosts->borrowed)
         if (parcel->peer != rt_world.rank)
             rt_wait(&parcel->request);
     free(asked);

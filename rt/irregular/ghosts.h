@@ -53,7 +53,7 @@ void rt_ghosts_finish_returning(struct rt_ghosts *ghosts, const struct rt_indire
 
 #define RT_FOR_PARCELS(parcel, parcels)                                                            \
     for (struct rt_parcel *parcel = (parcels).list.items, /* NOLINT */                             \
-         *parcel##_end = parcel ? parcel + (parcels).list.n : NULL;                                \
+             *parcel##_end = parcel ? parcel + (parcels).list.n : NULL;                            \
          parcel != parcel##_end; parcel++)
 
 #endif

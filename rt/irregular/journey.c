@@ -83,10 +83,9 @@ void rt_ghosts_start_loading(struct rt_ghosts *ghosts, const struct rt_indirect 
 
     if (!needs_values(ghosts, indirect))
         return;
-    RT_FOR_PARCELS(parcel, ghosts->borrowed)
+    RT_FOR_PARCELS (parcel, ghosts->borrowed)
         own = expect(parcel, contiguous(parcel, rt_ghosts_memory(ghosts)), own);
-    RT_FOR_PARCELS(parcel, ghosts->lent)
-    {
+    RT_FOR_PARCELS (parcel, ghosts->lent) {
         /* The values that are lent for an update are kept, to tell what has changed. */
         if (indirect->treatment == RT_UPDATE && parcel->is_written) {
             rt_runs_pack(&parcel->runs, elements, room(&parcel->buffer, parcel));
@@ -104,8 +103,7 @@ void rt_ghosts_finish_loading(struct rt_ghosts *ghosts, const struct rt_indirect
 
     if (!is_loaded && indirect->treatment == RT_GATHER)
         return;
-    RT_FOR_PARCELS(parcel, ghosts->borrowed)
-    {
+    RT_FOR_PARCELS (parcel, ghosts->borrowed) {
         struct rt_reduction start =
             combination_in(ghosts, indirect, parcel, contiguous(parcel, memory));
 
@@ -115,7 +113,7 @@ void rt_ghosts_finish_loading(struct rt_ghosts *ghosts, const struct rt_indirect
             rt_reduce_clear(&start);
         unpack(parcel, memory);
     }
-    RT_FOR_PARCELS(parcel, ghosts->lent)
+    RT_FOR_PARCELS (parcel, ghosts->lent)
         if (is_loaded)
             await(parcel);
     ghosts->version = ghosts->space.storage->version;
@@ -127,10 +125,10 @@ void rt_ghosts_start_returning(struct rt_ghosts *ghosts, const struct rt_indirec
 
     if (indirect->treatment == RT_GATHER)
         return;
-    RT_FOR_PARCELS(parcel, ghosts->lent)
+    RT_FOR_PARCELS (parcel, ghosts->lent)
         if (parcel->is_written)
             own = expect(parcel, room(&parcel->returned, parcel), own);
-    RT_FOR_PARCELS(parcel, ghosts->borrowed)
+    RT_FOR_PARCELS (parcel, ghosts->borrowed)
         if (parcel->is_written)
             post(parcel, packed(parcel, rt_ghosts_memory(ghosts)), own);
 }
@@ -141,8 +139,7 @@ void rt_ghosts_finish_returning(struct rt_ghosts *ghosts, const struct rt_indire
 
     if (indirect->treatment == RT_GATHER)
         return;
-    RT_FOR_PARCELS(parcel, ghosts->lent)
-    {
+    RT_FOR_PARCELS (parcel, ghosts->lent) {
         if (!parcel->is_written)
             continue;
         await(parcel);
@@ -157,7 +154,7 @@ void rt_ghosts_finish_returning(struct rt_ghosts *ghosts, const struct rt_indire
         rt_reduce_into(&total, parcel->returned);
         unpack(parcel, elements);
     }
-    RT_FOR_PARCELS(parcel, ghosts->borrowed)
+    RT_FOR_PARCELS (parcel, ghosts->borrowed)
         if (parcel->is_written)
             await(parcel);
 }

@@ -15,6 +15,7 @@ enum {
     LEAST_BATCH_BYTES = 16 << 10,
     LOOK_AHEAD = 32,
     MOST_PASSES = 4,
+    MOST_PLOTS = 1 << 14,
     RARE = 8, /* one in so many */
     ORDERED_KEY_BYTES = 2 * sizeof(int64_t)
 };
@@ -52,7 +53,7 @@ struct post_office {
     int channel;
     const char *where;
     int64_t key_bytes, entry_bytes, batch_capacity;
-    int64_t n_unsorted; /* of the log */
+    int64_t n_unsorted;         /* of the log */
     RT_LIST(struct plot) plots; /* none if the owners take turns too often */
     struct rt_pages stamps;     /* for each local element, 1 + the iteration of its last store */
 
@@ -167,8 +168,9 @@ static void dispatch(struct post_office *office, int peer)
 {
     struct flight flight = {.batch = office->outgoing[peer]};
 
-    if (peer == rt_world.rank) {
+    if (peer == rt_world.rank)
         apply(office, flight.batch);
+    if (peer == rt_world.rank || office->channel == 0) {
         flight.batch->n = 0;
         return;
     }
@@ -220,7 +222,8 @@ static SPECIALISED void sort_by_passes(int64_t key_bytes, int64_t size, struct p
         for (size_t e = 0; e < log.n; e++) {
             int64_t position = log.offsets[e] - first;
 
-            write_entry(key_bytes, size, batch->entries + n * (key_bytes + size), position, &log, e);
+            write_entry(key_bytes, size, batch->entries + n * (key_bytes + size), position, &log,
+                        e);
             n += (uint64_t)(position - plot.start) < plot.length;
         }
         office->n_unsorted -= n - batch->n;
@@ -275,23 +278,38 @@ void rt_log_flush(struct rt_log *log)
 
 /* ---- Opening and closing ---- */
 
+/* A plot is one range of the innermost axis that is cut, at one index of each axis outside it. */
 static void find_plots(struct post_office *office)
 {
     const struct rt_space *space = &office->space;
     const struct rt_storage *storage = space->storage;
-    int outer = space->order[0];
-    const struct rt_cut *cut = &storage->tiling.cuts[outer];
+    int n = storage->shape.rank - 1;
 
-    if (space->n_positions == 0 || rt_tiling_count(&storage->tiling) != (int64_t)cut->ranges.n)
+    while (n > 0 && storage->tiling.cuts[space->order[n]].ranges.n == 1)
+        n--;
+
+    int a = space->order[n];
+    const struct rt_cut *cut = &storage->tiling.cuts[a];
+    int64_t count[RT_MAX_RANK] = {0};
+    struct rt_box counts = {.hi = {(int64_t)cut->ranges.n - 1}};
+
+    for (int c = 1; c <= n; c++)
+        counts.hi[c] = rt_box_extent(&storage->shape.bounds, space->order[n - c]) - 1;
+    if (space->n_positions == 0 || rt_box_volume(n + 1, &counts) > MOST_PLOTS)
         return;
-    for (size_t r = 0; r < cut->ranges.n; r++) {
-        int64_t start =
-            (cut->ranges.items[r].lo - storage->shape.bounds.lo[outer]) * space->stride[outer];
-        int64_t length = (cut->ranges.items[r].hi - cut->ranges.items[r].lo + 1) * space->stride[outer];
+    do {
+        const struct rt_range *range = &cut->ranges.items[count[0]];
+        int64_t start = (range->lo - storage->shape.bounds.lo[a]) * space->stride[a];
 
-        RT_PUSH(office->plots, (struct plot){start, (uint64_t)rt_smaller(length, space->n_positions - start),
-                                             rt_space_stretch(space, start).owner});
-    }
+        for (int c = 1; c <= n; c++)
+            start += count[c] * space->stride[space->order[n - c]];
+
+        int64_t length =
+            rt_smaller((range->hi - range->lo + 1) * space->stride[a], space->n_positions - start);
+
+        RT_PUSH(office->plots,
+                (struct plot){start, (uint64_t)length, rt_space_stretch(space, start).owner});
+    } while (rt_box_step(n + 1, &counts, count));
 }
 
 static void make_log(struct post_office *office, const int64_t *iteration)
@@ -316,7 +334,9 @@ struct rt_log *rt_log_new(const struct rt_space *space, int64_t first, const int
 {
     struct post_office *office = rt_allocate(sizeof *office);
     size_t n = (size_t)rt_world.size;
-    int64_t key_bytes = iteration ? ORDERED_KEY_BYTES : space->n_positions > UINT32_MAX ? sizeof(int64_t) : sizeof(uint32_t);
+    int64_t key_bytes = iteration                         ? ORDERED_KEY_BYTES
+                        : space->n_positions > UINT32_MAX ? sizeof(int64_t)
+                                                          : sizeof(uint32_t);
     int64_t entry_bytes = key_bytes + space->element_size;
     int64_t bytes = rt_clamp(ALL_BATCHES_BYTES / rt_world.size, LEAST_BATCH_BYTES, BATCH_BYTES);
 
@@ -336,7 +356,7 @@ struct rt_log *rt_log_new(const struct rt_space *space, int64_t first, const int
         office->outgoing[peer] = batch_new(office);
         office->incoming[peer] = batch_new(office);
         office->arrivals[peer] = MPI_REQUEST_NULL;
-        if (peer != rt_world.rank)
+        if (peer != rt_world.rank && channel != 0)
             listen_to(office, peer);
     }
     return &office->log;

@@ -5,8 +5,9 @@
 #include "rt/irregular.h"
 #include "rt/irregular/space.h"
 
-/* Collective. "first" is the offset of position 0, and "channel" tells a loop's logs apart. If
- * "iteration" is given, an element keeps the store that was made under its highest value.
+/* Collective. "first" is the offset of position 0, and "channel" tells a loop's logs apart. On
+ * channel 0 every rank makes all the stores, so none is sent. If "iteration" is given, an element
+ * keeps the store that was made under its highest value.
  */
 struct rt_log *rt_log_new(const struct rt_space *space, int64_t first, const int64_t *iteration,
                           int channel, const char *where);

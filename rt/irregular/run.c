@@ -15,11 +15,14 @@ enum { ITERATIONS_PER_ELEMENT = 2 };
 struct rt_irregular_run {
     const struct rt_irregular *loop;
     struct rt_group group;
+    struct rt_kernel kernel; /* in a serial loop, its domain is that of the present turn */
+    int turn_owner;
     struct rt_array *own_anchor;
-    struct rt_schedule *schedule; /* NULL on one rank */
+    struct rt_schedule *schedule; /* NULL if there can be no ghosts */
     uint64_t inspectors;          /* those that are still to run */
     struct rt_run *pieces;
     struct rt_stint stint;
+    struct rt_piece everything;
     int64_t iteration;
 
     /* These outlive the loop, to be used by the next. */
@@ -33,6 +36,11 @@ static struct rt_irregular_run the_run;
 static bool is_logged(const struct rt_indirect *indirect)
 {
     return indirect->treatment == RT_STORE || indirect->treatment == RT_STORE_IN_ORDER;
+}
+
+static bool is_redundant(const struct rt_irregular_run *run)
+{
+    return run->loop->direction != 0 && run->own_anchor;
 }
 
 /* NULL if the array has none. */
@@ -64,7 +72,7 @@ static struct rt_reach reach_of(const struct rt_irregular_run *run, int i)
 
     memcpy(reach.view.stride, space->stride, sizeof space->stride);
     for (int a = 0; a < space->storage->shape.rank; a++)
-        reach.first += array->bounds.lo[a] * space->stride[a];
+        reach.first += (space->storage->shape.bounds.lo[a] + array->shift[a]) * space->stride[a];
     reach.own_first = reach.first + space->own_first;
     if (ghosts) {
         reach.marks = (uint64_t *)ghosts->marks.data;
@@ -81,8 +89,9 @@ static void open_log(struct rt_irregular_run *run, int i)
     struct rt_reach *reach = &run->reaches.items[i];
     bool is_ordered = run->loop->indirects[i].treatment == RT_STORE_IN_ORDER && rt_world.size > 1;
 
-    reach->log = rt_log_new(&run->spaces.items[i], reach->first,
-                            is_ordered ? &run->iteration : NULL, i + 1, run->group.where);
+    reach->log =
+        rt_log_new(&run->spaces.items[i], reach->first, is_ordered ? &run->iteration : NULL,
+                   is_redundant(run) ? 0 : i + 1, run->group.where);
 }
 
 typedef void journey_step(struct rt_ghosts *ghosts, const struct rt_indirect *indirect);
@@ -145,18 +154,69 @@ static void end_executor(struct rt_irregular_run *run)
             rt_storage_changed(storage,
                                &(struct rt_patch){storage->shape.bounds, ~(rt_components)0});
     }
-    rt_array_free(run->own_anchor);
+}
+
+/* Cut the kernel's domain down to the turn that starts at "first", unless the loop ends before. */
+static bool begin_turn(struct rt_irregular_run *run, int64_t first)
+{
+    const struct rt_operand *anchor = &run->operands.items[0];
+    const struct rt_storage *storage = anchor->array->storage;
+    const struct rt_box *all = &run->loop->group->kernels[0].domain;
+    int a = anchor->axis[0];
+    int64_t offset = anchor->offset[0] - anchor->array->shift[a];
+    struct rt_box at = storage->shape.bounds, *turn = &run->kernel.domain;
+
+    if (first < all->lo[0] || first > all->hi[0])
+        return false;
+    at.lo[a] = first + offset;
+
+    struct rt_tile tile = rt_tile_at(&storage->tiling, at.lo);
+
+    *turn = *all;
+    if (tile.at[a] > 0)
+        turn->lo[0] = rt_larger(all->lo[0], tile.box.lo[a] - offset);
+    if (tile.at[a] + 1 < (int64_t)storage->tiling.cuts[a].ranges.n)
+        turn->hi[0] = rt_smaller(all->hi[0], tile.box.hi[a] - offset);
+    run->turn_owner = tile.owner;
+    /* If a remapping has cut other axes too, the group shares points out, and the first is rank
+     * 0's. */
+    if (rt_tiling_count(&storage->tiling) != (int64_t)storage->tiling.cuts[a].ranges.n) {
+        turn->lo[0] = turn->hi[0] = first;
+        run->turn_owner = 0;
+    }
+    return true;
+}
+
+static bool pass_turn(struct rt_irregular_run *run)
+{
+    const struct rt_irregular *loop = run->loop;
+    const struct rt_box *turn = &run->kernel.domain;
+
+    if (loop->direction == 0 || is_redundant(run) || turn->hi[0] < turn->lo[0])
+        return false;
+    for (int c = 0; c < loop->n_carried; c++)
+        if (loop->carried[c].data)
+            rt_broadcast_from(run->turn_owner, loop->carried[c].data, loop->carried[c].size);
+    return begin_turn(run, loop->direction > 0 ? turn->hi[0] + 1 : turn->lo[0] - 1);
 }
 
 const struct rt_stint *rt_irregular_next(struct rt_irregular_run *run)
 {
     while (!(run->stint.piece = rt_group_next(run->pieces))) {
-        if (run->stint.version <= RT_PLAIN_EXECUTOR) {
+        if (run->stint.version > RT_PLAIN_EXECUTOR) {
+            end_inspector(run);
+        } else {
             end_executor(run);
-            return NULL;
+            if (!pass_turn(run)) {
+                rt_array_free(run->own_anchor);
+                return NULL;
+            }
         }
-        end_inspector(run);
         begin_version(run);
+    }
+    if (is_redundant(run)) {
+        run->everything = (struct rt_piece){.box = run->loop->group->kernels[0].domain};
+        run->stint.piece = &run->everything;
     }
     return &run->stint;
 }
@@ -212,6 +272,24 @@ static struct rt_array *even_anchor(const struct rt_box *domain)
         .axes = {{RT_BLOCK, .lo = domain->lo[0], .hi = domain->hi[0], .stride = 1}}});
 }
 
+/* A redundant loop has one point on each rank, which stands for all the iterations. */
+static void share_iterations(struct rt_irregular_run *run)
+{
+    struct rt_operand *anchor = &run->operands.items[0];
+    struct rt_box *domain = &run->kernel.domain;
+    int direction = run->loop->direction;
+
+    run->own_anchor = NULL;
+    if (anchor->array) {
+        if (direction != 0)
+            begin_turn(run, direction > 0 ? domain->lo[0] : domain->hi[0]);
+        return;
+    }
+    if (direction != 0)
+        *domain = (struct rt_box){{1}, {rt_world.size}};
+    anchor->array = run->own_anchor = even_anchor(domain);
+}
+
 struct rt_irregular_run *rt_irregular_begin(const struct rt_irregular *loop)
 {
     struct rt_irregular_run *run = &the_run;
@@ -224,9 +302,9 @@ struct rt_irregular_run *rt_irregular_begin(const struct rt_irregular *loop)
     for (int o = 0; o < loop->group->n_operands; o++)
         RT_PUSH(run->operands, loop->group->operands[o]);
     run->group.operands = run->operands.items;
-    run->own_anchor = NULL;
-    if (!run->operands.items[0].array)
-        run->operands.items[0].array = run->own_anchor = even_anchor(&run->group.kernels[0].domain);
+    run->group.kernels = &run->kernel;
+    run->kernel = loop->group->kernels[0];
+    share_iterations(run);
     for (int i = 0; i < loop->n_indirects; i++) {
         const struct rt_array *array = loop->indirects[i].array;
 
@@ -235,7 +313,8 @@ struct rt_irregular_run *rt_irregular_begin(const struct rt_irregular *loop)
     }
     run->stint = (struct rt_stint){.reaches = run->reaches.items, .iteration = &run->iteration};
     run->inspectors = 0;
-    run->schedule = rt_world.size > 1 ? rt_schedule_for(loop, &run->group) : NULL;
+    run->schedule =
+        rt_world.size > 1 && loop->direction == 0 ? rt_schedule_for(loop, &run->group) : NULL;
     if (run->schedule)
         renew_schedule(run);
     begin_version(run);

@@ -18,7 +18,7 @@ struct rt_schedule {
     struct rt_kept {
         struct rt_ghosts ghosts;
         bool is_whole; /* every element is marked */
-    } *arrays;         /* one per indirect array */
+    } * arrays;        /* one per indirect array */
 };
 
 /* Collective. The schedule for this run of the loop, which may be new or stale. */

@@ -11,7 +11,7 @@ program replicated
 ! WARNING: runs on every rank: 'seen' is not distributed, and an element that one iteration sets
   do i = 1, n
     b(i) = seen(mod(a(i), 3))
-    seen(mod(i, 3)) = a(i)
+    seen(mod(i, 3)) = a(n + 1 - i)
   end do
 ! WARNING: runs on every rank: the jump at line 18 leaves it early
   do i = 1, n
