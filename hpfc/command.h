@@ -25,17 +25,18 @@ struct command {
     struct diags *diags;
 
     enum goal goal;
-    const char *output;        /* or NULL */
-    const char *module_folder; /* or NULL */
-    const char *mpicc;         /* or NULL */
-    GPtrArray *inputs;         /* files, and the linker's options in their places among them */
+    const char *output;                  /* or NULL */
+    const char *module_folder;           /* or NULL */
+    const char *mpicc;                   /* or NULL */
+    const char *rule_file, *rule_target; /* -MF and -MT, or NULL */
+    GPtrArray *inputs; /* files, and the linker's options in their places among them */
     GPtrArray *include_folders, *library_folders;
     GPtrArray *macros; /* -D and -U */
     GPtrArray *c_flags;
     GPtrArray *dumps;
     GPtrArray *kept; /* the options that an object file keeps */
     enum preprocessing preprocessing;
-    bool marks_lines, prints_times, prints_commands, is_silent;
+    bool marks_lines, prints_times, prints_commands, is_silent, writes_rule;
 
     struct front_options front; /* without the folders */
     struct options options;

@@ -1,7 +1,9 @@
 /* The hpfc command: from the command line to a program, its C, or object files. */
 #include "hpf/support/limits.h"
+#include "hpfc/depend.h"
 #include "hpfc/inputs.h"
 #include "hpfc/modules.h"
+#include "hpfc/mpicc.h"
 #include "hpfc/passes.h"
 #include "hpfc/system.h"
 #include "hpfc/toolchain.h"
@@ -58,6 +60,13 @@ static bool may_write(const struct command *command, const GPtrArray *sources, c
     return !is_precious;
 }
 
+static bool write_rule(const struct command *command, const GPtrArray *sources, const char *output)
+{
+    const char *path = depend_path(command, output);
+
+    return !path || (may_write(command, sources, path) && depend_write(command, sources, output));
+}
+
 /* ---- One file at a time ---- */
 
 static bool preprocess(const struct command *command, const char *path)
@@ -90,7 +99,7 @@ static bool make_object(const struct command *command, const char *path)
 
     g_autoptr(GBytes) stored = source_store(source);
 
-    return modules_write(command, source) &&
+    return modules_write(command, source) && write_rule(command, sources, output) &&
            (command->goal == GOAL_CHECK || toolchain_store(command, stored, output));
 }
 
@@ -176,6 +185,7 @@ static bool make_program(struct command *given, const char *const *words)
 
     /* C that is only listed may be linked with anything. */
     command->options.foreign_symbols = listing == output ? NULL : inputs.symbols;
+    command->options.is_for_clang = mpicc_is_clang(command);
 
     struct program *program = modules_compile(command, inputs.sources);
 
@@ -187,7 +197,8 @@ static bool make_program(struct command *given, const char *const *words)
     const GString *text = passes_translate(command, program);
 
     return text && (!listing || system_write(command, listing, text->str, text->len, false)) &&
-           (listing == output || toolchain_link(command, program, text, output));
+           (listing == output || toolchain_link(command, program, text, output)) &&
+           write_rule(command, inputs.sources, output);
 }
 
 static bool run(struct command *command, const char *const *words)

@@ -1,5 +1,6 @@
 /* The options: one table that parses the command line and prints --help. */
 #include "hpfc/command.h"
+#include "hpfc/compatible.h"
 #include "hpfc/passes.h"
 
 #include <stddef.h>
@@ -18,6 +19,11 @@ static const struct feature_switch {
     {"default-integer-8", SOURCE(default_integer_8), false,
      "make INTEGER and LOGICAL 8 bytes wide"},
     {"implicit-none", SOURCE(implicit_none), false, "allow no implicit typing"},
+    {"recursive", SOURCE(is_all_recursive), false, "let any procedure call itself"},
+    {"init-local-zero", SOURCE(zeroes_locals), false, "set local variables to zero on entry"},
+    {"backslash", SOURCE(has_escapes), false, "read C's escapes in strings"},
+    {"d-lines-as-code", SOURCE(has_d_lines_as_code), false, "read a D in column 1 as a blank"},
+    {"d-lines-as-comments", SOURCE(has_d_lines_as_comments), false, "or as a C"},
     {"restrict", OPTION(use_restrict), true, "tell the C compiler nothing about aliasing"},
     {"partition", OPTION(partition), true, "run every loop on every rank"},
     {"inspect", OPTION(inspect), true, "give loops with indirect subscripts no inspector"},
@@ -163,11 +169,24 @@ static bool set_warning(struct command *command, struct use use)
     return true;
 }
 
-static bool ignore(struct command *command, struct use use)
+static bool add_linker_option(struct command *command, struct use use)
 {
-    if (use.setting)
-        diag_warning(command->diags, WARN_GENERAL, (struct span){0}, "'%s' has no effect",
-                     use.word);
+    g_ptr_array_add(command->inputs, arena_printf(command->arena, "-Wl,%s", use.value));
+    return true;
+}
+
+/* It holds for all Fortran sources, wherever it stands. */
+static bool set_language(struct command *command, struct use use)
+{
+    if (g_str_has_prefix(use.value, "f77"))
+        command->front.form = FORM_FIXED;
+    if (g_str_has_suffix(use.value, "-cpp-input"))
+        command->preprocessing = PREPROCESS_ALWAYS;
+    return g_regex_match_simple("^(none|f(77|95)(-cpp-input)?)$", use.value, 0, 0);
+}
+
+static bool ignore(struct command *command G_GNUC_UNUSED, struct use use G_GNUC_UNUSED)
+{
     return true;
 }
 
@@ -201,6 +220,8 @@ static const struct option_row {
     {"-U", " NAME", VALUED, add_word, AT(macros), "undefine a macro"},
     {"-cpp", "", ALONE, set_preprocessing, PREPROCESS_ALWAYS, "preprocess every source"},
     {"-nocpp", "", ALONE, set_preprocessing, PREPROCESS_NEVER, "preprocess no source"},
+    {"-MD", "", ALONE, set_flag, AT(writes_rule), "also write a rule for make, with the included files"},
+    {"-MF", " FILE", VALUED, set_text, AT(rule_file), "write that rule to FILE"},
     {"-L", " DIR", VALUED, add_value, AT(library_folders), "look in DIR for libraries"},
     {"-l", " NAME", VALUED, add_word, AT(inputs), "link the library NAME"},
     {"-Wl,", "OPTION", JOINED, add_word, AT(inputs), "pass OPTION to the linker"},
@@ -219,6 +240,7 @@ static const struct option_row {
     {"-ffree-form", "", KEPT, set_form, FORM_FREE, "read free form, whatever the suffix"},
     {"-ffixed-line-length-", "N", JOINED | KEPT, set_line_length, FORM_FIXED, "read N columns instead of 72, or all for 'none'"},
     {"-ffree-line-length-", "", JOINED, set_line_length, FORM_FREE, NULL},
+    {"-fno-automatic", "", KEPT, set_flag, AT(front.saves_all), "give local variables SAVE"},
     {"-fconvert=", "ORDER", JOINED | KEPT, set_byte_order, 0, "native, swap, big-endian or little-endian files"},
     {"--check", "", KEPT, add_fixed_checks, CHECKS_ALL, "check bounds, consistency and assertions at run time"},
     {"--check=", "KIND,...", JOINED | KEPT, add_checks, CHECKS_ALL, "only some of those"},
@@ -231,35 +253,15 @@ static const struct option_row {
     {"--help", "", ALONE, set_goal, GOAL_HELP, "print this text"},
     {"--version", "", ALONE, set_goal, GOAL_VERSION, "print the version"},
 
-    /* For the C compiler and the linker */
     {"-m", "", JOINED | KEPT, add_word, AT(c_flags), NULL},
-    {"-funroll-loops", "", KEPT, add_word, AT(c_flags), NULL},
-    {"-ffp-contract=", "", JOINED | KEPT, add_word, AT(c_flags), NULL},
-    {"-fsanitize=", "", JOINED | KEPT, add_word, AT(c_flags), NULL},
-    {"-fno-omit-frame-pointer", "", KEPT, add_word, AT(c_flags), NULL},
-    {"-fwrapv", "", KEPT, add_word, AT(c_flags), NULL},
-    {"-pthread", "", ALONE, add_word, AT(inputs), NULL},
-    {"-static-libgfortran", "", ALONE, ignore, true, NULL},
-    {"-s", "", ALONE, add_word, AT(inputs), NULL},
-
-    /* gfortran's that change nothing which a valid program can see, or ask for what hpfc does */
-    {"-std=", "", JOINED, ignore, false, NULL},
-    {"-pedantic", "", JOINED, ignore, false, NULL},
-    {"-pipe", "", ALONE, ignore, false, NULL},
-    {"-fPIC", "", ALONE, ignore, false, NULL},
-    {"-fpic", "", ALONE, ignore, false, NULL},
-    {"-flto", "", JOINED, ignore, false, NULL},
-    {"-ffast-math", "", ALONE, ignore, false, NULL},
-    {"-ftree-vectorize", "", ALONE, ignore, false, NULL},
-    {"-fomit-frame-pointer", "", ALONE, ignore, false, NULL},
-    {"-fbacktrace", "", ALONE, ignore, false, NULL},
-    {"-fmax-errors=", "", JOINED, ignore, false, NULL},
-    {"-fallow-argument-mismatch", "", ALONE, ignore, false, NULL},
-    {"-fallow-invalid-boz", "", ALONE, ignore, false, NULL},
-    {"-fno-range-check", "", ALONE, ignore, false, NULL},
-    {"-fno-second-underscore", "", ALONE, ignore, false, NULL},
-    {"-fstack-arrays", "", ALONE, ignore, false, NULL},
-    {"-ffpe-trap=", "", JOINED, ignore, true, NULL},
+    {"-isystem", "", VALUED, add_value, AT(include_folders), NULL},
+    {"-Xlinker", "", VALUED, add_linker_option, 0, NULL},
+    {"-x", "", VALUED | KEPT, set_language, 0, NULL},
+    {"-MMD", "", ALONE, set_flag, AT(writes_rule), NULL},
+    {"-MT", "", VALUED, set_text, AT(rule_target), NULL},
+    {"-finit-real=zero", "", KEPT, set_flag, AT(front.zeroes_locals), NULL},
+    {"-finit-integer=0", "", KEPT, set_flag, AT(front.zeroes_locals), NULL},
+    {"-dumpversion", "", ALONE, set_goal, GOAL_VERSION, NULL},
     // clang-format on
 };
 
@@ -324,7 +326,8 @@ static int parse_option(struct command *command, const char *const *words)
     const struct span nowhere = {0};
 
     if (!row) {
-        diag_error(command->diags, nowhere, "unknown option '%s'; see 'hpfc --help'", words[0]);
+        if (!compatible_parse(command, words[0]))
+            diag_error(command->diags, nowhere, "unknown option '%s'; see 'hpfc --help'", words[0]);
         return 1;
     }
 

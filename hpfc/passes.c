@@ -3,6 +3,7 @@
 
 #include "check/check.h"
 #include "codegen/c/print.h"
+#include "codegen/c/unnest.h"
 #include "codegen/host/emit.h"
 #include "comm/traffic.h"
 #include "cp/partition.h"
@@ -111,11 +112,13 @@ const GString *passes_translate(const struct command *command, struct program *p
     }
 
     gint64 start = g_get_monotonic_time();
-    const struct c_block *unit = emit_program(program);
+    struct c_block *unit = emit_program(program);
     GString *text = arena_own(command->arena, g_string_new(NULL), free_text);
 
     if (program->diags->n_errors > 0)
         return NULL;
+    if (command->options.is_for_clang)
+        c_unnest(unit);
     c_print(text, unit, command->marks_lines);
     if (wants_dump(command, last_pass))
         fputs(text->str, stdout);

@@ -52,19 +52,37 @@ static bool needs_preprocessing(const struct command *command, const char *path)
 
 static bool preprocess(const struct command *command, struct source_file *file)
 {
-    static const char *const words[] = {
-        "cpp", "-traditional-cpp", "-undef",         "-nostdinc",          "-w", "-x",
-        "c",   "-D__HPFC__",       "-D__GFORTRAN__", "-D_LANGUAGE_FORTRAN"};
+    /* The macros are gfortran 12's. */
+    static const char *const words[] = {"cpp",
+                                        "-traditional-cpp",
+                                        "-undef",
+                                        "-nostdinc",
+                                        "-w",
+                                        "-x",
+                                        "c",
+                                        "-D__HPFC__",
+                                        "-D__GFORTRAN__",
+                                        "-D_LANGUAGE_FORTRAN",
+                                        "-D__GNUC__=12",
+                                        "-D__GNUC_MINOR__=2",
+                                        "-D__GNUC_PATCHLEVEL__=0",
+                                        "-D__VERSION__=\"12.2.0\"",
+                                        "-D__LP64__",
+                                        "-D_LP64",
+                                        "-D__SIZEOF_POINTER__=8",
+                                        "-D__GFC_REAL_10__",
+                                        "-D__GFC_REAL_16__",
+                                        "-D__GFC_INT_8__",
+                                        NULL};
     struct job job = {.words = arena_list(command->arena), .keeps_output = true};
 
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        job_add(&job, words[i]);
+    job_add_words(&job, words);
     job_add_all(&job, command->macros);
     FOR_EACH (const char, folder, command->include_folders) {
         job_add(&job, "-I");
-        job_add(&job, folder);
+        job_add_file(command->arena, &job, folder);
     }
-    job_add(&job, file->name);
+    job_add_file(command->arena, &job, file->name);
     if (!system_run(command, &job)) {
         command->diags->n_errors++;
         return false;

@@ -68,6 +68,17 @@ void job_add(struct job *job, const char *word)
     g_ptr_array_add(job->words, (void *)word);
 }
 
+void job_add_words(struct job *job, const char *const *words)
+{
+    while (*words)
+        job_add(job, *words++);
+}
+
+void job_add_file(struct arena *arena, struct job *job, const char *path)
+{
+    job_add(job, *path == '@' ? system_join(arena, ".", path) : path);
+}
+
 void job_add_all(struct job *job, const GPtrArray *words)
 {
     FOR_EACH (const char, word, words)

@@ -23,6 +23,9 @@ struct job {
 };
 
 void job_add(struct job *job, const char *word);
+void job_add_words(struct job *job, const char *const *words); /* up to a NULL */
+/* A file, spelled so that it cannot be taken for a file of options. */
+void job_add_file(struct arena *arena, struct job *job, const char *path);
 void job_add_all(struct job *job, const GPtrArray *words);
 /* Whether it ran and succeeded. Only a failure to start is reported. */
 bool system_run(const struct command *command, struct job *job);

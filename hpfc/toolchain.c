@@ -2,36 +2,29 @@
 #include "hpfc/toolchain.h"
 
 #include "hpf/ir/walk.h"
+#include "hpfc/mpicc.h"
 #include "hpfc/passes.h"
 #include "hpfc/source.h"
 #include "hpfc/system.h"
 
 /* Arithmetic is as gfortran's. The user's flags follow these, and so override them. */
 static const char *const generated_c_flags[] = {
-    "-std=c11", "-O3", "-march=native", "-ffp-contract=fast", "-fno-math-errno",
-    "-fcx-fortran-rules", "-w", "-ffunction-sections",
+    "-std=c11",        "-O3", "-march=native",       "-ffp-contract=fast",
+    "-fno-math-errno", "-w",  "-ffunction-sections", NULL};
+static const char *const gcc_flags[] = {
+    "-fcx-fortran-rules",
     /* Which elements a vector function rounds must not depend on a rank's addresses. */
     "--param=vect-max-peeling-for-alignment=0",
 #ifdef __x86_64__
     "-mcmodel=medium", /* for statics of more than 2 GiB */
 #endif
-};
+    NULL};
 
 struct build {
     const struct command *command;
     struct workspace workspace;
     struct job job;
 };
-
-/* The folder "name" beside the one that holds this executable. */
-static const char *own_folder(struct arena *arena, const char *name)
-{
-    g_autofree char *executable = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *bin = g_path_get_dirname(executable ? executable : ".");
-    g_autofree char *root = g_path_get_dirname(bin);
-
-    return system_join(arena, root, name);
-}
 
 static const char *temporary(const struct build *build, const char *name)
 {
@@ -41,17 +34,8 @@ static const char *temporary(const struct build *build, const char *name)
 /* Start a job that writes the temporary file "product", unless that is NULL. */
 static bool begin_job(struct build *build, const char *product)
 {
-    const struct command *command = build->command;
-    char **words = NULL;
-
-    if (!g_shell_parse_argv(command->mpicc ? command->mpicc : "mpicc", NULL, &words, NULL)) {
-        diag_error(command->diags, (struct span){0}, "'%s' is no command", command->mpicc);
+    if (!mpicc_begin(build->command, &build->job))
         return false;
-    }
-    arena_own(command->arena, words, (GDestroyNotify)g_strfreev);
-    build->job = (struct job){.words = arena_list(command->arena)};
-    while (*words)
-        job_add(&build->job, *words++);
     if (product) {
         job_add(&build->job, "-o");
         job_add(&build->job, temporary(build, product));
@@ -72,7 +56,7 @@ static void add_prefixed(struct build *build, const char *option, const GPtrArra
 {
     FOR_EACH (const char, value, values) {
         job_add(&build->job, option);
-        job_add(&build->job, value);
+        job_add_file(build->command->arena, &build->job, value);
     }
 }
 
@@ -123,7 +107,7 @@ static bool compile_users(struct build *build, const char *path, bool is_quiet)
         return false;
     add_user_flags(build);
     job_add(&build->job, "-c");
-    job_add(&build->job, path);
+    job_add_file(build->command->arena, &build->job, path);
     build->job.keeps_errors = is_quiet;
     return system_run(build->command, &build->job);
 }
@@ -165,7 +149,7 @@ static const char *run_nm(const struct command *command, const char *path)
 
     job_add(&job, "nm");
     job_add(&job, is_shared ? "-PD" : "-Pg");
-    job_add(&job, path);
+    job_add_file(command->arena, &job, path);
     return system_run(command, &job) || is_shared ? job.output : NULL;
 }
 
@@ -187,12 +171,6 @@ const char *toolchain_list_symbols(const struct command *command, const char *pa
 
 /* ---- Programs ---- */
 
-static void add_runtime_headers(struct build *build)
-{
-    job_add(&build->job, "-iquote");
-    job_add(&build->job, own_folder(build->command->arena, "include/hpfc"));
-}
-
 static bool compile_generated(struct build *build, const GString *text)
 {
     const struct command *command = build->command;
@@ -201,10 +179,11 @@ static bool compile_generated(struct build *build, const GString *text)
     if (!system_write(command, temporary(build, "program.c"), text->str, text->len, false) ||
         !begin_job(build, "program.o"))
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(generated_c_flags); i++)
-        job_add(&build->job, generated_c_flags[i]);
+    job_add_words(&build->job, generated_c_flags);
+    if (!command->options.is_for_clang)
+        job_add_words(&build->job, gcc_flags);
     job_add_all(&build->job, command->c_flags);
-    add_runtime_headers(build);
+    mpicc_add_runtime_headers(command, &build->job);
     job_add(&build->job, "-c");
     job_add(&build->job, temporary(build, "program.c"));
 
@@ -214,30 +193,6 @@ static bool compile_generated(struct build *build, const GString *text)
         fputs("hpfc: error: the C compiler failed on the generated code; -S keeps it\n", stderr);
     passes_report_time(command, "C compiler", start);
     return is_done;
-}
-
-static void add_sources_in(struct build *build, const char *path)
-{
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-
-    if (!folder && g_str_has_suffix(path, ".c"))
-        job_add(&build->job, path);
-    for (const char *name; folder && (name = g_dir_read_name(folder));)
-        add_sources_in(build, system_join(build->command->arena, path, name));
-}
-
-/* The library is built for the default MPI. Any other gets the sources. */
-static void add_runtime(struct build *build)
-{
-    struct arena *arena = build->command->arena;
-
-    if (!build->command->mpicc) {
-        job_add(&build->job, own_folder(arena, "lib/libhpfrt.a"));
-        return;
-    }
-    job_add(&build->job, "-D_GNU_SOURCE");
-    add_runtime_headers(build);
-    add_sources_in(build, own_folder(arena, "share/hpfc/rt"));
 }
 
 struct first_use {
@@ -305,16 +260,17 @@ static bool link_program(struct build *build, const struct program *program)
 {
     const struct command *command = build->command;
     gint64 start = g_get_monotonic_time();
+    const char *runtime = mpicc_find_runtime(command, &build->workspace);
 
-    if (!begin_job(build, "program"))
+    if (!runtime || !begin_job(build, "program"))
         return false;
     add_user_flags(build);
     add_prefixed(build, "-L", command->library_folders);
     job_add(&build->job, temporary(build, "program.o"));
     FOR_EACH (const char, input, command->inputs)
         if (*input == '-' || !source_is_fortran(input))
-            job_add(&build->job, input);
-    add_runtime(build);
+            job_add_file(command->arena, &build->job, input);
+    job_add(&build->job, runtime);
     job_add(&build->job, "-Wl,--gc-sections");
     job_add(&build->job, "-lgfortran");
 #ifdef __x86_64__

@@ -96,6 +96,18 @@ static inline void rt_release_array(struct rt_array **variable)
         rt_array_free(*variable);
 }
 
+/* For codegen/c/unnest.c: a static pointer, and the value that it gets back when a block is left.
+ */
+struct rt_saved_pointer {
+    void *pointer;
+    const volatile void *value;
+};
+
+static inline void rt_restore_pointer(const struct rt_saved_pointer *saved)
+{
+    memcpy(saved->pointer, &saved->value, sizeof saved->value);
+}
+
 /* A member of an overlay shares its bytes with members of other types. */
 #define RT_OVERLAID(type) type __attribute__((may_alias))
 

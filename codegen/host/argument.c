@@ -1,7 +1,9 @@
 /* From an actual argument to the C value that passes it, and the hidden one that goes with it. */
 #include "codegen/host/host.h"
+#include "codegen/host/usage.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
+#include "hpf/support/options.h"
 
 struct symbol *argument_new_like(struct emitter *emitter, struct c_block *block,
                                  const struct symbol *model, struct type type)
@@ -155,6 +157,10 @@ static void pass_procedure(struct emitter *emitter, struct argument *argument)
         diag_warning(emitter->program->diags, WARN_GENERAL, emitter->stmt->span,
                      "'%s' runs on every rank, because it is passed as an argument",
                      actual->procedure->name);
+    if (actual->kind == EXPR_PROCEDURE && emitter->program->options->is_for_clang &&
+        usage_is_nested(emitter->host->usage, actual->procedure) &&
+        actual->procedure->host->is_recursive)
+        host_refuse(emitter, "passing an internal procedure of a recursive one, under clang");
     argument->type = "rt_procedure";
     argument->value = call_procedure_pointer(emitter, actual);
     if (length && length->kind == EXPR_INTEGER)

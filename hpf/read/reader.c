@@ -312,7 +312,8 @@ static void read_fixed_label(struct reader *reader, int end)
 
         if (g_ascii_isdigit(c)) {
             put(reader, c, i);
-        } else if (!g_ascii_isspace(c)) {
+        } else if (!g_ascii_isspace(c) && !(i == 0 && g_ascii_tolower(c) == 'd' &&
+                                            reader->reading->source->options.has_d_lines_as_code)) {
             diag_error(reader->reading->diags, span_at(reader, i),
                        "in fixed form, columns 1 to 5 hold only a label");
             reader->length = 0;
@@ -354,8 +355,11 @@ static void read_fixed_line(struct reader *reader)
     if (first == reader->length)
         return;
     char c = g_ascii_tolower(reader->line[first]);
+    bool is_comment =
+        first == 0 && (c == 'c' || c == '*' ||
+                       (c == 'd' && reader->reading->source->options.has_d_lines_as_comments));
     bool is_mark = first == MARK_INDEX && !memchr(reader->line, '\t', MARK_INDEX);
-    if ((c != '!' || is_mark) && (first > 0 || (c != 'c' && c != '*')))
+    if ((c != '!' || is_mark) && !is_comment)
         read_fixed_statement(reader);
     else if (is_origin(reader, first))
         read_fixed_directive(reader, first);

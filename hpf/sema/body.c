@@ -28,6 +28,16 @@ static void initialize(struct scope *scope, struct symbol *symbol, GPtrArray *ou
     g_ptr_array_add(out, stmt_assign(arena, symbol->span, variable, defaults));
 }
 
+static void set_to_zero(const struct scope *scope, struct symbol *local, GPtrArray *out)
+{
+    struct arena *arena = scope->arena;
+
+    if (!(local->attributes & (ATTR_ALLOCATABLE | ATTR_POINTER | ATTR_TEMPORARY)) &&
+        (types_is_numeric(local->type) || local->type.base == TYPE_LOGICAL))
+        g_ptr_array_add(out, stmt_assign(arena, local->span, expr_variable(arena, local),
+                                         expr_zero(arena, local->type)));
+}
+
 /* What happens on entry to the variables that a call makes anew. */
 static void initialize_interface(struct scope *scope, const struct procedure *procedure,
                                  GPtrArray *out)
@@ -54,8 +64,11 @@ static struct stmt *enclose(struct scope *scope, const struct procedure *procedu
     inner->locals = scope->locals;
     if (procedure)
         initialize_interface(scope, procedure, inner->body);
-    FOR_EACH (struct symbol, local, scope->locals)
+    FOR_EACH (struct symbol, local, scope->locals) {
         initialize(scope, local, inner->body);
+        if (scope->source->options.zeroes_locals)
+            set_to_zero(scope, local, inner->body);
+    }
     g_ptr_array_extend(inner->body, stmts, NULL, NULL);
     outer->locals = scope->bounds;
     outer->body = scope->captures;

@@ -61,6 +61,28 @@ static bool boz_bits(struct scope *scope, const struct syn *syn, guint64 *value)
                        syn->code);
 }
 
+static const struct expr *escaped_string(const struct scope *scope, const struct syn *syn)
+{
+    static const char letters[] = "abfnrtv\\0", meanings[] = "\a\b\f\n\r\t\v\\";
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (const char *c = syn->text; c < syn->text + syn->length; c++) {
+        const char *letter = *c == '\\' && c[1] ? strchr(letters, c[1]) : NULL;
+
+        if (letter) {
+            g_string_append_c(text, meanings[letter - letters]);
+            c++;
+        } else if (*c == '\\' && c[1] == 'x' && g_ascii_isxdigit(c[2]) && g_ascii_isxdigit(c[3])) {
+            g_string_append_c(text,
+                              (char)(g_ascii_xdigit_value(c[2]) << 4 | g_ascii_xdigit_value(c[3])));
+            c += 3;
+        } else {
+            g_string_append_c(text, *c);
+        }
+    }
+    return expr_string(scope->arena, text->str, text->len);
+}
+
 const struct expr *literal_value(struct scope *scope, const struct syn *syn)
 {
     struct type type =
@@ -80,6 +102,8 @@ const struct expr *literal_value(struct scope *scope, const struct syn *syn)
         return NULL;
     if (syn->kind == SYN_LOGICAL)
         return expr_convert(scope->arena, type, expr_logical(scope->arena, syn->code));
+    if (syn->kind == SYN_STRING && scope->source->options.has_escapes)
+        return escaped_string(scope, syn);
     return expr_string(scope->arena, syn->text, syn->length);
 }
 

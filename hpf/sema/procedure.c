@@ -130,7 +130,7 @@ static bool build_interface(struct entity *entity)
 
     procedure->has_explicit_interface = true;
     procedure->is_bind_c = bind != NULL;
-    procedure->is_recursive = syn_find_attribute(prefixes, SYN_RECURSIVE) != NULL;
+    procedure->is_recursive = scope_is_recursive(inner);
     procedure->is_elemental = syn_find_attribute(prefixes, SYN_ELEMENTAL) != NULL;
     procedure->is_pure = syn_find_attribute(prefixes, SYN_PURE) ||
                          (procedure->is_elemental && !syn_find_attribute(prefixes, SYN_IMPURE));

@@ -62,6 +62,21 @@ bool scope_is_procedure(const struct scope *scope)
     return scope->stmt->kind == S_SUBROUTINE || scope->stmt->kind == S_FUNCTION;
 }
 
+bool scope_is_recursive(const struct scope *scope)
+{
+    return scope->source->options.is_all_recursive ||
+           syn_find_attribute(scope->unit->stmt->attributes, SYN_RECURSIVE);
+}
+
+bool scope_saves_all(const struct scope *scope)
+{
+    const GPtrArray *prefixes = scope->unit->stmt->attributes;
+
+    return scope->saves_all || (scope->source->options.saves_all && !scope_is_recursive(scope) &&
+                                !syn_find_attribute(prefixes, SYN_PURE) &&
+                                !syn_find_attribute(prefixes, SYN_ELEMENTAL));
+}
+
 bool scope_is_within(const struct scope *scope, const struct scope *outer)
 {
     return scope && (scope == outer || scope_is_within(scope->host, outer));

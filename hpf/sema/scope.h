@@ -144,6 +144,9 @@ struct scope *scope_new(struct scope *host, enum scope_kind kind, const struct s
 /* Whether the scope or a host is broken. */
 bool scope_is_broken(const struct scope *scope);
 bool scope_is_procedure(const struct scope *scope);
+bool scope_is_recursive(const struct scope *scope);
+/* Whether a SAVE without a list, or an option, covers its variables. */
+bool scope_saves_all(const struct scope *scope);
 
 /* Whether "scope" is "outer" or lies inside it. */
 bool scope_is_within(const struct scope *scope, const struct scope *outer);

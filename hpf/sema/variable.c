@@ -323,8 +323,8 @@ static bool is_saved_with_all(const struct entity *entity, const struct symbol *
 {
     const struct expr *length = symbol->type.length;
 
-    return entity->scope->saves_all && symbol->storage == STORAGE_LOCAL && !entity->is_result &&
-           !entity->is_absent && (!length || length->kind == EXPR_INTEGER) &&
+    return scope_saves_all(entity->scope) && symbol->storage == STORAGE_LOCAL &&
+           !entity->is_result && !entity->is_absent && (!length || length->kind == EXPR_INTEGER) &&
            (symbol->shape == SHAPE_DEFERRED || variable_element_count(symbol) >= 0);
 }
 

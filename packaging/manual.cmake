@@ -1,0 +1,11 @@
+# Write hpfc.1 in the current folder, with the options as `hpfc --help` lists them.
+execute_process(COMMAND ${HPFC} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+string(FIND "${help}" "\n\n" start)
+string(SUBSTRING "${help}" ${start} -1 OPTIONS)
+string(REPLACE "-" "\\-" OPTIONS "${OPTIONS}")
+string(REGEX REPLACE "\n  ([^ \n]+( [A-Z][^ \n]*)?) +" "\n.TP\n.B \\1\n" OPTIONS "${OPTIONS}")
+string(REGEX REPLACE "\n([A-Z][a-z]+:)" "\n.PP\n\\1" OPTIONS "${OPTIONS}")
+string(REGEX REPLACE "\n\n+" "\n" OPTIONS "${OPTIONS}")
+string(STRIP "${OPTIONS}" OPTIONS)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/hpfc.1.in hpfc.1 @ONLY)
+file(TOUCH hpfc.1)

@@ -1,0 +1,11 @@
+# Where clang is installed, the tests that need nested functions also run with it as the C compiler.
+find_program(CLANG clang)
+if(CLANG)
+  foreach(file fortran/internal.f90 fortran/ownership.f90)
+    add_test(NAME clang/${file}
+      COMMAND ${CMAKE_SOURCE_DIR}/tests/run ${hpfc} ${CMAKE_SOURCE_DIR}/tests/${file})
+    set_tests_properties(clang/${file} PROPERTIES
+      ENVIRONMENT "MPICH_CC=${CLANG};OMPI_CC=${CLANG};HYDRA_IFACE=lo;UCX_TLS=self,sm"
+      TIMEOUT 300)
+  endforeach()
+endif()
