@@ -8,6 +8,7 @@
 #include "comm/slice.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
+#include "sets/members.h"
 
 enum { MAX_INSPECTORS = 8 };
 
@@ -45,16 +46,21 @@ static bool is_set_within(const struct nest *nest, const struct symbol *symbol,
 }
 
 /* Whether "expr" has the same value before "test", and can be computed whatever its outcome. */
-static bool can_precede(const struct nest *nest, const struct expr *expr, const struct stmt *test)
+static bool can_precede(const struct irregular *irregular, const struct expr *expr,
+                        const struct stmt *test)
 {
+    const struct aligned *aligned = g_hash_table_lookup(irregular->aligned_of, expr);
+    const bool is_at_hand =
+        aligned && !aligned->is_written && aligned->array->rank == irregular->rank;
+
     if (expr->kind == EXPR_VARIABLE)
         return !(expr->symbol->attributes & ~ATTR_TEMPORARY & ~ATTR_INTENT_IN) &&
-               !is_set_within(nest, expr->symbol, test);
-    if (expr->kind != EXPR_INTEGER && expr->kind != EXPR_CONVERT &&
+               !is_set_within(irregular->nest, expr->symbol, test);
+    if (expr->kind != EXPR_INTEGER && expr->kind != EXPR_CONVERT && !is_at_hand &&
         (expr->kind != EXPR_OPERATOR || expr->op == OP_DIVIDE || expr->op == OP_POWER))
         return false;
-    for (int a = 0; a < expr->n_args; a++)
-        if (!can_precede(nest, expr->args[a], test))
+    for (int a = is_at_hand; a < expr->n_args; a++)
+        if (!can_precede(irregular, expr->args[a], test))
             return false;
     return true;
 }
@@ -62,27 +68,67 @@ static bool can_precede(const struct nest *nest, const struct expr *expr, const 
 /* A test of reals, such as a cut-off, changes more often than the subscripts under it. Marking what
  * it may let through keeps the schedule for longer.
  */
-static void leave_real_tests(const struct nest *nest, struct access *where)
+static void leave_real_tests(const struct irregular *irregular, struct access *where)
 {
     while (where->scope->kind == SCOPE_BRANCH &&
            expr_contains(where->scope->stmt->exprs[0], is_real)) {
         for (int a = 1; a < where->ref->n_args; a++)
-            if (!can_precede(nest, where->ref->args[a], where->scope->stmt))
+            if (!can_precede(irregular, where->ref->args[a], where->scope->stmt))
                 return;
         where->scope = where->scope->parent;
     }
 }
 
 /* The statement of "scope" that holds "access". */
-static struct stmt *stmt_around(const struct scope *scope, const struct access *access)
+static const struct item *item_around(const struct scope *scope, const struct access *access)
 {
     FOR_EACH (const struct item, item, scope->items)
         if (access->index < item->end_access)
-            return item->stmt;
+            return item;
     g_assert_not_reached();
 }
 
 /* ---- Levels ---- */
+
+/* Whether "known" names the same element, and has been passed whenever "access" happens. */
+static bool dominates(const struct nest *nest, const struct access *known,
+                      const struct access *access)
+{
+    if (!expr_equal(known->ref, access->ref) || known->scope->kind == SCOPE_JUMPS ||
+        !scope_contains(known->scope, access->scope))
+        return false;
+
+    const guint end = known->scope == access->scope ? access->index
+                                                    : item_around(known->scope, access)->end_access;
+
+    for (guint a = known->index; a < end; a++) {
+        const struct access *between = nest->accesses->pdata[a];
+
+        for (int s = 1; between->is_write && s < access->ref->n_args; s++)
+            if (expr_mentions(access->ref->args[s], between->symbol))
+                return false;
+    }
+    return true;
+}
+
+static struct target *target_for(const struct planner *p, const struct access *access,
+                                 struct indirect *indirect)
+{
+    FOR_EACH (struct target, known, p->targets) {
+        if (!dominates(p->irregular->nest, &known->where, access))
+            continue;
+        known->where.is_write = known->where.is_write || access->is_write;
+        return known;
+    }
+
+    struct target *target = ARENA_NEW(p->arena, struct target, 1);
+
+    *target = (struct target){*access, indirect, slice_new(p->irregular, p->model), -1};
+    leave_real_tests(p->irregular, &target->where);
+    slice_add(target->slice, &target->where);
+    g_ptr_array_add(p->targets, target);
+    return target;
+}
 
 static void find_targets(const struct planner *p)
 {
@@ -92,14 +138,10 @@ static void find_targets(const struct planner *p)
         if (!indirect || indirect->treatment >= TREAT_STORE)
             continue;
 
-        struct target *target = ARENA_NEW(p->arena, struct target, 1);
+        struct target *target = target_for(p, access, indirect);
 
-        *target = (struct target){*access, indirect, slice_new(p->irregular, p->model), -1};
-        leave_real_tests(p->irregular->nest, &target->where);
-        slice_add(target->slice, &target->where);
         if (target->slice->is_impossible || g_hash_table_contains(target->slice->reads, access))
             indirect->is_whole = true;
-        g_ptr_array_add(p->targets, target);
         g_hash_table_insert(p->target_of, access, target);
     }
 }
@@ -122,37 +164,56 @@ static int level_of(const struct planner *p, struct target *target)
     return target->level;
 }
 
-static void add_mark(GPtrArray *marks, struct access *access)
+static struct inspector *inspector_new(const struct planner *p, const struct slice *slice)
 {
-    FOR_EACH (const struct access, known, marks)
-        if (expr_equal(known->ref, access->ref) && known->is_write >= access->is_write)
-            return;
-    g_ptr_array_add(marks, access);
+    struct inspector *inspector = ARENA_NEW(p->arena, struct inspector, 1);
+
+    *inspector = (struct inspector){slice->stmts, arena_table(p->arena, NULL, NULL), slice->reads};
+    return inspector;
+}
+
+static void add_mark(const struct planner *p, struct inspector *inspector, struct slice *slice,
+                     struct access *access)
+{
+    struct stmt *stmt = item_around(access->scope, access)->stmt;
+
+    if (!g_hash_table_contains(inspector->marks, stmt))
+        g_hash_table_insert(inspector->marks, stmt, arena_list(p->arena));
+    g_ptr_array_add(g_hash_table_lookup(inspector->marks, stmt), access);
+    slice_add(slice, access);
 }
 
 /* Return the slice that the inspector is. */
 static const struct slice *add_inspector(const struct planner *p, int level)
 {
-    struct inspector *inspector = ARENA_NEW(p->arena, struct inspector, 1);
     struct slice *slice = slice_new(p->irregular, p->model);
+    struct inspector *inspector = inspector_new(p, slice);
     GPtrArray *inspectors = p->irregular->inspection->inspectors;
 
-    *inspector = (struct inspector){slice->stmts, arena_table(p->arena, NULL, NULL)};
     FOR_EACH (struct target, target, p->targets) {
         if (target->indirect->is_whole || target->level != level)
             continue;
-
-        struct stmt *stmt = stmt_around(target->where.scope, &target->where);
-
-        if (!g_hash_table_contains(inspector->marks, stmt))
-            g_hash_table_insert(inspector->marks, stmt, arena_list(p->arena));
-        add_mark(g_hash_table_lookup(inspector->marks, stmt), &target->where);
-        slice_add(slice, &target->where);
+        add_mark(p, inspector, slice, &target->where);
         target->indirect->inspectors |= UINT64_C(1) << inspectors->len;
     }
     if (g_hash_table_size(inspector->marks) > 0)
         g_ptr_array_add(inspectors, inspector);
     return slice;
+}
+
+/* The scout runs ahead of the executor, so it keeps to accesses whose subscripts are at hand. */
+static void add_scout(const struct planner *p)
+{
+    struct slice *slice = slice_new(p->irregular, p->model);
+    struct inspector *scout = inspector_new(p, slice);
+    struct alignment alignment;
+
+    FOR_EACH (struct target, target, p->irregular->inner->depth == 1 ? p->targets : NULL)
+        if (!target->indirect->is_whole && target->level == 0 &&
+            !irregular_align(p->irregular, &target->where, &alignment))
+            add_mark(p, scout, slice, &target->where);
+    if (g_hash_table_size(scout->marks) > 0)
+        p->irregular->inspection->scout = scout;
 }
 
 /* ---- Inputs ---- */
@@ -181,6 +242,19 @@ static bool can_be_compared(const struct expr *designator)
            symbol->shape != SHAPE_ASSUMED_SIZE && !has_indirections(symbol->type);
 }
 
+static struct index_array *index_array_of(const struct planner *p, struct symbol *array)
+{
+    FOR_EACH (struct index_array, known, p->irregular->inspection->index_arrays)
+        if (known->array == array)
+            return known;
+
+    struct index_array *index_array = ARENA_NEW(p->arena, struct index_array, 1);
+
+    index_array->array = array;
+    g_ptr_array_add(p->irregular->inspection->index_arrays, index_array);
+    return index_array;
+}
+
 static void note_variable(const struct planner *p, const struct access *read)
 {
     struct inspection *inspection = p->irregular->inspection;
@@ -188,8 +262,7 @@ static void note_variable(const struct planner *p, const struct access *read)
     const struct affine_space space = nest_space(p->irregular->nest, read->scope);
 
     if (read->variable->role == ROLE_MAPPED) {
-        if (!g_ptr_array_find(inspection->index_arrays, read->symbol, NULL))
-            g_ptr_array_add(inspection->index_arrays, read->symbol);
+        index_array_of(p, read->symbol)->members |= members_of(read);
     } else if (read->variable->is_written) {
         return;
     } else if (!can_be_compared(whole)) {
@@ -241,14 +314,16 @@ void inspect_plan(struct irregular *irregular)
                         arena_table(arena, NULL, NULL)};
 
     irregular->inspection = ARENA_NEW(arena, struct inspection, 1);
-    *irregular->inspection =
-        (struct inspection){arena_list(arena), arena_list(arena), arena_list(arena), false};
+    *irregular->inspection = (struct inspection){.inspectors = arena_list(arena),
+                                                 .index_arrays = arena_list(arena),
+                                                 .inputs = arena_list(arena)};
     find_targets(&p);
     FOR_EACH (struct target, target, p.targets)
         if (!target->indirect->is_whole && level_of(&p, target) >= MAX_INSPECTORS)
             target->indirect->is_whole = true;
     for (int level = 0; level < MAX_INSPECTORS; level++)
         note_inputs(&p, add_inspector(&p, level));
+    add_scout(&p);
     FOR_EACH (const struct target, target, p.targets)
         if (!target->indirect->is_whole)
             expr_walk(target->where.ref, note_inquiry_or_call, &p);
@@ -276,8 +351,8 @@ void inspect_dump(FILE *out, const struct irregular *irregular)
     if (inspection->inspectors->len == 0)
         return;
     fputs("  the schedule depends on", out);
-    FOR_EACH (const struct symbol, array, inspection->index_arrays)
-        fprintf(out, " %s", array->name);
+    FOR_EACH (const struct index_array, index, inspection->index_arrays)
+        fprintf(out, " %s%s", index->members == ALL_MEMBERS ? "" : "part of ", index->array->name);
     FOR_EACH (const struct expr, input, inspection->inputs)
         if (expr_base(input))
             fprintf(out, " %s", expr_base(input)->name);

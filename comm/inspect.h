@@ -10,11 +10,19 @@
 struct inspector {
     GHashTable *stmts; /* the set of those */
     GHashTable *marks; /* struct stmt -> the accesses to mark just before it */
+    GHashTable *reads; /* the set of the accesses that it makes */
+};
+
+/* A mapped array that inspectors read. */
+struct index_array {
+    struct symbol *array;
+    uint64_t members;
 };
 
 struct inspection {
     GPtrArray *inspectors;   /* in order: each may read what earlier ones have marked */
-    GPtrArray *index_arrays; /* struct symbol: the mapped arrays that they read */
+    struct inspector *scout; /* marks the accesses that are worth prefetching, or NULL */
+    GPtrArray *index_arrays; /* struct index_array */
     GPtrArray *inputs;       /* struct expr: the replicated variables and the inquiries */
     bool has_hidden_inputs;
 };

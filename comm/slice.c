@@ -28,6 +28,20 @@ static const struct access *own_access(const struct slice *slice, const struct s
     return access && access->stmt == stmt ? access : NULL;
 }
 
+bool slice_can_copy(const struct irregular *irregular, const struct variable *variable)
+{
+    const struct access *first = variable->accesses->pdata[0];
+
+    if (variable->role != ROLE_MAPPED || !variable->is_written || variable->is_opaque ||
+        variable->symbol->type.base >= TYPE_CHARACTER || first->scope != irregular->inner ||
+        variable->symbol->rank != irregular->rank || irregular->inner->depth != irregular->rank)
+        return false;
+    FOR_EACH (const struct access, access, variable->accesses)
+        if (!expr_equal(access->ref, first->ref) || access->scope == irregular->nest->root)
+            return false;
+    return g_hash_table_contains(irregular->aligned_of, first->ref);
+}
+
 static void keep_stmt(struct slice *slice, struct stmt *stmt, const struct scope *scope);
 
 static void keep_read(struct slice *slice, const struct access *read)
@@ -36,13 +50,12 @@ static void keep_read(struct slice *slice, const struct access *read)
 
     if (!g_hash_table_add(slice->reads, (void *)read))
         return;
-    if (variable->role == ROLE_MAPPED)
-        slice->is_impossible =
-            slice->is_impossible || irregular_may_see_write(slice->irregular, read);
-    else
-        FOR_EACH (const struct access, write, variable->is_written ? variable->accesses : NULL)
-            if (write->is_write)
-                keep_stmt(slice, write->stmt, write->scope);
+    if (!variable->is_written ||
+        (variable->role == ROLE_MAPPED && !irregular_may_see_write(slice->irregular, read)))
+        return;
+    FOR_EACH (const struct access, write, variable->accesses)
+        if (write->is_write)
+            keep_stmt(slice, write->stmt, write->scope);
 }
 
 static void keep_jumps(struct slice *slice, const struct scope *scope)
@@ -73,6 +86,8 @@ static void keep_stmt(struct slice *slice, struct stmt *stmt, const struct scope
     keep_scope(slice, scope);
     for (guint n = 0; (access = own_access(slice, stmt, n)); n++) {
         if (!access->is_write)
+            keep_read(slice, access);
+        else if (slice_can_copy(slice->irregular, access->variable))
             keep_read(slice, access);
         else if (access->variable->role != ROLE_PRIVATE && access->variable->role != ROLE_INDEX)
             slice->is_impossible = true;

@@ -24,6 +24,7 @@ struct aligned {
 struct indirect {
     struct variable *variable;
     enum treatment treatment;
+    struct type number;  /* TREAT_ACCUMULATE: of the elements, or of the members that are written */
     bool is_whole;       /* no inspector can tell which elements are used */
     uint64_t inspectors; /* else bit k if inspector k, from 0, marks some */
 };

@@ -3,6 +3,7 @@
 
 #include "cp/unit.h"
 #include "hpf/ir/walk.h"
+#include "sets/members.h"
 #include "sets/reduction.h"
 
 /* The bounds of the outer loop are computed before the nest starts. */
@@ -42,14 +43,18 @@ static void add_aligned(const struct irregular *irregular, const struct access *
     g_hash_table_insert(irregular->aligned_of, (void *)access->ref, found);
 }
 
+static bool touch_other_parts(const struct access *a, const struct access *b)
+{
+    const int64_t of_a = access_component(a), of_b = access_component(b);
+
+    return (of_a >= 0 && of_b >= 0 && of_a != of_b) || !(members_of(a) & members_of(b));
+}
+
 /* Other points write other elements, so only the loops that one point runs can carry a value. */
 bool irregular_may_see_write(const struct irregular *irregular, const struct access *read)
 {
     FOR_EACH (const struct access, write, read->variable->accesses) {
-        const int64_t component = access_component(write);
-
-        if (!write->is_write ||
-            (component >= 0 && access_component(read) >= 0 && component != access_component(read)))
+        if (!write->is_write || touch_other_parts(write, read))
             continue;
         if (write->index < read->index)
             return true;
@@ -139,7 +144,8 @@ static bool may_meet(const struct irregular *irregular, const struct access *a,
 
 static gboolean is_like(const struct access *a, const struct access *b)
 {
-    return a->scope == b->scope && a->is_write == b->is_write && expr_equal(a->ref, b->ref);
+    return a->scope == b->scope && a->is_write == b->is_write && expr_equal(a->ref, b->ref) &&
+           members_of(a) == members_of(b);
 }
 
 static bool has_dependence(const struct irregular *irregular, const struct variable *variable)
@@ -152,7 +158,8 @@ static bool has_dependence(const struct irregular *irregular, const struct varia
             g_ptr_array_add(distinct, access);
     FOR_EACH (const struct access, a, distinct)
         FOR_EACH (const struct access, b, distinct)
-            if ((a->is_write || b->is_write) && may_meet(irregular, a, b))
+            if ((a->is_write || b->is_write) && !touch_other_parts(a, b) &&
+                may_meet(irregular, a, b))
                 return true;
     return false;
 }
@@ -202,7 +209,8 @@ static bool choose_treatment(const struct irregular *irregular, struct indirect 
     }
     if (!variable->is_written)
         indirect->treatment = TREAT_GATHER;
-    else if (reduction_recognise(variable))
+    else if (!has_place &&
+             (reduction_recognise(variable) || members_accumulate(variable, &indirect->number)))
         indirect->treatment = TREAT_ACCUMULATE;
     else if (is_declared_reduction(irregular->nest, variable->symbol))
         return nest_refuse(irregular->nest, "the updates of '%s' are not those of one reduction",
@@ -239,7 +247,7 @@ static bool treat_array(const struct irregular *irregular, struct variable *vari
 
     struct indirect *indirect = ARENA_NEW(irregular->nest->sets->arena, struct indirect, 1);
 
-    indirect->variable = variable;
+    *indirect = (struct indirect){.variable = variable, .number = variable->symbol->type};
     g_ptr_array_add(irregular->indirects, indirect);
     return choose_treatment(irregular, indirect, may_align);
 }

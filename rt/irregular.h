@@ -26,11 +26,18 @@ enum rt_treatment {
     RT_STORE_IN_ORDER /* the same by any iterations, of which the last wins */
 };
 
+struct rt_member_bytes {
+    int64_t offset, size;
+};
+
 struct rt_indirect {
     enum rt_treatment treatment;
     struct rt_array *array;
     uint64_t inspectors;             /* bit k - 1 if inspector k marks it; none for all of it */
     struct rt_reduction combination; /* RT_ACCUMULATE: without "data" and "count" */
+    /* RT_ACCUMULATE into structures: the members that hold the numbers. The rest may be read. */
+    int n_members;
+    const struct rt_member_bytes *members;
 };
 
 /* Replicated data that the inspectors read. "data" may be NULL. */
@@ -40,12 +47,24 @@ struct rt_input {
     bool is_array;
 };
 
+/* A mapped array that the inspectors read. Bit m of "members" stands for the m-th component of a
+ * structure, and the last bit also for all later ones.
+ */
+struct rt_index_array {
+    struct rt_array *array;
+    uint64_t members;
+};
+
+/* Collective. Between these, only the members that have been named change. "array" may be NULL. */
+void rt_array_begin_changing(struct rt_array *array, uint64_t members);
+void rt_array_end_changing(struct rt_array *array);
+
 struct rt_irregular {
     struct rt_site **site; /* a static variable that starts as NULL */
     /* Without an anchor array, its one axis is shared out evenly. */
     const struct rt_group *group;
     bool has_hidden_inputs; /* so that every run must be inspected */
-    bool reuses;            /* the program says that the inputs have not changed */
+    int64_t step;           /* along the one axis of the grid, if the loop has a scout; else 0 */
     /* 1 or -1 for a serial loop along the grid's one axis. The tiles take turns, and pass "carried"
      * on. Without an anchor, every rank runs all iterations and drops the stores that are remote.
      */
@@ -55,7 +74,7 @@ struct rt_irregular {
     const struct rt_value *carried;
     const struct rt_indirect *indirects;
     const struct rt_input *inputs;
-    struct rt_array *const *index_arrays; /* the mapped arrays that the inspectors read */
+    const struct rt_index_array *index_arrays;
 };
 
 /* How a stint finds the elements of an indirect array. The OFFSET of an element is
@@ -65,6 +84,7 @@ struct rt_reach {
     struct rt_view view;
     int64_t first;
     uint64_t n_positions;
+    size_t element_size;
     int64_t own_first; /* this many elements from this offset on are local, if not others too */
     uint64_t n_own;
 
@@ -75,8 +95,10 @@ struct rt_reach {
     struct rt_log *log;
 };
 
-/* The versions of a loop's code. Inspector k is version k, from 1. */
-enum { RT_PLAIN_EXECUTOR = 0, RT_PACKED_EXECUTOR = -1 };
+/* The versions of a loop's code. Inspector k is version k, from 1. The SCOUT is a slice that
+ * prefetches what the executor is about to use.
+ */
+enum { RT_PLAIN_EXECUTOR = 0, RT_PACKED_EXECUTOR = -1, RT_SCOUT = -2 };
 
 struct rt_stint {
     int version;
@@ -130,6 +152,14 @@ static inline void *rt_locate(struct rt_reach reach, int64_t offset, size_t size
                        (int64_t)size;
     }
     return (char *)reach.view.base + offset * (int64_t)size;
+}
+
+/* As rt_mark_read, but only to prefetch. */
+static inline void *rt_scout(struct rt_reach reach, int64_t offset, size_t size)
+{
+    (void)size;
+    __builtin_prefetch(rt_locate(reach, offset, reach.element_size));
+    return reach.strays;
 }
 
 /* Stores that have not been sorted by owner yet. */

@@ -132,6 +132,11 @@ bool rt_reduce_counts_repeats(enum rt_reduce_op op)
     return operations[op].counts_repeats;
 }
 
+size_t rt_reduce_number_size(const struct rt_reduction *reduction)
+{
+    return type_of(reduction)->size;
+}
+
 void rt_reduce_clear(const struct rt_reduction *reduction)
 {
     type_of(reduction)->fill(reduction->data, reduction->count, operations[reduction->op].identity);

@@ -6,6 +6,7 @@
 #define RT_REDUCE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum rt_reduce_op {
@@ -39,6 +40,7 @@ void rt_reduce_end(const struct rt_reduction *reductions, int n);
 
 /* Whether the result changes if a value takes part twice. Only then can the data be cleared. */
 bool rt_reduce_counts_repeats(enum rt_reduce_op op);
+size_t rt_reduce_number_size(const struct rt_reduction *reduction);
 void rt_reduce_clear(const struct rt_reduction *reduction);
 /* Combine each element of the data with the same one of "values". */
 void rt_reduce_into(const struct rt_reduction *reduction, const void *values);

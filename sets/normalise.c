@@ -158,11 +158,29 @@ static struct stmt *split_cases(struct normaliser *n, struct stmt *stmt, GPtrArr
 
 /* ---- Running extremes ---- */
 
-static struct stmt *as_extreme(struct arena *arena, struct stmt *test)
+/* Whether only one iteration is likely to use the element. */
+static bool is_own_element(const struct normaliser *n, const struct expr *target)
 {
+    bool is_own = expr_base(target)->mapping;
+
+    while (is_own && target->n_args > 0 && target->args[0]->kind != EXPR_VARIABLE)
+        target = target->args[0];
+    for (int a = 1; is_own && a < target->n_args; a++) {
+        isl_pw_aff *subscript = affine_value(&n->space, target->args[a]);
+
+        is_own = subscript != NULL;
+        isl_pw_aff_free(subscript);
+    }
+    return is_own;
+}
+
+static struct stmt *as_extreme(const struct normaliser *n, struct stmt *test)
+{
+    struct arena *arena = n->arena;
     struct extreme_test match;
 
-    if (test->body->len != 1 || !selection_match_extreme(test, &match))
+    if (test->body->len != 1 || !selection_match_extreme(test, &match) ||
+        is_own_element(n, match.update->exprs[0]))
         return test;
 
     const struct expr *target = match.update->exprs[0];
@@ -302,7 +320,7 @@ static void normalise_stmt(struct normaliser *n, struct stmt *stmt, GPtrArray *r
         g_hash_table_add(n->nest->varying, local);
     }
     if (stmt->kind == STMT_IF)
-        stmt = as_extreme(n->arena, stmt);
+        stmt = as_extreme(n, stmt);
     if (is_loop)
         n->iterators[n->space.n_dims++] = stmt->exprs[0]->symbol;
     if (stmt->body)

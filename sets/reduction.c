@@ -49,6 +49,14 @@ static bool accumulates(const struct expr *value, const struct expr *target, enu
     return false;
 }
 
+enum reduction_op reduction_of_update(const struct stmt *stmt)
+{
+    const struct family *family = stmt->kind == STMT_ASSIGN ? family_of(stmt->exprs[1]) : NULL;
+
+    return family && accumulates(stmt->exprs[1], stmt->exprs[0], family->op) ? family->op
+                                                                             : REDUCE_UNSTATED;
+}
+
 bool reduction_recognise(struct variable *variable)
 {
     const GPtrArray *accesses = variable->accesses;
@@ -68,13 +76,11 @@ bool reduction_recognise(struct variable *variable)
         if (read->is_write || !write->is_write || read->stmt != write->stmt)
             return false;
 
-        const struct expr *value = write->stmt->exprs[1];
-        const struct family *family = family_of(value);
+        const enum reduction_op op = reduction_of_update(write->stmt);
 
-        if (!family || (a > 0 && family->op != variable->op) ||
-            !accumulates(value, write->ref, family->op))
+        if (op == REDUCE_UNSTATED || (a > 0 && op != variable->op))
             return false;
-        variable->op = family->op;
+        variable->op = op;
     }
     return true;
 }

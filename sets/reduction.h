@@ -4,6 +4,8 @@
 
 #include "sets/variable.h"
 
+/* The family of "op" if the statement is "v = v op e", else REDUCE_UNSTATED. */
+enum reduction_op reduction_of_update(const struct stmt *stmt);
 /* Whether every access to "variable" is in a statement "v = v op e" with one family of operators,
  * which is then its "op".
  */

@@ -149,8 +149,7 @@ bool selection_match_extreme(const struct stmt *test, struct extreme_test *match
                          : expr_equal(condition->args[0], update->exprs[1]) ? 0
                                                                             : 1;
 
-        if (side < 0 || expr_base(update->exprs[0])->mapping ||
-            !expr_equal(condition->args[side], update->exprs[1]) ||
+        if (side < 0 || !expr_equal(condition->args[side], update->exprs[1]) ||
             !expr_equal(condition->args[1 - side], update->exprs[0]))
             continue;
         *match =

@@ -4,6 +4,7 @@
 #include "codegen/kernel/describe.h"
 #include "codegen/kernel/results.h"
 #include "hpf/ir/build.h"
+#include "sets/members.h"
 #include "sets/selection.h"
 
 struct describer {
@@ -110,6 +111,31 @@ static const struct c_expr *describe_iterations(const struct describer *d)
 
 /* ---- The rest ---- */
 
+static const struct c_expr *describe_members(const struct describer *d,
+                                             const struct variable *variable)
+{
+    struct c_expr *members = c_braces(d->arena, "const struct rt_member_bytes[]");
+    struct symbol *model = symbol_new(d->emitter->program, "model", variable->symbol->type);
+    const struct expr *whole = expr_variable(d->arena, model);
+    const uint64_t written = members_written(variable);
+    const struct c_expr *start =
+        c_cast("char *", c_address(c_declare(d->block, emit_type(d->emitter, model->type),
+                                             emit_name(d->emitter, model), NULL)));
+
+    FOR_EACH (struct symbol, component, model->type.derived->components) {
+        const struct expr *member = expr_component(d->arena, whole, component);
+
+        if (written & members_bit(component_index))
+            c_item(members,
+                   c_list(d->arena, NULL,
+                          C_LIST(c_subtract(c_cast("char *",
+                                                   emit_data(d->emitter, d->block, member, NULL)),
+                                            start),
+                                 results_bytes_of(d->emitter, d->block, member))));
+    }
+    return members;
+}
+
 static const struct c_expr *describe_indirect(const struct describer *d,
                                               const struct indirect *indirect)
 {
@@ -124,8 +150,12 @@ static const struct c_expr *describe_indirect(const struct describer *d,
     c_item(fields, c_name(d->arena, treatments[indirect->treatment]));
     c_item(fields, emit_mapped(d->emitter, indirect->variable->symbol));
     c_item(fields, c_int(d->arena, (int64_t)indirect->inspectors));
-    if (indirect->treatment == TREAT_ACCUMULATE)
-        c_item(fields, results_describe_reduction(indirect->variable, zero, zero));
+    if (indirect->treatment != TREAT_ACCUMULATE)
+        return fields;
+    c_item(fields,
+           results_describe_reduction(indirect->variable->op, indirect->number, zero, zero));
+    if (indirect->variable->symbol->type.derived)
+        describe_table(fields, "members", describe_members(d, indirect->variable));
     return fields;
 }
 
@@ -165,7 +195,7 @@ static const struct c_expr *describe_loop(const struct describer *d)
     struct c_expr *fields = c_braces(d->arena, NULL);
     struct c_expr *indirects = c_braces(d->arena, "const struct rt_indirect[]");
     struct c_expr *inputs = c_braces(d->arena, "const struct rt_input[]");
-    struct c_expr *index_arrays = c_braces(d->arena, "struct rt_array *const[]");
+    struct c_expr *index_arrays = c_braces(d->arena, "const struct rt_index_array[]");
 
     c_field(
         fields, "site",
@@ -173,6 +203,8 @@ static const struct c_expr *describe_loop(const struct describer *d)
     c_field(fields, "group", c_address(describe_iterations(d)));
     if (d->irregular->nest->is_serial)
         describe_turns(d, fields);
+    if (inspection->scout)
+        c_field(fields, "step", c_int(d->arena, d->irregular->inner->stmt->exprs[3]->integer));
     if (inspection->has_hidden_inputs)
         c_field(fields, "has_hidden_inputs", c_name(d->arena, "true"));
     FOR_EACH (const struct indirect, indirect, d->irregular->indirects)
@@ -180,8 +212,10 @@ static const struct c_expr *describe_loop(const struct describer *d)
     FOR_EACH (const struct expr, input, inspection->inputs)
         if (input->kind != EXPR_INTEGER)
             c_item(inputs, describe_input(d, input));
-    FOR_EACH (const struct symbol, array, inspection->index_arrays)
-        c_item(index_arrays, emit_mapped(d->emitter, array));
+    FOR_EACH (const struct index_array, index, inspection->index_arrays)
+        c_item(index_arrays, c_list(d->arena, NULL,
+                                    C_LIST(emit_mapped(d->emitter, index->array),
+                                           c_int(d->arena, (int64_t)index->members))));
     describe_table(fields, "indirects", indirects);
     describe_table(fields, "inputs", inputs);
     describe_table(fields, "index_arrays", index_arrays);
@@ -219,6 +253,9 @@ void irregular_emit(struct emitter *emitter, struct c_block *block,
     if (may_pack(irregular))
         stint_emit(emitter, c_scope(c_case(cases, c_name(arena, "RT_PACKED_EXECUTOR"))), irregular,
                    d.limits, stint, NULL, true);
+    if (irregular->inspection->scout)
+        stint_emit(emitter, c_scope(c_case(cases, c_name(arena, "RT_SCOUT"))), irregular, d.limits,
+                   stint, irregular->inspection->scout, true);
     FOR_EACH (const struct inspector, inspector, irregular->inspection->inspectors)
         stint_emit(emitter, c_scope(c_case(cases, c_int(arena, inspector_index + 1))), irregular,
                    d.limits, stint, inspector, true);

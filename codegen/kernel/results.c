@@ -2,9 +2,10 @@
 #include "codegen/kernel/results.h"
 
 #include "hpf/ir/build.h"
+#include "sets/members.h"
 #include "sets/selection.h"
 
-const struct c_expr *results_describe_reduction(const struct variable *variable,
+const struct c_expr *results_describe_reduction(enum reduction_op op, struct type type,
                                                 const struct c_expr *data,
                                                 const struct c_expr *count)
 {
@@ -18,11 +19,10 @@ const struct c_expr *results_describe_reduction(const struct variable *variable,
                                           [TYPE_COMPLEX] = "RT_COMPLEX",
                                           [TYPE_LOGICAL] = "RT_LOGICAL"};
     struct arena *arena = data->arena;
-    const struct type type = variable->symbol->type;
 
     return c_list(arena, NULL,
                   C_LIST(data, count, c_name(arena, numbers[type.base]), c_int(arena, type.kind),
-                         c_name(arena, ops[variable->op])));
+                         c_name(arena, ops[op])));
 }
 
 static void emit_reductions(struct emitter *emitter, const struct region *region,
@@ -36,7 +36,8 @@ static void emit_reductions(struct emitter *emitter, const struct region *region
 
         if (variable->selection)
             continue;
-        c_item(list, results_describe_reduction(variable, emit_data(emitter, block, whole, block),
+        c_item(list, results_describe_reduction(variable->op, whole->type,
+                                                emit_data(emitter, block, whole, block),
                                                 emit_element_count(emitter, block, whole)));
     }
     if (list->n_args == 0)
@@ -108,10 +109,32 @@ static void emit_merge(struct emitter *emitter, const struct expr *section, stru
     }
 }
 
+/* Tell the runtime which members of structures stay as they are, so that it keeps its schedules. */
+static void emit_confinements(struct emitter *emitter, const struct region *region,
+                              struct c_block *before, struct c_block *after)
+{
+    struct arena *arena = emitter->arena;
+
+    FOR_EACH (const struct band, band, region->bands) {
+        FOR_EACH (const struct variable, variable, band->nest->variables) {
+            if (variable->role != ROLE_MAPPED || !variable->is_written ||
+                !variable->symbol->type.derived)
+                continue;
+
+            const struct c_expr *array = emit_mapped(emitter, variable->symbol);
+
+            c_evaluate(before, c_call(arena, "rt_array_begin_changing", array,
+                                      c_int(arena, (int64_t)members_written(variable))));
+            c_evaluate(after, c_call(arena, "rt_array_end_changing", array));
+        }
+    }
+}
+
 void results_emit(struct emitter *emitter, const struct region *region, struct c_block *before,
                   struct c_block *after)
 {
     emit_reductions(emitter, region, before, after);
+    emit_confinements(emitter, region, before, after);
     FOR_EACH (const struct band, band, region->bands) {
         FOR_EACH (const struct selection, selection, band->nest->selections)
             emit_selection(emitter, selection, after);

@@ -9,7 +9,7 @@
 void results_emit(struct emitter *emitter, const struct region *region, struct c_block *before,
                   struct c_block *after);
 /* The initialiser of a struct rt_reduction. */
-const struct c_expr *results_describe_reduction(const struct variable *variable,
+const struct c_expr *results_describe_reduction(enum reduction_op op, struct type type,
                                                 const struct c_expr *data,
                                                 const struct c_expr *count);
 const struct c_expr *results_bytes_of(struct emitter *emitter, struct c_block *block,

@@ -21,6 +21,7 @@ struct version {
     GHashTable *views;  /* struct aligned or struct symbol -> the struct expr that names a view */
     GHashTable *marks;  /* "accessor array" -> the same */
     GHashTable *locals; /* struct symbol -> the struct expr that stands for it */
+    GHashTable *copies; /* the same for the elements that an inspector must not change */
 };
 
 static const struct c_expr *declare(const struct version *v, const char *type,
@@ -168,6 +169,8 @@ static const struct expr *localise(const struct expr *expr, void *user)
 {
     struct version *v = user;
 
+    if (g_hash_table_contains(v->copies, expr))
+        return g_hash_table_lookup(v->copies, expr);
     if (expr->kind == EXPR_INDEX && expr->rank == 0 && expr->args[0]->kind == EXPR_VARIABLE &&
         expr->args[0]->symbol->mapping)
         return element_in(v, view_for(v, expr), expr);
@@ -183,7 +186,10 @@ static const struct expr *localise(const struct expr *expr, void *user)
 static struct stmt *mark(struct version *v, const struct access *access)
 {
     const struct type flag = {.base = TYPE_INTEGER, .kind = 1};
-    const char *accessor = access->is_write ? "rt_mark_written" : "rt_mark_read";
+    const bool scouts = v->inspector == v->irregular->inspection->scout;
+    const char *accessor = scouts             ? "rt_scout"
+                           : access->is_write ? "rt_mark_written"
+                                              : "rt_mark_read";
     char *key = arena_printf(v->arena, "%s %d", accessor, access->symbol->id);
     const struct c_expr *reach = NULL;
 
@@ -266,6 +272,25 @@ static void count_iterations(struct version *v, GPtrArray *stmts)
     }
 }
 
+static void copy_written_elements(struct version *v, GPtrArray *stmts)
+{
+    FOR_EACH (const struct access, write, v->inspector ? v->irregular->nest->accesses : NULL) {
+        if (!write->is_write || !write->symbol->mapping ||
+            !g_hash_table_contains(v->inspector->reads, write) ||
+            g_hash_table_contains(v->copies, write->ref))
+            continue;
+
+        struct symbol *local =
+            symbol_new(v->emitter->program, write->symbol->name, write->ref->type);
+        const struct expr *copy = expr_variable(v->arena, local);
+
+        emit_local(v->emitter, v->before, local);
+        g_ptr_array_add(stmts,
+                        stmt_assign(v->arena, write->stmt->span, copy, localise(write->ref, v)));
+        g_hash_table_insert(v->copies, (void *)write->ref, (void *)copy);
+    }
+}
+
 static GPtrArray *stmts_of(struct version *v, const struct scope *scope);
 
 static struct stmt *stmt_of(struct version *v, const struct item *item)
@@ -291,8 +316,10 @@ static GPtrArray *stmts_of(struct version *v, const struct scope *scope)
 {
     GPtrArray *stmts = arena_list(v->arena);
 
-    if (scope == v->irregular->inner)
+    if (scope == v->irregular->inner) {
         count_iterations(v, stmts);
+        copy_written_elements(v, stmts);
+    }
     FOR_EACH (const struct item, item, scope->items) {
         const struct inspector *inspector = v->inspector;
 
@@ -321,7 +348,8 @@ void stint_emit(struct emitter *emitter, struct c_block *block, const struct irr
                         .after = c_block_new(arena),
                         .views = arena_table(arena, NULL, NULL),
                         .marks = arena_table(arena, g_str_hash, g_str_equal),
-                        .locals = arena_table(arena, NULL, NULL)};
+                        .locals = arena_table(arena, NULL, NULL),
+                        .copies = arena_table(arena, expr_hash, expr_equal)};
 
     const GPtrArray *stmts = stmts_of(&v, irregular->nest->root);
 

@@ -191,6 +191,10 @@ void rt_storage_renew(struct rt_storage *storage)
 {
     storage->is_blank = false;
     storage->version = ++n_versions;
+    if (!storage->changing_members)
+        storage->whole_version = storage->version;
+    for (uint64_t left = storage->changing_members; left; left &= left - 1)
+        storage->member_versions[__builtin_ctzll(left)] = storage->version;
 }
 
 void rt_storage_changed(struct rt_storage *storage, const struct rt_patch *patch)
@@ -214,6 +218,7 @@ struct rt_storage *rt_storage_new(const struct rt_array_spec *spec)
         .is_blank = true,
         .version = ++n_versions,
     };
+    storage->whole_version = storage->version;
     allocate_tiles(storage);
     return storage;
 }

@@ -7,6 +7,8 @@
 #include "rt/data/fresh.h"
 #include "rt/data/tiling.h"
 
+enum { RT_MEMBER_BITS = 64 };
+
 struct rt_local_tile {
     int64_t number;
     struct rt_place place;
@@ -24,6 +26,9 @@ struct rt_storage {
     int64_t version; /* of its values: the same on all ranks, and never that of another storage */
 
     struct rt_description *description; /* NULL if it was not made from a placement */
+    /* The versions at which all members of the elements last changed, and each one alone. */
+    int64_t whole_version, member_versions[RT_MEMBER_BITS];
+    uint64_t changing_members; /* if only these may change now; else 0 */
 
     struct rt_fresh_list fresh;
     struct rt_element_cache *cache; /* NULL until an element is read from afar */

@@ -11,10 +11,12 @@
 
 enum {
     PAGE_BYTES = 4096,
-    WASTE_FACTOR = 4, /* pages may take this many times the ghosts' bytes, */
-    SHARE_FACTOR = 4, /* or this fraction of the rank's share of the array, */
-    FREE_BYTES = 1 << 20,
-    /* or this much. */
+    WASTE_FACTOR = 4,     /* pages may take this many times the ghosts' bytes, */
+    SHARE_FACTOR = 4,     /* or this fraction of the rank's share of the array, */
+    FREE_BYTES = 1 << 20, /* or this much */
+    /* In a large array, a word of marks is filled if its gaps cost less than this for each mark. */
+    RUN_BYTES = 16,
+    LEAST_WORDS_TO_FILL = 1 << 10
 };
 
 /* What a rank asks of another. */
@@ -101,6 +103,10 @@ static void survey_marks(struct survey *survey, const struct rt_ghosts *ghosts)
     int owner = -1;
 
     for (int64_t w = 0; w < n_words; w++) {
+        if (n_words > LEAST_WORDS_TO_FILL && w + 1 < n_words && marks[w] &&
+            __builtin_popcountll(marks[w]) * (space->element_size + RUN_BYTES) >=
+                RT_MARKS_PER_WORD * space->element_size)
+            marks[w] = UINT64_MAX;
         for (uint64_t left = marks[w]; left;) {
             int bit = __builtin_ctzll(left);
             int64_t position = w * RT_MARKS_PER_WORD + bit;

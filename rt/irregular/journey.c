@@ -57,15 +57,32 @@ static void await(struct rt_parcel *parcel)
         rt_wait(&parcel->request);
 }
 
-static struct rt_reduction combination_in(const struct rt_ghosts *ghosts,
-                                          const struct rt_indirect *indirect,
-                                          const struct rt_parcel *parcel, char *data)
+/* Combine "values" into the numbers of a parcel at "data", or without values clear those. */
+static void accumulate(const struct rt_ghosts *ghosts, const struct rt_indirect *indirect,
+                       const struct rt_parcel *parcel, char *data, const char *values)
 {
-    struct rt_reduction combination = indirect->combination;
+    const struct rt_member_bytes all = {0, parcel->runs.total};
+    const struct rt_member_bytes *members = indirect->n_members ? indirect->members : &all;
+    int64_t step = indirect->n_members ? ghosts->space.element_size : all.size;
+    struct rt_reduction numbers = indirect->combination;
+    int64_t number_size = (int64_t)rt_reduce_number_size(&numbers);
 
-    combination.data = data;
-    combination.count = parcel->runs.total / ghosts->space.element_size;
-    return combination;
+    for (int64_t start = 0; start < all.size; start += step) {
+        for (int m = 0; m < rt_larger(indirect->n_members, 1); m++) {
+            numbers.data = data + start + members[m].offset;
+            numbers.count = members[m].size / number_size;
+            if (values)
+                rt_reduce_into(&numbers, values + start + members[m].offset);
+            else
+                rt_reduce_clear(&numbers);
+        }
+    }
+}
+
+static bool starts_afresh(const struct rt_indirect *indirect)
+{
+    return indirect->treatment == RT_ACCUMULATE &&
+           rt_reduce_counts_repeats(indirect->combination.op);
 }
 
 /* The ghosts of a sum start from zero, but those of a maximum from their owners' values. */
@@ -73,7 +90,7 @@ static bool needs_values(const struct rt_ghosts *ghosts, const struct rt_indirec
 {
     if (indirect->treatment == RT_GATHER)
         return ghosts->version != ghosts->space.storage->version;
-    return indirect->treatment == RT_UPDATE || !rt_reduce_counts_repeats(indirect->combination.op);
+    return !starts_afresh(indirect) || indirect->n_members > 0;
 }
 
 void rt_ghosts_start_loading(struct rt_ghosts *ghosts, const struct rt_indirect *indirect)
@@ -104,13 +121,10 @@ void rt_ghosts_finish_loading(struct rt_ghosts *ghosts, const struct rt_indirect
     if (!is_loaded && indirect->treatment == RT_GATHER)
         return;
     RT_FOR_PARCELS (parcel, ghosts->borrowed) {
-        struct rt_reduction start =
-            combination_in(ghosts, indirect, parcel, contiguous(parcel, memory));
-
         if (is_loaded)
             await(parcel);
-        else
-            rt_reduce_clear(&start);
+        if (starts_afresh(indirect))
+            accumulate(ghosts, indirect, parcel, contiguous(parcel, memory), NULL);
         unpack(parcel, memory);
     }
     RT_FOR_PARCELS (parcel, ghosts->lent)
@@ -147,11 +161,7 @@ void rt_ghosts_finish_returning(struct rt_ghosts *ghosts, const struct rt_indire
             rt_runs_merge(&parcel->runs, elements, parcel->returned, parcel->buffer);
             continue;
         }
-
-        struct rt_reduction total =
-            combination_in(ghosts, indirect, parcel, packed(parcel, elements));
-
-        rt_reduce_into(&total, parcel->returned);
+        accumulate(ghosts, indirect, parcel, packed(parcel, elements), parcel->returned);
         unpack(parcel, elements);
     }
     RT_FOR_PARCELS (parcel, ghosts->borrowed)

@@ -6,6 +6,7 @@
 
 #include "rt/base/message.h"
 #include "rt/base/world.h"
+#include "rt/irregular/plots.h"
 #include "rt/irregular/runs.h"
 
 enum {
@@ -15,18 +16,21 @@ enum {
     LEAST_BATCH_BYTES = 16 << 10,
     LOOK_AHEAD = 32,
     MOST_PASSES = 4,
-    MOST_PLOTS = 1 << 14,
     RARE = 8, /* one in so many */
     ORDERED_KEY_BYTES = 2 * sizeof(int64_t)
 };
 
 /* Call a function with the sizes of a key and a value first, as constants if they are usual. */
 #define SPECIALISED inline __attribute__((always_inline))
+#define FOR_KEY(key_bytes, function, size, ...)                                                    \
+    ((size) == 4   ? function(key_bytes, 4, __VA_ARGS__)                                           \
+     : (size) == 8 ? function(key_bytes, 8, __VA_ARGS__)                                           \
+                   : function(key_bytes, size, __VA_ARGS__))
 #define WITH_SIZES(function, office, ...)                                                          \
-    ((office)->key_bytes == 4 && (office)->space.element_size == 4 ? function(4, 4, __VA_ARGS__)   \
-     : (office)->key_bytes == 4 && (office)->space.element_size == 8                               \
-         ? function(4, 8, __VA_ARGS__)                                                             \
-         : function((office)->key_bytes, (office)->space.element_size, __VA_ARGS__))
+    ((office)->key_bytes == 4 ? FOR_KEY(4, function, (office)->space.element_size, __VA_ARGS__)    \
+     : (office)->key_bytes == 8                                                                    \
+         ? function(8, (office)->space.element_size, __VA_ARGS__)                                  \
+         : FOR_KEY(ORDERED_KEY_BYTES, function, (office)->space.element_size, __VA_ARGS__))
 
 /* A message: this header, then entries of a position, perhaps an iteration, and a value. */
 struct batch {
@@ -39,13 +43,6 @@ struct flight {
     MPI_Request request;
 };
 
-/* Consecutive positions that have one owner. */
-struct plot {
-    int64_t start;
-    uint64_t length;
-    int owner;
-};
-
 struct post_office {
     struct rt_log log;
     struct rt_space space;
@@ -53,9 +50,9 @@ struct post_office {
     int channel;
     const char *where;
     int64_t key_bytes, entry_bytes, batch_capacity;
-    int64_t n_unsorted;         /* of the log */
-    RT_LIST(struct plot) plots; /* none if the owners take turns too often */
-    struct rt_pages stamps;     /* for each local element, 1 + the iteration of its last store */
+    int64_t n_unsorted; /* of the log */
+    struct rt_plots plots;
+    struct rt_pages stamps; /* for each local element, 1 + the iteration of its last store */
 
     struct batch **outgoing, **incoming; /* by peer */
     MPI_Request *arrivals;
@@ -94,9 +91,8 @@ static inline int64_t position_in(const char *entry, int64_t key_bytes)
 }
 
 /* Whether no later iteration has stored into the element. If so, it is now this entry's. */
-static bool claims(const struct post_office *office, const char *entry, int64_t byte)
+static inline bool claim(int64_t *stamp, const char *entry)
 {
-    int64_t *stamp = (int64_t *)office->stamps.data + byte / office->space.element_size;
     int64_t own = position_in(entry + sizeof own, sizeof own) + 1;
 
     if (own < *stamp)
@@ -105,25 +101,32 @@ static bool claims(const struct post_office *office, const char *entry, int64_t 
     return true;
 }
 
+/* The elements are found, and prefetched, some entries before they are written. */
 static SPECIALISED void apply_sized(int64_t key_bytes, int64_t size,
                                     const struct post_office *office, const struct batch *batch)
 {
-    const struct rt_space *space = &office->space;
-    const int64_t step = key_bytes + size, n = batch->n, origin = space->origin;
-    const bool is_in_place = space->is_in_place;
-    char *elements = space->storage->pages.data;
-    const char *entry = batch->entries;
+    const struct rt_plots plots = office->plots;
+    const int64_t step = key_bytes + size, n = batch->n;
+    char *elements = office->space.storage->pages.data;
+    int64_t *stamps = (int64_t *)office->stamps.data;
+    int64_t bytes[LOOK_AHEAD];
 
-    for (int64_t e = 0; e < n; e++, entry += step) {
-        int64_t position = position_in(entry, key_bytes);
-        int64_t byte =
-            is_in_place ? origin + position * size : rt_space_stretch(space, position).byte;
+    for (int64_t e = -LOOK_AHEAD; e < n; e++) {
+        int64_t *byte = &bytes[(uint64_t)e % LOOK_AHEAD];
 
-        if (is_in_place && e + LOOK_AHEAD < n)
-            __builtin_prefetch(
-                elements + origin + position_in(entry + LOOK_AHEAD * step, key_bytes) * size, 1);
-        if (key_bytes != ORDERED_KEY_BYTES || claims(office, entry, byte))
-            rt_move(elements + byte, entry + key_bytes, size);
+        if (e >= 0) {
+            const char *entry = batch->entries + e * step;
+
+            if (key_bytes != ORDERED_KEY_BYTES || claim(&stamps[*byte / size], entry))
+                rt_move(elements + *byte, entry + key_bytes, size);
+        }
+        if (e + LOOK_AHEAD >= n)
+            continue;
+        *byte = rt_plots_byte(
+            &plots, position_in(batch->entries + (e + LOOK_AHEAD) * step, key_bytes), size);
+        __builtin_prefetch(elements + *byte, 1);
+        if (key_bytes == ORDERED_KEY_BYTES)
+            __builtin_prefetch(&stamps[*byte / size], 1);
     }
 }
 
@@ -181,19 +184,6 @@ static void dispatch(struct post_office *office, int peer)
     office->outgoing[peer] = batch_new(office);
 }
 
-static int owner_of(const struct post_office *office, int64_t position)
-{
-    const struct plot *plot = office->plots.items;
-
-    if (position < 0 || position >= office->space.n_positions)
-        return -1;
-    if (!plot)
-        return rt_space_stretch(&office->space, position).owner;
-    for (size_t n = office->plots.n; n > 1; n -= n / 2)
-        plot += plot[n / 2].start <= position ? n / 2 : 0;
-    return plot->owner;
-}
-
 static SPECIALISED void write_entry(int64_t key_bytes, int64_t size, char *entry, int64_t position,
                                     const struct rt_log *log, size_t e)
 {
@@ -214,8 +204,8 @@ static SPECIALISED void sort_by_passes(int64_t key_bytes, int64_t size, struct p
     const struct rt_log log = office->log;
     const int64_t first = office->first;
 
-    for (size_t p = 0; p < office->plots.n; p++) {
-        const struct plot plot = office->plots.items[p];
+    for (size_t p = 0; p < office->plots.list.n; p++) {
+        const struct rt_plot plot = office->plots.list.items[p];
         struct batch *batch = office->outgoing[plot.owner];
         int64_t n = batch->n;
 
@@ -234,10 +224,11 @@ static SPECIALISED void sort_by_passes(int64_t key_bytes, int64_t size, struct p
 static SPECIALISED void sort_singly(int64_t key_bytes, int64_t size, struct post_office *office)
 {
     const struct rt_log log = office->log;
+    const struct rt_plots plots = office->plots;
 
     for (size_t e = 0; e < log.n; e++) {
         int64_t position = log.offsets[e] - office->first;
-        int owner = owner_of(office, position);
+        int owner = rt_plots_owner(&plots, position);
 
         if (owner < 0)
             return;
@@ -259,7 +250,7 @@ void rt_log_flush(struct rt_log *log)
     int64_t n_local = -office->outgoing[rt_world.rank]->n;
 
     office->n_unsorted = (int64_t)log->n;
-    if (office->plots.n > 0 && office->plots.n <= MOST_PASSES)
+    if (office->plots.list.n > 0 && office->plots.list.n <= MOST_PASSES)
         WITH_SIZES(sort_by_passes, office, office);
     else
         WITH_SIZES(sort_singly, office, office);
@@ -278,40 +269,6 @@ void rt_log_flush(struct rt_log *log)
 
 /* ---- Opening and closing ---- */
 
-/* A plot is one range of the innermost axis that is cut, at one index of each axis outside it. */
-static void find_plots(struct post_office *office)
-{
-    const struct rt_space *space = &office->space;
-    const struct rt_storage *storage = space->storage;
-    int n = storage->shape.rank - 1;
-
-    while (n > 0 && storage->tiling.cuts[space->order[n]].ranges.n == 1)
-        n--;
-
-    int a = space->order[n];
-    const struct rt_cut *cut = &storage->tiling.cuts[a];
-    int64_t count[RT_MAX_RANK] = {0};
-    struct rt_box counts = {.hi = {(int64_t)cut->ranges.n - 1}};
-
-    for (int c = 1; c <= n; c++)
-        counts.hi[c] = rt_box_extent(&storage->shape.bounds, space->order[n - c]) - 1;
-    if (space->n_positions == 0 || rt_box_volume(n + 1, &counts) > MOST_PLOTS)
-        return;
-    do {
-        const struct rt_range *range = &cut->ranges.items[count[0]];
-        int64_t start = (range->lo - storage->shape.bounds.lo[a]) * space->stride[a];
-
-        for (int c = 1; c <= n; c++)
-            start += count[c] * space->stride[space->order[n - c]];
-
-        int64_t length =
-            rt_smaller((range->hi - range->lo + 1) * space->stride[a], space->n_positions - start);
-
-        RT_PUSH(office->plots,
-                (struct plot){start, (uint64_t)length, rt_space_stretch(space, start).owner});
-    } while (rt_box_step(n + 1, &counts, count));
-}
-
 static void make_log(struct post_office *office, const int64_t *iteration)
 {
     struct rt_log *log = &office->log;
@@ -325,7 +282,7 @@ static void make_log(struct post_office *office, const int64_t *iteration)
     if (!iteration)
         return;
     log->iterations = rt_allocate(log->capacity * sizeof *log->iterations);
-    office->stamps = rt_pages_sparse(
+    office->stamps = rt_pages_new(
         (office->space.storage->pages.size / (size_t)rt_larger(size, 1) + 1) * sizeof(int64_t));
 }
 
@@ -351,7 +308,7 @@ struct rt_log *rt_log_new(const struct rt_space *space, int64_t first, const int
                                    .incoming = rt_allocate(n * sizeof(struct batch *)),
                                    .arrivals = rt_allocate(n * sizeof(MPI_Request))};
     make_log(office, iteration);
-    find_plots(office);
+    office->plots = rt_plots_of(&office->space);
     for (int peer = 0; peer < rt_world.size; peer++) {
         office->outgoing[peer] = batch_new(office);
         office->incoming[peer] = batch_new(office);
@@ -390,12 +347,13 @@ void rt_log_drain(struct rt_log *log)
         free(office->incoming[peer]);
     }
 
-    void *blocks[] = {log->offsets,          log->iterations,      log->values,
-                      office->outgoing,      office->incoming,     office->arrivals,
-                      office->flights.items, office->spares.items, office->plots.items};
+    void *blocks[] = {log->offsets,          log->iterations,     log->values,
+                      office->outgoing,      office->incoming,    office->arrivals,
+                      office->flights.items, office->spares.items};
 
     for (size_t b = 0; b < sizeof blocks / sizeof *blocks; b++)
         free(blocks[b]);
+    rt_plots_free(&office->plots);
     rt_pages_free(&office->stamps);
     free(office);
 }

@@ -3,6 +3,7 @@
  */
 #include "rt/base/world.h"
 #include "rt/irregular/log.h"
+#include "rt/irregular/scout.h"
 #include "rt/irregular/site.h"
 
 #include <string.h>
@@ -23,6 +24,7 @@ struct rt_irregular_run {
     struct rt_run *pieces;
     struct rt_stint stint;
     struct rt_piece everything;
+    struct rt_scouting scouting;
     int64_t iteration;
 
     /* These outlive the loop, to be used by the next. */
@@ -61,6 +63,7 @@ static struct rt_reach reach_of(const struct rt_irregular_run *run, int i)
     const struct rt_space *space = &run->spaces.items[i];
     struct rt_ghosts *ghosts = ghosts_of(run, i);
     struct rt_reach reach = {.n_positions = (uint64_t)space->n_positions,
+                             .element_size = (size_t)space->element_size,
                              .n_own = (uint64_t)space->n_own};
     static int8_t unused[2];
 
@@ -100,7 +103,8 @@ static void for_all_ghosts(const struct rt_irregular_run *run, journey_step *ste
 {
     for (int i = 0; i < run->loop->n_indirects; i++)
         if (ghosts_of(run, i) &&
-            !(reads_only && run->loop->indirects[i].treatment == RT_ACCUMULATE))
+            !(reads_only && run->loop->indirects[i].treatment == RT_ACCUMULATE &&
+              run->loop->indirects[i].n_members == 0))
             step(ghosts_of(run, i), &run->loop->indirects[i]);
 }
 
@@ -200,8 +204,19 @@ static bool pass_turn(struct rt_irregular_run *run)
     return begin_turn(run, loop->direction > 0 ? turn->hi[0] + 1 : turn->lo[0] - 1);
 }
 
+static bool may_miss_cache(const struct rt_irregular_run *run)
+{
+    for (int i = 0; i < run->loop->n_indirects; i++)
+        if (run->spaces.items[i].n_positions * run->spaces.items[i].element_size >
+            rt_world.cache_bytes)
+            return true;
+    return false;
+}
+
 const struct rt_stint *rt_irregular_next(struct rt_irregular_run *run)
 {
+    if (rt_scouting_next(&run->scouting, &run->stint))
+        return &run->stint;
     while (!(run->stint.piece = rt_group_next(run->pieces))) {
         if (run->stint.version > RT_PLAIN_EXECUTOR) {
             end_inspector(run);
@@ -218,6 +233,8 @@ const struct rt_stint *rt_irregular_next(struct rt_irregular_run *run)
         run->everything = (struct rt_piece){.box = run->loop->group->kernels[0].domain};
         run->stint.piece = &run->everything;
     }
+    if (run->loop->step != 0 && run->stint.version <= RT_PLAIN_EXECUTOR && may_miss_cache(run))
+        rt_scouting_begin(&run->scouting, &run->stint, run->loop->step);
     return &run->stint;
 }
 

@@ -68,6 +68,27 @@ static void spell_geometry(struct rt_key *key, const struct rt_irregular *loop,
     key->size = speller.size;
 }
 
+void rt_array_begin_changing(struct rt_array *array, uint64_t members)
+{
+    if (array)
+        array->storage->changing_members |= members;
+}
+
+void rt_array_end_changing(struct rt_array *array)
+{
+    if (array)
+        array->storage->changing_members = 0;
+}
+
+static int64_t version_of(const struct rt_storage *storage, uint64_t members)
+{
+    int64_t version = storage->whole_version;
+
+    for (; members; members &= members - 1)
+        version = rt_larger(version, storage->member_versions[__builtin_ctzll(members)]);
+    return version;
+}
+
 static void either(const void *context, const void *earlier, void *later)
 {
     (void)context;
@@ -81,9 +102,9 @@ static bool renew_inputs(struct rt_key *key, const struct rt_irregular *loop)
     bool must_confer = false;
 
     for (int i = 0; i < loop->n_index_arrays; i++) {
-        const struct rt_array *array = loop->index_arrays[i];
+        const struct rt_array *array = loop->index_arrays[i].array;
 
-        put(&speller, array ? array->storage->version : 0);
+        put(&speller, array ? version_of(array->storage, loop->index_arrays[i].members) : 0);
         for (int a = 0; array && a < array->storage->shape.rank; a++)
             put(&speller, array->shift[a]);
     }
@@ -145,8 +166,7 @@ struct rt_schedule *rt_schedule_for(const struct rt_irregular *loop, const struc
     spell_geometry(&geometry, loop, group);
 
     struct rt_schedule *schedule = bring_to_front(*loop->site, &geometry, loop->n_indirects);
-    bool has_changed =
-        (schedule->is_stale || !loop->reuses) && renew_inputs(&schedule->inputs, loop);
+    bool has_changed = renew_inputs(&schedule->inputs, loop);
 
     schedule->n_changes = has_changed ? schedule->n_changes + 1 : 0;
     schedule->is_stale = schedule->is_stale || has_changed;

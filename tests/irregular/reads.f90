@@ -146,5 +146,10 @@ contains
       end do
       print *, sum(got), sum(tally*mod(far, 5))
     end do
+    ! Long enough to run in strips, with and without prefetching.
+    do i = length, 1, -2
+      if (far(length + 1 - far(i)) > 1000) tally(i) = mod(far(length + 1 - far(i)), 9)
+    end do
+    print *, sum(tally*mod(far, 5))
   end subroutine
 end program
