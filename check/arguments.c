@@ -11,7 +11,7 @@
 #include "hpf/ir/walk.h"
 #include "hpf/opt/bind.h"
 #include "hpf/opt/edit.h"
-#include "hpf/sema/declare.h"
+#include "hpf/sema/types.h"
 
 struct pair {
     struct arena *arena;

@@ -373,7 +373,7 @@ static void find_regions(struct plan *plan)
 {
     struct program *program = plan->program;
     g_autoptr(GHashTable) bands = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) obstacles = g_hash_table_new(NULL, NULL);
+    GHashTable *obstacles = plan->obstacles = arena_table(plan->arena, NULL, NULL);
     g_autoptr(GPtrArray) procedures = g_ptr_array_new();
     g_autoptr(GHashTable) live_arrays = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

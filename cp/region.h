@@ -108,6 +108,7 @@ struct plan {
     struct symbol *point[MAX_RANK]; /* the coordinates */
     GHashTable *fields;             /* placeholder -> struct field */
     GPtrArray *regions;
+    GHashTable *obstacles; /* struct stmt -> why not, for each nest that was tried in vain */
 };
 
 /* Consecutive bands on one grid. */

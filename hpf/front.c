@@ -59,7 +59,7 @@ static bool analyse(struct program *program, const GPtrArray *sources,
     run_stage(&sema, mapping_resolve);
     run_stage(&sema, translate_body);
     storage_export(&sema);
-    commons_compare(&sema);
+    consistency_of_commons(&sema);
     return sema.has_met_wide_bound;
 }
 

@@ -34,6 +34,9 @@ struct command {
     GPtrArray *macros; /* -D and -U */
     GPtrArray *c_flags;
     GPtrArray *dumps;
+    unsigned list_formats;    /* bit f is enum listing_format f */
+    int list_ranks;           /* or 0 */
+    const char *list_profile; /* or NULL */
     GPtrArray *kept; /* the options that an object file keeps */
     enum preprocessing preprocessing;
     bool marks_lines, prints_times, prints_commands, is_silent, writes_rule;

@@ -2,6 +2,7 @@
 #include "hpf/support/limits.h"
 #include "hpfc/depend.h"
 #include "hpfc/inputs.h"
+#include "hpfc/listings.h"
 #include "hpfc/modules.h"
 #include "hpfc/mpicc.h"
 #include "hpfc/passes.h"
@@ -194,11 +195,19 @@ static bool make_program(struct command *given, const char *const *words)
         return false;
     inputs_link(&inputs, program);
 
+    struct listings listings;
+
+    if (!listings_begin(&listings, command, program))
+        return false;
+    for (int format = 0; format < N_LISTING_FORMATS; format++)
+        if (listings.paths[format] && !may_write(command, inputs.sources, listings.paths[format]))
+            return false;
+
     const GString *text = passes_translate(command, program);
 
     return text && (!listing || system_write(command, listing, text->str, text->len, false)) &&
            (listing == output || toolchain_link(command, program, text, output)) &&
-           write_rule(command, inputs.sources, output);
+           write_rule(command, inputs.sources, output) && listings_write(&listings, command);
 }
 
 static bool run(struct command *command, const char *const *words)

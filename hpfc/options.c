@@ -2,6 +2,7 @@
 #include "hpfc/command.h"
 #include "hpfc/compatible.h"
 #include "hpfc/passes.h"
+#include "listing/listing.h"
 
 #include <stddef.h>
 
@@ -115,31 +116,51 @@ static bool set_byte_order(struct command *command, struct use use)
                            use.value);
 }
 
-/* A list of kinds of check, of those in "use.setting". gfortran's spelling may name others too. */
+/* Add the values of a list of names to "set". Return whether all are among the keys. */
+static bool add_named(unsigned *set, const char *list, const GDebugKey *keys)
+{
+    g_auto(GStrv) names = g_strsplit(list, ",", 0);
+    bool are_known = *names != NULL;
+
+    for (char **name = names; *name; name++) {
+        const GDebugKey *key = keys;
+
+        while (key->key && !g_str_equal(key->key, *name))
+            key++;
+        *set |= key->value;
+        are_known &= key->key != NULL;
+    }
+    return are_known;
+}
+
+/* Those of "use.setting" that the value names. gfortran's spelling may name others too. */
 static bool add_checks(struct command *command, struct use use)
 {
     static const GDebugKey kinds[] = {{"bounds", CHECKS_BOUNDS},
                                       {"consistency", CHECKS_CONSISTENCY},
                                       {"assertions", CHECKS_ASSERTIONS},
-                                      {"all", CHECKS_ALL}};
-    g_auto(GStrv) names = g_strsplit(use.value, ",", 0);
-    bool is_valid = *names != NULL;
+                                      {"all", CHECKS_ALL}, {0}};
+    unsigned named = 0;
+    bool is_valid = add_named(&named, strchr(use.word, '=') ? use.value : "all", kinds);
 
-    for (char **name = names; *name; name++) {
-        unsigned checks = 0;
-
-        for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-            checks |= g_str_equal(*name, kinds[i].key) ? kinds[i].value : 0;
-        command->options.checks |= checks & (unsigned)use.setting;
-        is_valid &= checks || use.setting != CHECKS_ALL;
-    }
-    return is_valid;
+    command->options.checks |= named & (unsigned)use.setting;
+    return is_valid || use.setting != CHECKS_ALL;
 }
 
-static bool add_fixed_checks(struct command *command, struct use use)
+static bool add_list_formats(struct command *command, struct use use)
 {
-    command->options.checks |= (unsigned)use.setting;
-    return true;
+    static const GDebugKey formats[] = {{"text", 1U << LISTING_TEXT}, {"html", 1U << LISTING_HTML}, {"json", 1U << LISTING_JSON}, {0}};
+
+    return add_named(&command->list_formats, strchr(use.word, '=') ? use.value : "text", formats);
+}
+
+static bool set_list_ranks(struct command *command, struct use use)
+{
+    guint64 count = 0;
+    bool is_valid = g_ascii_string_to_unsigned(use.value, 10, 1, LISTING_MAX_RANKS, &count, NULL);
+
+    command->list_ranks = (int)count;
+    return is_valid;
 }
 
 static bool set_level(struct command *command, struct use use)
@@ -242,10 +263,14 @@ static const struct option_row {
     {"-ffree-line-length-", "", JOINED, set_line_length, FORM_FREE, NULL},
     {"-fno-automatic", "", KEPT, set_flag, AT(front.saves_all), "give local variables SAVE"},
     {"-fconvert=", "ORDER", JOINED | KEPT, set_byte_order, 0, "native, swap, big-endian or little-endian files"},
-    {"--check", "", KEPT, add_fixed_checks, CHECKS_ALL, "check bounds, consistency and assertions at run time"},
+    {"--list", "", KEPT, add_list_formats, 0, "write what became of each loop and array to NAME.lst"},
+    {"--list=", "FORMAT,...", JOINED | KEPT, add_list_formats, 0, "the same as text, html or json"},
+    {"--list-ranks=", "N", JOINED | KEPT, set_list_ranks, 0, "draw the distributions for N ranks, from 1 to 4096"},
+    {"--list-profile=", "FILE", JOINED, set_text, AT(list_profile), "show in the HTML what HPF_PROFILE=1 printed"},
+    {"--check", "", KEPT, add_checks, CHECKS_ALL, "check bounds, consistency and assertions at run time"},
     {"--check=", "KIND,...", JOINED | KEPT, add_checks, CHECKS_ALL, "only some of those"},
     {"-fcheck=", "", JOINED | KEPT, add_checks, CHECKS_BOUNDS, NULL},
-    {"-fbounds-check", "", KEPT, add_fixed_checks, CHECKS_BOUNDS, NULL},
+    {"-fbounds-check", "", KEPT, add_checks, CHECKS_BOUNDS, NULL},
     {"--mpicc=", "COMMAND", JOINED, set_text, AT(mpicc), "compile the C and the runtime with COMMAND"},
     {"--dump=", "PASS", JOINED, add_dump, 0, "print the result of PASS"},
     {"--time", "", ALONE, set_flag, AT(prints_times), "print the seconds that each step takes"},

@@ -234,6 +234,7 @@ static const struct expr *associate(struct scope *scope, const struct procedure 
     if (actual->syn->kind == SYN_HOLLERITH && dummy->type.base != TYPE_CHARACTER)
         return dummy->rank > 0 ? literal_hollerith_words(scope, actual->syn)
                                : sema_value_for(scope, actual->syn, dummy->type);
+    consistency_of_mappings(scope, callee, is_explicit, dummy, value);
     const char *problem = mismatch(scope->arena, callee, dummy, value);
     if (problem && (is_explicit || dummy->shape == SHAPE_ASSUMED || dummy->shape == SHAPE_DEFERRED))
         scope_error(scope, span, "the argument '%s' of '%s' %s", dummy->name, callee->name,

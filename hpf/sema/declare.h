@@ -6,6 +6,7 @@
 #define HPF_SEMA_DECLARE_H
 
 #include "hpf/sema/scope.h"
+#include "hpf/sema/types.h"
 
 /* ---- units.c ---- */
 
@@ -47,10 +48,6 @@ bool types_resolve(struct scope *scope, const struct syn *spec, const struct syn
 /* The declared or implicit type. Its length is as written, and not yet captured. */
 bool types_of_entity(struct entity *entity, struct type *type);
 bool types_is_known(const struct entity *entity);
-/* Whether type and kind agree; lengths may differ. */
-bool types_match(struct type a, struct type b);
-bool types_is_numeric(struct type type);
-const char *types_name(struct arena *arena, struct type type);
 
 /* ---- derived.c ---- */
 
@@ -82,8 +79,10 @@ int64_t variable_element_count(const struct symbol *symbol);
 /* Lay out COMMON and EQUIVALENCE. This comes before any other use of their members. */
 void storage_associate(struct sema *sema);
 /* Give their names to the COMMON blocks that foreign code may use, once calls are linked. */
-/* commons.c: for --check=consistency, once all bodies are there. */
-void commons_compare(const struct sema *sema);
+/* consistency.c: for --check=consistency. The first needs all the bodies. */
+void consistency_of_commons(const struct sema *sema);
+void consistency_of_mappings(struct scope *scope, const struct procedure *callee, bool is_explicit,
+ const struct symbol *dummy, const struct expr *actual);
 void storage_export(struct sema *sema);
 /* Bytes of one element. */
 int64_t storage_size(struct type type);

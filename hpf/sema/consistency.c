@@ -1,13 +1,19 @@
-/* --check=consistency for COMMON: each declaration of a block against the one that leads.
+/* --check=consistency for what only declarations tell: each COMMON block against its leading
+ * declaration, and the mapping of each dummy against that of its actual.
  *
  * All of this is certain when compiling. So it draws a warning, and a check that fails as soon as
- * the procedure that differs is entered.
+ * the procedure that differs is entered or called.
  */
 #include "hpf/ir/print.h"
 #include "hpf/ir/probe.h"
 #include "hpf/ir/shape.h"
+#include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
+#include "hpf/sema/mapping.h"
+#include "hpf/sema/stmt.h"
 #include "hpf/support/options.h"
+
+/* ---- COMMON ---- */
 
 /* What one scope declares of one block. */
 struct declaration {
@@ -77,9 +83,19 @@ static const char *member_difference(const struct entity *own, const struct enti
                         but);
 }
 
-/* Blank COMMON may be shorter in some places than in others. */
+static bool is_sequential(const struct declaration *declaration)
+{
+    FOR_EACH (const struct entity, member, declaration->members)
+        if (!member->map || !member->map->is_sequential)
+            return false;
+    return true;
+}
+
+/* SEQUENCE allows any difference, and blank COMMON may be shorter in some places than in others. */
 static const char *difference(const struct declaration *own, const struct declaration *leader)
 {
+    if (is_sequential(own) || is_sequential(leader))
+        return NULL;
     for (guint m = 0; m < MIN(own->members->len, leader->members->len); m++) {
         const char *text = member_difference(own->members->pdata[m], leader->members->pdata[m]);
 
@@ -116,7 +132,7 @@ static void report(const struct declaration *own, const struct declaration *lead
         g_ptr_array_insert(procedure->body, 0, check);
 }
 
-void commons_compare(const struct sema *sema)
+void consistency_of_commons(const struct sema *sema)
 {
     g_autoptr(GPtrArray) declarations = g_ptr_array_new();
     g_autoptr(GHashTable) leaders = g_hash_table_new(g_str_hash, g_str_equal);
@@ -139,4 +155,63 @@ void commons_compare(const struct sema *sema)
         if (text)
             report(own, leader, text);
     }
+}
+
+/* ---- Arguments ---- */
+
+/* How the axes of a whole array or a section lie, as text; NULL if only the run tells. */
+static const char *actual_mapping(struct arena *arena, const struct expr *actual)
+{
+    const struct expr *array = actual->kind == EXPR_INDEX ? actual->args[0] : actual;
+    const struct mapping *whole = array->kind == EXPR_VARIABLE ? array->symbol->mapping : NULL;
+
+    if (!whole || whole->is_dynamic || whole->is_inherited || whole->template->model)
+        return NULL;
+
+    struct mapping part = *whole;
+
+    for (int along = 0, axis = 0; along < array->rank; along++)
+        if (array == actual || actual->args[along + 1]->rank > 0)
+            part.axes[axis++] = whole->axes[along];
+    return mapping_text(arena, &part, actual->rank);
+}
+
+static bool has_variable_format(const struct template *template)
+{
+    for (int t = 0; t < template->rank; t++)
+        if (template->axes[t].argument && template->axes[t].argument->kind != EXPR_INTEGER)
+            return true;
+    return template->model != NULL;
+}
+
+void consistency_of_mappings(struct scope *scope, const struct procedure *callee, bool is_explicit,
+                             const struct symbol *dummy, const struct expr *actual)
+{
+    struct arena *arena = scope->arena;
+    const struct mapping *wanted = dummy->mapping;
+    const struct flow *flow = scope->unit->flow;
+
+    if (!(scope->sema->program->options->checks & CHECKS_CONSISTENCY) || !wanted || !flow ||
+        flow->n_array_contexts > 0 || dummy->rank != actual->rank || wanted->is_inherited ||
+        wanted->request == MAPPING_INHERITED || (is_explicit && wanted->request != MAPPING_DESCRIBED))
+        return;
+
+    const char *is = mapping_text(arena, wanted, dummy->rank), *but = actual_mapping(arena, actual);
+    const struct symbol *array = expr_base(actual);
+
+    if (!but || g_str_equal(is, but) || has_variable_format(wanted->template) ||
+        has_variable_format(array->mapping->template))
+        return;
+
+    struct stmt *check = check_new(
+        arena, &(struct stmt){.span = actual->span}, expr_logical(arena, true),
+        arena_printf(arena, "the argument '%s' of '%s' (%s) is %s %s, but the actual '%s' (%s) is mapped %s%s",
+                     dummy->name, callee->name, span_text(arena, wanted->span),
+                     wanted->request == MAPPING_DESCRIBED ? "described as" : "mapped", is, array->name,
+                     span_text(arena, array->mapping->span), but,
+                     wanted->request == MAPPING_DESCRIBED ? "" : ", and the call has no explicit interface"),
+        0, NULL);
+
+    check_warn(scope->sema->program, check);
+    stmt_emit(scope, check);
 }
