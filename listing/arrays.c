@@ -9,7 +9,8 @@
 
 static bool is_users_array(const struct symbol *symbol)
 {
-    return symbol->rank > 0 && symbol->span.file && !(symbol->attributes & (ATTR_TEMPORARY | ATTR_CONSTANT));
+    return symbol->rank > 0 && symbol->span.file &&
+           !(symbol->attributes & (ATTR_TEMPORARY | ATTR_CONSTANT));
 }
 
 static const char *key_of(struct arena *arena, const struct symbol *symbol)
@@ -58,8 +59,10 @@ static const char *alignment_of(const struct listing *listing, const struct symb
         if (axis->template_axis < 0)
             continue;
 
-        const struct expr *index = expr_variable(arena, symbol_new(listing->program, name, TYPE_INT4));
-        const struct expr *place = expr_binary(arena, OP_ADD, expr_binary(arena, OP_MULTIPLY, axis->stride, index), axis->offset);
+        const struct expr *index =
+            expr_variable(arena, symbol_new(listing->program, name, TYPE_INT4));
+        const struct expr *place = expr_binary(
+            arena, OP_ADD, expr_binary(arena, OP_MULTIPLY, axis->stride, index), axis->offset);
 
         places[axis->template_axis] = names_expr_text(arena, names_expanded(listing, place));
     }
@@ -76,9 +79,10 @@ static const char *shadow_of(struct arena *arena, const struct symbol *array)
         const struct mapping_axis *axis = &array->mapping->axes[a];
         const bool is_cut = place_distributed_axes(array) >> a & 1;
 
-        text = joined(arena, text, is_cut && (axis->shadow_low || axis->shadow_high)
-                                       ? arena_printf(arena, "%d:%d", axis->shadow_low, axis->shadow_high)
-                                       : "0");
+        text = joined(arena, text,
+                      is_cut && (axis->shadow_low || axis->shadow_high)
+                          ? arena_printf(arena, "%d:%d", axis->shadow_low, axis->shadow_high)
+                          : "0");
     }
     return arena_printf(arena, "(%s)", text);
 }
@@ -116,7 +120,8 @@ static void add_mapped(struct symbol *symbol, void *user)
     if (!is_users_array(symbol) || !symbol->mapping)
         return;
 
-    struct listed_array array = declared(listing, symbol, mapping_text(arena, symbol->mapping, symbol->rank));
+    struct listed_array array =
+        declared(listing, symbol, mapping_text(arena, symbol->mapping, symbol->rank));
 
     if (symbol->mapping->is_dynamic)
         array.mapping = arena_printf(arena, "%s at first, DYNAMIC", array.mapping);
@@ -155,7 +160,8 @@ static bool note_stmt(struct stmt *stmt, void *user)
     const struct expr *target = stmt->n_exprs > 0 ? stmt->exprs[0] : NULL;
     struct symbol *symbol = target && target->kind == EXPR_VARIABLE ? target->symbol : NULL;
 
-    if (stmt->kind == STMT_ALLOCATE && symbol && !g_hash_table_contains(listing->allocations, symbol))
+    if (stmt->kind == STMT_ALLOCATE && symbol &&
+        !g_hash_table_contains(listing->allocations, symbol))
         g_hash_table_insert(listing->allocations, symbol, stmt);
     if (stmt->kind == STMT_ASSIGN && symbol && symbol->attributes & ATTR_TEMPORARY &&
         symbol->type.base == TYPE_INTEGER && symbol->rank == 0 && stmt->exprs[1]->rank == 0)
@@ -163,7 +169,8 @@ static bool note_stmt(struct stmt *stmt, void *user)
     FOR_EACH (const struct band, band, stmt->kind == STMT_REGION ? stmt->region->bands : NULL)
         FOR_EACH (const struct variable, variable, band->nest->variables)
             if (variable->role == ROLE_PRIVATE && is_users_array(variable->symbol))
-                g_hash_table_insert(listing->fates, (void *)key_of(listing->arena, variable->symbol),
+                g_hash_table_insert(listing->fates,
+                                    (void *)key_of(listing->arena, variable->symbol),
                                     "scratch for the iterations in flight");
     return true;
 }

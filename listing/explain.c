@@ -12,11 +12,14 @@ enum { LEAST_WORTH_DISTRIBUTING = 64 };
 static const char *const remedies[][2] = {
     {"I/O", "move the I/O to a loop of its own"},
     {"side effects", "make the procedure PURE, or move the call out of the loop"},
-    {"leaves it early", "run the loop to its end, and find the iteration with MINLOC or a reduction"},
+    {"leaves it early",
+     "run the loop to its end, and find the iteration with MINLOC or a reduction"},
     {"may share storage", "give the loop arrays that cannot overlap"},
-    {"not affine", "make the bounds sums of loop indices and of variables that the nest does not change"},
+    {"not affine",
+     "make the bounds sums of loop indices and of variables that the nest does not change"},
     {"is not distributed, and", "distribute that variable, or name it in NEW if it is scratch"},
-    {"does not lie with", "align the arrays that the loop assigns, or split it into one loop for each"},
+    {"does not lie with",
+     "align the arrays that the loop assigns, or split it into one loop for each"},
     {"does not move through", "run the loop over the subscripts of the array that it assigns"},
 };
 
@@ -38,13 +41,15 @@ struct candidate {
 static bool find_candidate(const struct expr *expr, void *user)
 {
     struct candidate *c = user;
-    const struct symbol *array = expr->kind == EXPR_INDEX && expr->args[0]->kind == EXPR_VARIABLE ? expr_base(expr) : NULL;
+    const struct symbol *array =
+        expr->kind == EXPR_INDEX && expr->args[0]->kind == EXPR_VARIABLE ? expr_base(expr) : NULL;
 
     if (!array || array->mapping || array->attributes & (ATTR_TEMPORARY | ATTR_CONSTANT) ||
         symbol_constant_size(array, LEAST_WORTH_DISTRIBUTING - 1) >= 0)
         return true;
     for (int a = 0; a < array->rank; a++)
-        if (expr_mentions(expr->args[a + 1], c->index) && (!c->array || array->rank > c->array->rank))
+        if (expr_mentions(expr->args[a + 1], c->index) &&
+            (!c->array || array->rank > c->array->rank))
             *c = (struct candidate){c->index, array, a};
     return true;
 }
@@ -89,26 +94,40 @@ static bool find_loop(struct stmt *stmt, void *found)
     return true;
 }
 
-static const char *advice_on(struct arena *arena, const struct carried *carried, const struct stmt *loop)
+static const char *advice_on(struct arena *arena, const struct carried *carried,
+                             const struct stmt *loop)
 {
     const struct symbol *symbol = carried->from->symbol, *index = expr_base(loop->exprs[0]);
-    const bool follows = expr_mentions(carried->from->ref, index) || expr_mentions(carried->to->ref, index);
+    const bool follows =
+        expr_mentions(carried->from->ref, index) || expr_mentions(carried->to->ref, index);
     const char *name = names_of_symbol(symbol), *directive = directive_for(arena, loop);
     bool has_loops = false;
 
     stmts_walk(loop->body, find_loop, &has_loops);
     if (symbol->rank == 0)
-        return arena_printf(arena, "set '%s' in each iteration before it is used, from the index or from an array", name);
+        return arena_printf(
+            arena, "set '%s' in each iteration before it is used, from the index or from an array",
+            name);
     if (!follows && has_loops && !directive && !(nest_steered_axes(loop) & STEERS_NEST))
         return "none is needed if this is a time step: the loops inside it can run in parallel";
-    if (carried->kind == CARRIED_POSSIBLE || !follows)
-        return arena_printf(arena, "if no iteration uses an element of '%s' that another sets, put !HPF$ INDEPENDENT before the loop, with NEW(%s) if it is scratch", name, name);
-    if (directive && !symbol->mapping)
-        return arena_printf(arena, "with %s, a recurrence at a fixed distance runs as a pipeline", directive);
-    return arena_printf(arena, "write the new values of '%s' to a second array, or distribute an axis that this loop does not run along", name);
+    if (carried->kind == CARRIED_CERTAIN && !follows)
+        return arena_printf(arena, "if '%s' is scratch, set it in each iteration before it is used, and name it in NEW", name);
+    if (carried->kind == CARRIED_POSSIBLE)
+        return arena_printf(arena,
+                            "if no iteration uses an element of '%s' that another sets, put !HPF$ "
+                            "INDEPENDENT before the loop, with NEW(%s) if it is scratch",
+                            name, name);
+    if (directive && !(nest_steered_axes(loop) & STEERS_NEST))
+        return arena_printf(arena, "with %s, a recurrence at a fixed distance runs as a pipeline",
+                            directive);
+    return arena_printf(arena,
+                        "write the new values of '%s' to a second array, or distribute an axis "
+                        "that this loop does not run along",
+                        name);
 }
 
-static void explain_dependence(struct arena *arena, const struct carried *carried, struct listed_loop *loop)
+static void explain_dependence(struct arena *arena, const struct carried *carried,
+                               struct listed_loop *loop)
 {
     struct listed_dependence *dependence = ARENA_NEW(arena, struct listed_dependence, 1);
 
@@ -146,10 +165,12 @@ void explain_loop(const struct listing *listing, const struct stmt *original, bo
     const struct carried *carried = worst(found, stmt);
 
     if (io) {
-        obstacle = arena_printf(arena, "the I/O at %s must keep its order", words_place(arena, io->span, stmt->span));
+        obstacle = arena_printf(arena, "the I/O at %s must keep its order",
+                                words_place(arena, io->span, stmt->span));
         found = NULL;
     }
-    loop->status = carried || io || (!found && !stmt->independent) ? LOOP_SERIAL : LOOP_PARALLELIZABLE;
+    loop->status =
+        carried || io || (!found && !stmt->independent) ? LOOP_SERIAL : LOOP_PARALLELIZABLE;
     if (carried)
         explain_dependence(arena, carried, loop);
     if (is_in_kernel)

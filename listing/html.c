@@ -29,12 +29,14 @@ static void put_link(GString *out, const struct listing *listing, struct span sp
 {
     FOR_EACH (const struct listed_file, file, listing->files)
         if (g_str_equal(file->name, span.file->name))
-            put(out, "<a href=\"#f%u-%d\">%s</a>", file_index, span.line, valid(listing->arena, span_text(listing->arena, span)));
+            put(out, "<a href=\"#f%u-%d\">%s</a>", file_index, span.line,
+                valid(listing->arena, span_text(listing->arena, span)));
 }
 
 /* ---- The source ---- */
 
-static const char *const status_classes[N_LOOP_STATUSES] = {"parallelized", "parallelizable", "serial", "gone", "gone"};
+static const char *const status_classes[N_LOOP_STATUSES] = {"parallelized", "parallelizable",
+                                                            "serial", "gone", "gone"};
 
 static void put_notes(GString *out, struct arena *arena, const struct listed_line *line)
 {
@@ -43,24 +45,29 @@ static void put_notes(GString *out, struct arena *arena, const struct listed_lin
     FOR_EACH (const struct listed_loop, loop, line->loops) {
         const GPtrArray *words = words_of_loop(arena, loop);
 
-        put(out, "<div class=\"note %s\" style=\"margin-left:%dch\">", status_classes[loop->status], indent);
+        put(out, "<div class=\"note %s\" style=\"margin-left:%dch\">", status_classes[loop->status],
+            indent);
         FOR_EACH (const char, sentence, words)
             put(out, "<p>%s</p>", valid(arena, sentence));
         put(out, "</div>");
     }
     FOR_EACH (const struct listed_communication, entry, line->communications)
-        put(out, "<div class=\"note communication\" style=\"margin-left:%dch\"><p>%s</p></div>", indent,
-            valid(arena, words_of_communication(arena, entry)));
+        put(out, "<div class=\"note communication\" style=\"margin-left:%dch\"><p>%s</p></div>",
+            indent, valid(arena, words_of_communication(arena, entry)));
 }
 
-static void put_file(GString *out, struct arena *arena, const struct listed_file *file, guint number)
+static void put_file(GString *out, struct arena *arena, const struct listed_file *file,
+                     guint number)
 {
     g_autofree char *base = g_path_get_basename(file->name);
 
-    put(out, "<h2 id=\"f%u\">%s</h2>\n<table class=\"source\" data-file=\"%s\">\n", number, valid(arena, file->name), valid(arena, base));
+    put(out, "<h2 id=\"f%u\">%s</h2>\n<table class=\"source\" data-file=\"%s\">\n", number,
+        valid(arena, file->name), valid(arena, base));
     FOR_EACH (const struct listed_line, line, file->lines) {
-        put(out, "<tr id=\"f%u-%u\"><td class=\"time\"></td><th>%u</th><td class=\"marks\">%s</td><td><code>%s</code>", number,
-            line_index + 1, line_index + 1, words_marks(arena, line), line->text);
+        put(out,
+            "<tr id=\"f%u-%u\"><td class=\"time\"></td><th>%u</th><td "
+            "class=\"marks\">%s</td><td><code>%s</code>",
+            number, line_index + 1, line_index + 1, words_marks(arena, line), line->text);
         put_notes(out, arena, line);
         put(out, "</td></tr>\n");
     }
@@ -92,14 +99,16 @@ static void put_arrays(GString *out, const struct listing *listing)
 {
     struct arena *arena = listing->arena;
 
-    put(out, "<h2 id=\"arrays\">Arrays</h2>\n<table class=\"facts\">\n<tr><th>Array</th><th>Type</th><th>Declared at</th>"
+    put(out, "<h2 id=\"arrays\">Arrays</h2>\n<table "
+             "class=\"facts\">\n<tr><th>Array</th><th>Type</th><th>Declared at</th>"
              "<th>Mapping</th><th>Aligned</th><th>Shadow</th><th>Layout</th></tr>\n");
     FOR_EACH (const struct listed_array, array, listing->arrays) {
-        put(out, "<tr class=\"%s\"><td><code>%s%s</code></td><td>%s</td><td>", array->symbol ? "mapped" : "other", array->name,
-            array->bounds, array->type);
+        put(out, "<tr class=\"%s\"><td><code>%s%s</code></td><td>%s</td><td>",
+            array->symbol ? "mapped" : "other", array->name, array->bounds, array->type);
         put_link(out, listing, array->span);
-        put(out, "</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td></tr>\n", array->mapping, valid(arena, array->alignment),
-            valid(arena, array->shadow), valid(arena, array->layout));
+        put(out, "</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td></tr>\n", array->mapping,
+            valid(arena, array->alignment), valid(arena, array->shadow),
+            valid(arena, array->layout));
     }
     put(out, "</table>\n");
 }
@@ -128,14 +137,16 @@ static void put_pictures(GString *out, const struct listing *listing, const GArr
     FOR_EACH (const struct listed_array, array, listing->arrays) {
         g_string_truncate(tiles, 0);
         for (guint c = 0; array->symbol && c < counts->len; c++)
-            picture_print(g_string_append(tiles, c ? ",\n" : "["), listing, array->symbol, g_array_index(counts, int, c));
+            picture_print(g_string_append(tiles, c ? ",\n" : "["), listing, array->symbol,
+                          g_array_index(counts, int, c));
         if (!array->symbol)
             continue;
 
         char *key = arena_printf(listing->arena, "%s%s", array->mapping, tiles->str);
 
         if (!g_hash_table_contains(numbers, key)) {
-            g_string_append_printf(out, "%s%s]", g_hash_table_size(numbers) ? ",\n" : "", tiles->str);
+            g_string_append_printf(out, "%s%s]", g_hash_table_size(numbers) ? ",\n" : "",
+                                   tiles->str);
             g_hash_table_insert(numbers, key, GUINT_TO_POINTER(g_hash_table_size(numbers)));
         }
         json_string(g_string_append(names, names->len ? ", [" : "["), array->name);
@@ -145,7 +156,8 @@ static void put_pictures(GString *out, const struct listing *listing, const GArr
     g_string_append_printf(out, "],\n\"arrays\": [%s]", names->str);
 }
 
-static void put_distributions(GString *out, const struct listing *listing, const struct listing_settings *settings)
+static void put_distributions(GString *out, const struct listing *listing,
+                              const struct listing_settings *settings)
 {
     g_autoptr(GArray) counts = rank_counts(settings->n_ranks);
 
@@ -155,26 +167,35 @@ static void put_distributions(GString *out, const struct listing *listing, const
 
         put(out, "<option%s>%d</option>", count == settings->n_ranks ? " selected" : "", count);
     }
-    put(out, "</select></label> Each tile shows the rank that owns it.</p>\n<div id=\"pictures\"></div>\n");
+    put(out, "</select></label> Each tile shows the rank that owns it.</p>\n<div "
+             "id=\"pictures\"></div>\n");
     g_string_append(out, "<script type=\"application/json\" id=\"data\">{");
     put_pictures(out, listing, counts);
     json_string(g_string_append(out, ",\n\"profile\": "), settings->profile);
     g_string_append(out, "}</script>\n");
 }
 
-void html_print(GString *out, const struct listing *listing, const struct listing_settings *settings)
+void html_print(GString *out, const struct listing *listing,
+                const struct listing_settings *settings)
 {
     struct arena *arena = listing->arena;
     const char *title = valid(arena, settings->title);
 
-    put(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>%s: hpfc listing</title>\n", title);
+    put(out,
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>%s: hpfc "
+        "listing</title>\n",
+        title);
     g_string_append_printf(out, "<style>\n%s</style>\n</head>\n<body>\n", (const char *)page_css);
-    put(out, "<h1>Parallelization information list of %s</h1>\n<p>%s</p>\n<nav><a href=\"#distributions\">Distributions</a> "
-             "<a href=\"#arrays\">Arrays</a>", title, words_summary(listing));
+    put(out,
+        "<h1>Parallelization information list of %s</h1>\n<p>%s</p>\n<nav><a "
+        "href=\"#distributions\">Distributions</a> "
+        "<a href=\"#arrays\">Arrays</a>",
+        title, words_summary(listing));
     FOR_EACH (const struct listed_file, file, listing->files)
         put(out, " <a href=\"#f%u\">%s</a>", file_index, valid(arena, file->name));
-    put(out, "</nav>\n<p><label>Show a profile, saved from the standard error of a run with HPF_PROFILE=1: "
+    put(out, "</nav>\n<p><label>Show a profile, saved from the standard error of a run with "
+             "HPF_PROFILE=1: "
              "<input type=\"file\" id=\"profile-file\"></label></p>\n<div id=\"profile\"></div>\n");
     put_cliffs(out, listing);
     put_distributions(out, listing, settings);

@@ -56,7 +56,10 @@ static void put_dependence(GString *out, const struct listed_dependence *depende
     if (!dependence)
         return;
     put_text(out, "variable", dependence->variable);
-    put_text(out, "kind", !dependence->to_writes ? "flow" : dependence->from_writes ? "output" : "anti");
+    put_text(out, "kind",
+             !dependence->to_writes    ? "flow"
+             : dependence->from_writes ? "output"
+                                       : "anti");
     put_flag(out, "certain", dependence->is_certain);
     put_place(out, "from", dependence->from);
     put_place(out, "to", dependence->to);
@@ -65,7 +68,8 @@ static void put_dependence(GString *out, const struct listed_dependence *depende
 
 static void put_loop(GString *out, const struct listed_loop *loop)
 {
-    static const char *const statuses[] = {"parallelized", "parallelizable", "serial", "unrolled", "removed"};
+    static const char *const statuses[] = {"parallelized", "parallelizable", "serial", "unrolled",
+                                           "removed"};
 
     put_text(out, "index", loop->index);
     put_text(out, "status", statuses[loop->status]);
@@ -80,7 +84,8 @@ static void put_loop(GString *out, const struct listed_loop *loop)
     put_text(out, "advice", loop->advice);
 }
 
-static void put_communication(GString *out, struct arena *arena, const struct listed_communication *entry)
+static void put_communication(GString *out, struct arena *arena,
+                              const struct listed_communication *entry)
 {
     put_text(out, "kind", entry->kind);
     put_text(out, "array", entry->array);
@@ -94,7 +99,8 @@ static void put_communication(GString *out, struct arena *arena, const struct li
     put_text(out, "measure", entry->measure);
 }
 
-static void put_array(GString *out, const struct listing *listing, const struct listed_array *array, int n_ranks)
+static void put_array(GString *out, const struct listing *listing, const struct listed_array *array,
+                      int n_ranks)
 {
     put_text(out, "name", array->name);
     put_text(out, "type", array->type);
@@ -124,7 +130,8 @@ static GString *next_item(GString *out, guint index)
     return g_string_append(out, index ? ",\n  " : "\n  ");
 }
 
-void json_print(GString *out, const struct listing *listing, const struct listing_settings *settings)
+void json_print(GString *out, const struct listing *listing,
+                const struct listing_settings *settings)
 {
     put_text(g_string_append_c(out, '{'), "program", settings->title);
     g_string_append_printf(member(out, "ranks"), "%d,\n \"loops\": [", settings->n_ranks);

@@ -8,6 +8,8 @@
 #include "hpf/opt/edit.h"
 #include "listing/model.h"
 
+static const char uncounted[] = "the number of its iterations is not known when it starts";
+
 static const char *index_of(const struct stmt *loop)
 {
     const struct symbol *index = loop->kind == STMT_DO ? expr_base(loop->exprs[0]) : NULL;
@@ -44,8 +46,10 @@ static bool moves_sections(const struct grid *grid)
 static bool runs_along(const struct scope *loop, const struct task *task, int g)
 {
     for (const struct scope *scope = task->scope; scope; scope = scope->parent)
-        if (scope->kind == SCOPE_DO && linear_factor(&task->home[g], expr_base(scope->stmt->exprs[0])) &&
-            (scope == loop || (!index_of(loop->stmt) && is_same_line(scope->stmt->span, loop->stmt->span))))
+        if (scope->kind == SCOPE_DO &&
+            linear_factor(&task->home[g], expr_base(scope->stmt->exprs[0])) &&
+            (scope == loop ||
+             (!index_of(loop->stmt) && is_same_line(scope->stmt->span, loop->stmt->span))))
             return true;
     return false;
 }
@@ -58,7 +62,8 @@ static void note_unit(struct fate *fate, const struct group *group, const struct
 
     fate->has_units = true;
     for (int g = 0; g < grid->rank; g++) {
-        const bool is_cut = moves_sections(grid) || place_distributed_axes(grid->anchor) >> grid->alignment.axis[g] & 1;
+        const bool is_cut = moves_sections(grid) ||
+                            place_distributed_axes(grid->anchor) >> grid->alignment.axis[g] & 1;
 
         if (!runs_along(fate->scope, unit->task, g))
             continue;
@@ -71,12 +76,20 @@ static void note_unit(struct fate *fate, const struct group *group, const struct
         fate->loop.fused_with = first->span;
 }
 
+static bool has_part_in(const struct unit *unit, const struct scope *loop)
+{
+    for (guint a = unit->task->first_access; a < unit->task->end_access; a++)
+        if (scope_contains(loop, ((const struct access *)unit->nest->accesses->pdata[a])->scope))
+            return true;
+    return false;
+}
+
 static void note_units(struct fate *fate)
 {
     FOR_EACH (const struct group, group, fate->region->groups)
         FOR_EACH (const struct kernel, kernel, group->kernels)
             FOR_EACH (const struct unit, unit, kernel->units)
-                if (unit->nest == fate->band->nest && unit->task && scope_contains(fate->scope, unit->task->scope))
+                if (unit->nest == fate->band->nest && unit->task && has_part_in(unit, fate->scope))
                     note_unit(fate, group, kernel, unit);
 }
 
@@ -106,17 +119,22 @@ static void add_partitioned(struct listing *listing, struct fate fate)
 
     *loop = (struct listed_loop){.span = stmt->span,
                                  .index = index_of(stmt),
-                                 .rung = moves_sections(&fate.band->grid) ? RUNG_OF_SECTIONS : RUNG_OF_SETS};
+                                 .rung = moves_sections(&fate.band->grid) ? RUNG_OF_SECTIONS
+                                                                          : RUNG_OF_SETS};
     note_units(&fate);
-    if (!fate.has_units) {
-        loop->status = LOOP_REMOVED;
-        loop->reason = "later loops recompute its values where they use them, or never use them";
-    } else if (fate.is_shared_out) {
+    if (stmt->kind == STMT_LOOP) {
+        loop->status = LOOP_SERIAL;
+        loop->reason = uncounted;
+    } else if (fate.is_shared_out || !fate.has_units) {
         loop->home = home_of(listing->arena, &fate);
+        loop->reason = fate.has_units ? NULL : "it is dissolved: later loops compute its values where they use them";
     } else {
-        loop->reason = fate.is_on_grid ? "its axis is not distributed, so each rank runs it for its own tiles"
-                                       : "it runs whole within each iteration of the loops that are shared out";
-        explain_loop(listing, stmt, true, loop);
+        loop->reason = fate.is_on_grid
+                           ? "its axis is not distributed, so each rank runs it for its own tiles"
+                           : "it runs whole within each iteration of the loops that are shared out";
+        loop->status = LOOP_PARALLELIZABLE;
+        if (!loop->is_vectorised)
+            explain_loop(listing, stmt, true, loop);
     }
     listing_add_loop(listing, *loop, stmt);
 }
@@ -138,8 +156,9 @@ static void add_region(struct listing *listing, const struct region *region)
 {
     FOR_EACH (const struct band, band, region->bands)
         FOR_EACH (const struct scope, scope, band->nest->scopes)
-            if (scope->kind == SCOPE_DO && !continues_statement(scope->stmt, loop_around(scope)))
-                add_partitioned(listing, (struct fate){.region = region, .band = band, .scope = scope});
+            if (scope->stmt && stmt_is_loop(scope->stmt) && !continues_statement(scope->stmt, loop_around(scope)))
+                add_partitioned(listing,
+                                (struct fate){.region = region, .band = band, .scope = scope});
 }
 
 /* ---- Other loops ---- */
@@ -153,7 +172,8 @@ static bool survey(struct stmt *stmt, void *user)
     struct contents *contents = user;
 
     contents->has_region |= stmt->kind == STMT_REGION;
-    contents->is_watched |= probe_args(stmt, "rt_iteration_access") || probe_args(stmt, "rt_check_held") ||
+    contents->is_watched |= probe_args(stmt, "rt_iteration_access") ||
+                            probe_args(stmt, "rt_check_held") ||
                             probe_args(stmt, "rt_note_refresh");
     contents->has_work |= !stmt->body && !stmt_is_check(stmt);
     contents->has_mapped |= !stmt->body && stmt_mentions_mapped(stmt);
@@ -175,9 +195,11 @@ static void add_unpartitioned(struct listing *listing, struct stmt *stmt, bool i
     else if (contents.is_watched && !contents.has_region)
         loop.reason = "--check=assertions watches it";
     else if (stmt->kind == STMT_LOOP)
-        loop.reason = "the number of its iterations is not known when it starts";
+        loop.reason = uncounted;
     else
         explain_loop(listing, stmt, false, &loop);
+    if (contents.has_region && loop.status == LOOP_SERIAL)
+        loop.advice = "none is needed if it drives the parallelized loops inside it, as a time step does";
     /* Array syntax on a few replicated numbers is not worth a note. */
     if (loop.index || stmt->kind == STMT_LOOP || (!in_io && (contents.has_mapped || loop.advice)))
         listing_add_loop(listing, loop, stmt);
@@ -188,7 +210,8 @@ bool is_safe_path(const struct stmt *stmt)
     return stmt->kind == STMT_BLOCK && stmt->is_guarded;
 }
 
-static void add_list(struct listing *listing, const GPtrArray *stmts, const struct stmt *outer, bool in_io)
+static void add_list(struct listing *listing, const GPtrArray *stmts, const struct stmt *outer,
+                     bool in_io)
 {
     FOR_EACH (struct stmt, stmt, stmts) {
         if (stmt->kind == STMT_REGION)
@@ -246,17 +269,20 @@ void loops_note_source(struct listing *listing)
         stmts_walk(procedure->body, note_source_loop, listing);
 }
 
-static void add_if_gone(struct listing *listing, const struct source_loop *source, GHashTable *listed,
-                        GHashTable *left)
+static void add_if_gone(struct listing *listing, const struct source_loop *source,
+                        GHashTable *listed, GHashTable *left)
 {
-    struct listed_loop loop = {.span = source->span, .index = source->index, .status = LOOP_REMOVED,
+    struct listed_loop loop = {.span = source->span,
+                               .index = source->index,
+                               .status = LOOP_REMOVED,
                                .reason = "it is never reached, or nothing uses its results"};
 
     if (g_hash_table_contains(listed, span_text(listing->arena, source->span)))
         return;
     FOR_EACH (const char, line, source->lines)
         if (g_hash_table_contains(left, line))
-            loop = (struct listed_loop){.span = loop.span, .index = loop.index, .status = LOOP_UNROLLED};
+            loop = (struct listed_loop){
+                .span = loop.span, .index = loop.index, .status = LOOP_UNROLLED};
     listing_add_loop(listing, loop, &(struct stmt){0});
 }
 
@@ -273,7 +299,8 @@ static bool note_left(struct stmt *stmt, void *user)
 /* Such a copy of a procedure is one fallback block. */
 bool is_for_safe_paths(const struct procedure *procedure)
 {
-    return procedure->body && procedure->body->len == 1 && ((struct stmt *)procedure->body->pdata[0])->is_fallback;
+    return procedure->body && procedure->body->len == 1 &&
+           ((struct stmt *)procedure->body->pdata[0])->is_fallback;
 }
 
 void loops_gather(struct listing *listing)

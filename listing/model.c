@@ -1,4 +1,5 @@
-/* Gathering the model: its entries without repeats, in order, and attached to the source's lines. */
+/* Gathering the model: its entries without repeats, in order, and attached to the source's lines.
+ */
 #include "listing/model.h"
 
 #include "hpf/ir/print.h"
@@ -15,8 +16,8 @@ static void add_once(struct listing *listing, GPtrArray *list, const void *entry
     const struct span *span = entry;
 
     if (span->file && span->line > 0 &&
-        g_hash_table_add(listing->seen,
-                         arena_printf(listing->arena, "%s %s", place_key(listing->arena, *span), text)))
+        g_hash_table_add(listing->seen, arena_printf(listing->arena, "%s %s",
+                                                     place_key(listing->arena, *span), text)))
         g_ptr_array_add(list, memcpy(arena_alloc(listing->arena, size), entry, size));
 }
 
@@ -152,7 +153,7 @@ struct listing *listing_begin(struct program *program)
                                 .source_arrays = arena_list(arena),
                                 .allocations = edit_table(arena),
                                 .definitions = edit_table(arena),
-.fates = arena_table(arena, g_str_hash, g_str_equal),
+                                .fates = arena_table(arena, g_str_hash, g_str_equal),
                                 .seen = arena_table(arena, g_str_hash, g_str_equal)};
     FOR_EACH (const struct procedure, procedure, program->procedures)
         if (procedure->body && procedure->span.file)
@@ -167,7 +168,8 @@ void listing_finish(struct listing *listing)
     struct program *program = listing->program;
     struct effects *effects = effects_new(program);
 
-    listing->around = (struct surroundings){.sets = program->plan->sets, .program = program, .effects = effects};
+    listing->around =
+        (struct surroundings){.sets = program->plan->sets, .program = program, .effects = effects};
     arrays_gather(listing);
     loops_gather(listing);
     traffic_gather(listing);

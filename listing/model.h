@@ -73,7 +73,7 @@ struct listing {
     GHashTable *allocations; /* struct symbol -> its first ALLOCATE */
     GHashTable *definitions; /* integer temporary -> its value */
     GHashTable *fates; /* an array's place and name -> its layout if it is private, "" if mapped */
-    GHashTable *seen;        /* the entries so far, as text */
+    GHashTable *seen;  /* the entries so far, as text */
     GHashTable *lines_left; /* those that still have code, as text */
 };
 
@@ -94,7 +94,8 @@ const struct expr *names_expanded(const struct listing *listing, const struct ex
 /* A bound as declared or allocated. NULL if neither tells. */
 const struct expr *names_bound(const struct listing *listing, const struct symbol *array, int axis,
                                bool is_upper);
-const struct expr *names_extent(const struct listing *listing, const struct symbol *array, int axis);
+const struct expr *names_extent(const struct listing *listing, const struct symbol *array,
+                                int axis);
 
 /* ---- loops.c, explain.c, traffic.c, arrays.c: gathering ---- */
 
@@ -130,8 +131,10 @@ extern const char words_legend[];
 
 /* A JSON string that is also safe inside a script element; null for NULL. */
 void json_string(GString *out, const char *text);
-void json_print(GString *out, const struct listing *listing, const struct listing_settings *settings);
-void html_print(GString *out, const struct listing *listing, const struct listing_settings *settings);
+void json_print(GString *out, const struct listing *listing,
+                const struct listing_settings *settings);
+void html_print(GString *out, const struct listing *listing,
+                const struct listing_settings *settings);
 /* The tiles of a distributed array on "n_ranks" as JSON, or null if only the run tells. */
 void picture_print(GString *out, const struct listing *listing, const struct symbol *array,
                    int n_ranks);

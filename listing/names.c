@@ -35,9 +35,10 @@ static const struct expr *readable(struct arena *arena, const struct expr *expr)
     *copy = *expr;
     copy->args = ARENA_NEW(arena, const struct expr *, expr->n_args);
     for (int a = 0; a < expr->n_args; a++)
-        copy->args[a] = expr->kind == EXPR_INDEX && a > 0 && expr_contains(expr->args[a], is_temporary)
-                            ? named(arena, ":", expr->args[a])
-                            : readable(arena, expr->args[a]);
+        copy->args[a] =
+            expr->kind == EXPR_INDEX && a > 0 && expr_contains(expr->args[a], is_temporary)
+                ? named(arena, ":", expr->args[a])
+                : readable(arena, expr->args[a]);
     return copy;
 }
 
@@ -56,7 +57,7 @@ struct expansion {
     int depth;
 };
 
-/* A temporary that holds a bound gives way to its definition. */
+/* A temporary that holds a bound gives way to its definition, and no extent is taken to be negative. */
 static const struct expr *expand(const struct expr *expr, void *user)
 {
     enum { MAX_DEPTH = 4 };
@@ -64,10 +65,14 @@ static const struct expr *expand(const struct expr *expr, void *user)
     const bool is_upper = expr_is_intrinsic(expr, INTRINSIC_UBOUND);
     const struct expr *value = NULL;
 
+    if (expr_is_intrinsic(expr, INTRINSIC_MAX) && expr->n_args == 2 && expr_is_integer(expr->args[1], 0))
+        value = expr->args[0];
     if (is_temporary(expr))
         value = g_hash_table_lookup(e->listing->definitions, expr->symbol);
-    if ((is_upper || expr_is_intrinsic(expr, INTRINSIC_LBOUND)) && expr->args[0]->kind == EXPR_VARIABLE) {
-        const struct stmt *allocation = g_hash_table_lookup(e->listing->allocations, expr->args[0]->symbol);
+    if ((is_upper || expr_is_intrinsic(expr, INTRINSIC_LBOUND)) &&
+        expr->args[0]->kind == EXPR_VARIABLE) {
+        const struct stmt *allocation =
+            g_hash_table_lookup(e->listing->allocations, expr->args[0]->symbol);
 
         value = allocation ? allocation->exprs[2 * expr->args[1]->integer + is_upper] : NULL;
     }

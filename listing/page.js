@@ -86,7 +86,7 @@ function annotate(row, [share, computing, waiting, imbalance, messages, collecti
   row.cells[0].style.setProperty("--share", share);
   const note = add(row.cells[3], "div", { class: "note measured" });
   note.style.marginLeft = `${row.querySelector("code").textContent.search(/[^ ]|$/)}ch`;
-  add(note, "p", {}, `${runs} runs: ${computing} s computing, ${waiting} s waiting, imbalance ${imbalance}, ` +
+  add(note, "p", {}, `${runs} run${runs === "1" ? "" : "s"}: ${computing} s computing, ${waiting} s waiting, imbalance ${imbalance}, ` +
     `${messages} messages, ${collectives} collectives, ${bytes} bytes`);
 }
 

@@ -55,8 +55,8 @@ static bool describe_map(struct arena *arena, const struct expr *map, struct rt_
     int64_t total = 0;
 
     for (int i = 0; i < count; i++) {
-        if (!items->args[i] || items->args[i]->kind != EXPR_INTEGER || items->args[i]->integer < 0 ||
-            items->args[i]->integer > INT32_MAX)
+        if (!items->args[i] || items->args[i]->kind != EXPR_INTEGER ||
+            items->args[i]->integer < 0 || items->args[i]->integer > INT32_MAX)
             return false;
         numbers[i] = (int32_t)items->args[i]->integer;
         total += axis->format == RT_GEN_BLOCK ? numbers[i] : 1;
@@ -66,18 +66,25 @@ static bool describe_map(struct arena *arena, const struct expr *map, struct rt_
     return count > 0 && total > axis->hi - axis->lo;
 }
 
-static bool describe_axis(struct describer *d, const struct symbol *array, int a, struct rt_array_spec *spec)
+static bool describe_axis(struct describer *d, const struct symbol *array, int a,
+                          struct rt_array_spec *spec)
 {
-    static const enum rt_format formats[] = {[DIST_BLOCK] = RT_BLOCK, [DIST_CYCLIC] = RT_CYCLIC, [DIST_GEN_BLOCK] = RT_GEN_BLOCK,
-                                             [DIST_INDIRECT] = RT_INDIRECT, [DIST_MULTI] = RT_MULTI};
+    static const enum rt_format formats[] = {[DIST_BLOCK] = RT_BLOCK,
+                                             [DIST_CYCLIC] = RT_CYCLIC,
+                                             [DIST_GEN_BLOCK] = RT_GEN_BLOCK,
+                                             [DIST_INDIRECT] = RT_INDIRECT,
+                                             [DIST_MULTI] = RT_MULTI};
     const struct mapping_axis *own = &array->mapping->axes[a];
     const struct template_axis *target = &array->mapping->template->axes[own->template_axis];
     struct rt_axis_mapping *axis = &spec->axes[a];
 
-    *axis = (struct rt_axis_mapping){.format = formats[target->format], .order = own->template_axis,
-                                     .stride = number(d, own->stride, 1), .offset = number(d, own->offset, 0)};
+    *axis = (struct rt_axis_mapping){.format = formats[target->format],
+                                     .order = own->template_axis,
+                                     .stride = number(d, own->stride, 1),
+                                     .offset = number(d, own->offset, 0)};
 
-    const int64_t ends[] = {axis->stride * spec->bounds.lo[a] + axis->offset, axis->stride * spec->bounds.hi[a] + axis->offset};
+    const int64_t ends[] = {axis->stride * spec->bounds.lo[a] + axis->offset,
+                            axis->stride * spec->bounds.hi[a] + axis->offset};
 
     axis->lo = number(d, target->lower, MIN(ends[0], ends[1]));
     axis->hi = number(d, target->upper, MAX(ends[0], ends[1]));
@@ -88,7 +95,8 @@ static bool describe_axis(struct describer *d, const struct symbol *array, int a
         return describe_map(d->listing->arena, target->argument, axis);
     axis->block = target->argument ? MAX(number(d, target->argument, 0), 0) : 0;
     if (axis->format == RT_CYCLIC || axis->block > 0)
-        spec->bounds.hi[a] = MIN(spec->bounds.hi[a], spec->bounds.lo[a] + MAX_CYCLES * MAX(axis->block, 1));
+        spec->bounds.hi[a] =
+            MIN(spec->bounds.hi[a], spec->bounds.lo[a] + MAX_CYCLES * MAX(axis->block, 1));
     return true;
 }
 
@@ -99,7 +107,8 @@ static bool describe(struct describer *d, const struct symbol *array, struct rt_
         return false;
     for (int a = 0; a < array->rank; a++) {
         spec->bounds.lo[a] = number(d, names_bound(d->listing, array, a, false), 1);
-        spec->bounds.hi[a] = number(d, names_bound(d->listing, array, a, true), spec->bounds.lo[a] + NOMINAL_EXTENT - 1);
+        spec->bounds.hi[a] = number(d, names_bound(d->listing, array, a, true),
+                                    spec->bounds.lo[a] + NOMINAL_EXTENT - 1);
         if (spec->bounds.hi[a] < spec->bounds.lo[a] ||
             (array->mapping->axes[a].template_axis >= 0 && !describe_axis(d, array, a, spec)))
             return false;
@@ -124,7 +133,8 @@ static unsigned drawn_axes(const struct symbol *array)
 }
 
 /* Set "ranges" to the numbers of those that are drawn. */
-static void print_axes(GString *out, const struct rt_tiling *tiling, unsigned axes, struct rt_box *ranges)
+static void print_axes(GString *out, const struct rt_tiling *tiling, unsigned axes,
+                       struct rt_box *ranges)
 {
     for (int a = 0, n_drawn = 0; a < tiling->rank; a++) {
         const struct rt_cut *cut = &tiling->cuts[a];
@@ -132,13 +142,16 @@ static void print_axes(GString *out, const struct rt_tiling *tiling, unsigned ax
         if (!(axes >> a & 1))
             continue;
 
-        const size_t count = MIN(cut->ranges.n, (size_t)(n_drawn < 2 ? MAX_DRAWN_RANGES : MAX_DRAWN_SLICES));
+        const size_t count =
+            MIN(cut->ranges.n, (size_t)(n_drawn < 2 ? MAX_DRAWN_RANGES : MAX_DRAWN_SLICES));
 
         ranges->hi[a] = (int64_t)count - 1;
-        g_string_append_printf(out, "%s{\"axis\": %d, \"whole\": %s, \"ranges\": [", n_drawn++ ? ", " : "", a + 1,
+        g_string_append_printf(out, "%s{\"axis\": %d, \"whole\": %s, \"ranges\": [",
+                               n_drawn++ ? ", " : "", a + 1,
                                count == cut->ranges.n ? "true" : "false");
         for (size_t r = 0; r < count; r++)
-            g_string_append_printf(out, "%s[%" PRId64 ",%" PRId64 "]", r ? "," : "", cut->ranges.items[r].lo, cut->ranges.items[r].hi);
+            g_string_append_printf(out, "%s[%" PRId64 ",%" PRId64 "]", r ? "," : "",
+                                   cut->ranges.items[r].lo, cut->ranges.items[r].hi);
         g_string_append(out, "]}");
     }
 }
@@ -156,7 +169,8 @@ static void print_owners(GString *out, const struct rt_tiling *tiling, const str
     } while (rt_box_step(tiling->rank, ranges, at));
 }
 
-void picture_print(GString *out, const struct listing *listing, const struct symbol *array, int n_ranks)
+void picture_print(GString *out, const struct listing *listing, const struct symbol *array,
+                   int n_ranks)
 {
     struct describer d = {listing, false};
     struct rt_array_spec spec = {0};

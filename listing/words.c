@@ -2,15 +2,16 @@
 #include "hpf/ir/print.h"
 #include "listing/model.h"
 
-const char *const words_statuses[N_LOOP_STATUSES] = {
-    [LOOP_PARALLELIZED] = "parallelized",
-    [LOOP_PARALLELIZABLE] = "parallelizable but not parallelized",
-    [LOOP_SERIAL] = "serial",
-    [LOOP_UNROLLED] = "unrolled",
-    [LOOP_REMOVED] = "removed"};
+const char *const words_statuses[N_LOOP_STATUSES] = {[LOOP_PARALLELIZED] = "parallelized",
+                                                     [LOOP_PARALLELIZABLE] =
+                                                         "parallelizable but not parallelized",
+                                                     [LOOP_SERIAL] = "serial",
+                                                     [LOOP_UNROLLED] = "unrolled",
+                                                     [LOOP_REMOVED] = "removed"};
 
-const char words_legend[] = "P parallelized, N parallelizable but not parallelized, S serial, U unrolled, R removed;\n"
-                            "V vectorised, F fused, I pipelined, C communication";
+const char words_legend[] =
+    "P parallelized, N parallelizable but not parallelized, S serial, U unrolled, R removed;\n"
+    "V vectorised, F fused, I pipelined, C communication";
 
 const char *words_place(struct arena *arena, struct span span, struct span from)
 {
@@ -28,7 +29,8 @@ const char *words_marks(struct arena *arena, const struct listed_line *line)
 
     FOR_EACH (const struct listed_loop, loop, line->loops)
         marks |= 1U << loop->status | (unsigned)loop->is_vectorised << VECTORISED |
-                 (unsigned)(loop->fused_with.file != NULL) << FUSED | (unsigned)loop->is_pipelined << PIPELINED;
+                 (unsigned)(loop->fused_with.file != NULL) << FUSED |
+                 (unsigned)loop->is_pipelined << PIPELINED;
     for (int m = 0; letters[m]; m++)
         if (marks >> m & 1)
             *end++ = letters[m];
@@ -37,11 +39,13 @@ const char *words_marks(struct arena *arena, const struct listed_line *line)
 
 static const char *headline(struct arena *arena, const struct listed_loop *loop)
 {
-    static const char *const rungs[] = {NULL, "exact sets", "whole sections", "inspector and executor", "replicated execution"};
+    static const char *const rungs[] = {NULL, "exact sets", "whole sections",
+                                        "inspector and executor", "replicated execution"};
     g_autoptr(GString) text = g_string_new(NULL);
 
     if (loop->call.file)
-        g_string_append_printf(text, "in the call at %s, ", words_place(arena, loop->call, loop->span));
+        g_string_append_printf(text, "in the call at %s, ",
+                               words_place(arena, loop->call, loop->span));
     g_string_append(text, words_statuses[loop->status]);
     if (loop->home)
         g_string_append_printf(text, ", on the home of %s", loop->home);
@@ -50,7 +54,8 @@ static const char *headline(struct arena *arena, const struct listed_loop *loop)
     if (loop->is_vectorised)
         g_string_append(text, ", vectorised");
     if (loop->fused_with.file)
-        g_string_append_printf(text, ", fused with %s", words_place(arena, loop->fused_with, loop->span));
+        g_string_append_printf(text, ", fused with %s",
+                               words_place(arena, loop->fused_with, loop->span));
     if (loop->home || loop->rung == RUNG_OF_REPLICATION)
         g_string_append_printf(text, " (rung %d: %s)", loop->rung, rungs[loop->rung]);
     return arena_printf(arena, "%s", text->str);
@@ -63,10 +68,12 @@ GPtrArray *words_of_loop(struct arena *arena, const struct listed_loop *loop)
 
     g_ptr_array_add(words, (void *)headline(arena, loop));
     if (d)
-        g_ptr_array_add(words, arena_printf(arena, "dependence: '%s' is %s at %s, and %s %s at %s in a later iteration",
-                                            d->variable, d->from_writes ? "written" : "read",
-                                            words_place(arena, d->from, loop->span), d->is_certain ? "is" : "may be",
-                                            d->to_writes ? "written" : "read", words_place(arena, d->to, loop->span)));
+        g_ptr_array_add(
+            words, arena_printf(
+                       arena, "dependence: '%s' is %s at %s, and %s %s at %s in a later iteration",
+                       d->variable, d->from_writes ? "written" : "read",
+                       words_place(arena, d->from, loop->span), d->is_certain ? "is" : "may be",
+                       d->to_writes ? "written" : "read", words_place(arena, d->to, loop->span)));
     if (loop->reason)
         g_ptr_array_add(words, arena_printf(arena, "reason: %s", loop->reason));
     if (loop->advice)
@@ -76,8 +83,10 @@ GPtrArray *words_of_loop(struct arena *arena, const struct listed_loop *loop)
 
 const char *words_of_communication(struct arena *arena, const struct listed_communication *entry)
 {
-    const char *size = entry->bytes ? arena_printf(arena, "%s bytes %s", names_expr_text(arena, entry->bytes), entry->measure)
-                                    : "a size that the run decides";
+    const char *size = entry->bytes
+                           ? arena_printf(arena, "%s bytes %s",
+                                          names_expr_text(arena, entry->bytes), entry->measure)
+                           : "a size that the run decides";
 
     return arena_printf(arena, "%s of '%s', caused by %s: %s; %s", entry->kind, entry->array,
                         words_place(arena, entry->cause, entry->span), entry->detail, size);
@@ -91,8 +100,10 @@ const char *words_summary(const struct listing *listing)
         counts[loop->status]++;
     FOR_EACH (const struct listed_array, array, listing->arrays)
         n_distributed += array->symbol != NULL;
-    return arena_printf(listing->arena, "Loops: %d %s, %d %s, %d %s.\nCommunications: %u. Distributed arrays: %d of %u.",
-                        counts[LOOP_PARALLELIZED], words_statuses[LOOP_PARALLELIZED], counts[LOOP_PARALLELIZABLE],
-                        words_statuses[LOOP_PARALLELIZABLE], counts[LOOP_SERIAL], words_statuses[LOOP_SERIAL],
-                        listing->communications->len, n_distributed, listing->arrays->len);
+    return arena_printf(
+        listing->arena,
+        "Loops: %d %s, %d %s, %d %s.\nCommunications: %u. Distributed arrays: %d of %u.",
+        counts[LOOP_PARALLELIZED], words_statuses[LOOP_PARALLELIZED], counts[LOOP_PARALLELIZABLE],
+        words_statuses[LOOP_PARALLELIZABLE], counts[LOOP_SERIAL], words_statuses[LOOP_SERIAL],
+        listing->communications->len, n_distributed, listing->arrays->len);
 }

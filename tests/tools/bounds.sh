@@ -32,7 +32,7 @@ fails 14 table "subscript 1 of 'w' is 0"
 refuses "'bound' is no valid value of '--check='" --check=bound bounds.f90
 
 # Checks leave the kernels of SP as they are: the same groups, as fused and as vectorised.
-sources=$(sed "s|^|$programs/../../../nas-sp-bt/|" "$programs/../../../nas-sp-bt/sp.sources")
+sources=$(sed "s|^|$root/nas-sp-bt/|" "$root/nas-sp-bt/sp.sources")
 for check in -w --check; do
     # shellcheck disable=SC2086
     "$hpfc" "$check" -S -o /dev/null --dump=cp $sources | grep -E 'group|kernel|CHECK' >"plan$check"

@@ -25,6 +25,7 @@ CHPF$ DISTRIBUTE (BLOCK) :: u, v
       if (fault .eq. 6) call remap
       if (fault .eq. 7) call long(text)
       if (fault .eq. 8) call flat(a)
+      if (fault .eq. 9) call dealt(u)
       call agrees
       print '(2f6.1)', sum(a), sum(work)
       end
@@ -65,4 +66,10 @@ CHPF$ DISTRIBUTE v(CYCLIC)
       subroutine agrees
       real w(8)
       common /other/ w
+      end
+
+      subroutine dealt(z)
+      real z(8)
+CHPF$ DISTRIBUTE z *(CYCLIC)
+      z = 0
       end
