@@ -1,6 +1,7 @@
 /* The entries for loops: from the kernels that their statements went into, or from their being left
  * as they were.
  */
+#include "cp/irregular.h"
 #include "cp/place.h"
 #include "hpf/ir/print.h"
 #include "hpf/ir/probe.h"
@@ -9,6 +10,7 @@
 #include "listing/model.h"
 
 static const char uncounted[] = "the number of its iterations is not known when it starts";
+static const char within_iteration[] = "it runs whole within each iteration of the loops that are shared out";
 
 static const char *index_of(const struct stmt *loop)
 {
@@ -131,12 +133,38 @@ static void add_partitioned(struct listing *listing, struct fate fate)
     } else {
         loop->reason = fate.is_on_grid
                            ? "its axis is not distributed, so each rank runs it for its own tiles"
-                           : "it runs whole within each iteration of the loops that are shared out";
+                           : within_iteration;
         loop->status = LOOP_PARALLELIZABLE;
         if (!loop->is_vectorised)
             explain_loop(listing, stmt, true, loop);
     }
     listing_add_loop(listing, *loop, stmt);
+}
+
+static void add_irregular(struct listing *listing, struct fate fate)
+{
+    const struct irregular *irregular = fate.band->irregular;
+    const struct aligned *home = irregular->aligned->pdata[0];
+    const struct stmt *stmt = fate.scope->stmt;
+    struct listed_loop loop = {.span = stmt->span, .index = index_of(stmt), .rung = RUNG_OF_INSPECTOR};
+
+    if (stmt->kind == STMT_LOOP) {
+        loop.status = LOOP_SERIAL;
+        loop.reason = uncounted;
+    } else if (irregular->nest->is_serial) {
+        explain_loop(listing, stmt, true, &loop);
+        loop.reason = home->array ? "the owners of its data take turns" : "every rank runs it, and keeps its own share of the results";
+    } else if (irregular_is_grid_loop(irregular, fate.scope)) {
+        loop.reason = irregular->reason;
+        loop.home = home->array ? home->array->name : NULL;
+        FOR_EACH (const struct access, access, home->array ? irregular->nest->accesses : NULL)
+            if (g_hash_table_lookup(irregular->aligned_of, access->ref) == home)
+                loop.home = names_expr_text(listing->arena, access->ref);
+    } else {
+        loop.reason = within_iteration;
+        explain_loop(listing, stmt, true, &loop);
+    }
+    listing_add_loop(listing, loop, stmt);
 }
 
 static bool continues_statement(const struct stmt *loop, const struct stmt *outer)
@@ -157,7 +185,7 @@ static void add_region(struct listing *listing, const struct region *region)
     FOR_EACH (const struct band, band, region->bands)
         FOR_EACH (const struct scope, scope, band->nest->scopes)
             if (scope->stmt && stmt_is_loop(scope->stmt) && !continues_statement(scope->stmt, loop_around(scope)))
-                add_partitioned(listing,
+                (band->irregular ? add_irregular : add_partitioned)(listing,
                                 (struct fate){.region = region, .band = band, .scope = scope});
 }
 

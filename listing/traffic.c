@@ -3,6 +3,7 @@
  */
 #include "comm/traffic.h"
 
+#include "cp/irregular.h"
 #include "cp/place.h"
 #include "cp/unit.h"
 #include "hpf/ir/build.h"
@@ -354,6 +355,28 @@ static void add_results(struct listing *listing, const struct band *band)
     }
 }
 
+static void add_indirect(struct listing *listing, const struct nest *nest, const struct indirect *indirect)
+{
+    static const char *const texts[][2] = {
+        [TREAT_GATHER] = {"gather", "the elements that an inspector finds to be used"},
+        [TREAT_UPDATE] = {"gather and scatter", "the elements that are used, of which the changed go back"},
+        [TREAT_ACCUMULATE] = {"scatter", "each rank's updates, which the owners combine"},
+        [TREAT_STORE] = {"scatter", "the elements that are assigned, to their owners"},
+        [TREAT_STORE_IN_ORDER] = {"scatter", "the elements that are assigned, to their owners"}};
+    const struct symbol *array = indirect->variable->symbol;
+    const struct access *first = indirect->variable->accesses->pdata[0];
+    struct listed_communication entry = {.span = nest->original->span, .cause = first->stmt->span,
+                                         .kind = texts[indirect->treatment][0], .array = names_of_symbol(array),
+                                         .detail = texts[indirect->treatment][1]};
+
+    if (indirect->is_whole && indirect->treatment < TREAT_STORE) {
+        entry.detail = "all of it, since no inspector can tell which elements are used";
+        entry.bytes = whole_bytes(listing, array);
+        entry.measure = "for each rank";
+    }
+    listing_add_communication(listing, entry);
+}
+
 static void add_region(struct listing *listing, const struct region *region)
 {
     FOR_EACH (const struct group, group, region->groups) {
@@ -365,6 +388,8 @@ static void add_region(struct listing *listing, const struct region *region)
     }
     FOR_EACH (const struct band, band, region->bands)
         add_results(listing, band);
+    FOR_EACH (const struct indirect, indirect, irregular_of(region) ? irregular_of(region)->indirects : NULL)
+        add_indirect(listing, irregular_of(region)->nest, indirect);
 }
 
 /* ---- Replicated code ---- */

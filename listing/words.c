@@ -56,7 +56,7 @@ static const char *headline(struct arena *arena, const struct listed_loop *loop)
     if (loop->fused_with.file)
         g_string_append_printf(text, ", fused with %s",
                                words_place(arena, loop->fused_with, loop->span));
-    if (loop->home || loop->rung == RUNG_OF_REPLICATION)
+    if (loop->status == LOOP_PARALLELIZED || loop->rung == RUNG_OF_REPLICATION)
         g_string_append_printf(text, " (rung %d: %s)", loop->rung, rungs[loop->rung]);
     return arena_printf(arena, "%s", text->str);
 }

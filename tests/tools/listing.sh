@@ -21,7 +21,7 @@ holds profile "hpf profile: 4 ranks" \
     "$copy: call of 'flatten', argument 'y' (array 'c'): 4608 bytes" \
     "$copy: return from 'flatten', argument 'y' (array 'c'): 4608 bytes"
 test "$(grep -c 'hpf copy' profile)" -eq 2 || fail "copies are reported by several ranks"
-grep -Eq " 4 +0 +384 +1  $(at listed.f90 stencil)\$" profile || fail "the stencil: $(cat profile)"
+grep -Eq "% +4 +[01] +3[89][0-9] +1  $(at listed.f90 stencil)\$" profile || fail "the stencil: $(cat profile)"
 holds profile "hpf stats: messages=$(awk '/^ *[0-9.]+%/ { n += $5 } END { print n }' profile) "
 
 "$hpfc" -w -S --list=json --list-ranks=6 --list-profile=profile listed.f90

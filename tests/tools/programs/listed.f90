@@ -8,7 +8,7 @@ program listed
 !HPF$ ALIGN (i,j) WITH a(i,j) :: b
 !HPF$ ALIGN u(*,i,j) WITH a(i,j)
 !HPF$ DISTRIBUTE c(*,CYCLIC(2))
-  a = 1; u = 2; t = 1
+  a = 1; u = 2; a(1,1) = 0
   do j = 2, n - 1                                         ! stencil
     do i = 1, n                                           ! vector
       b(i,j) = a(i,j-1) + a(i,j+1)                        ! neighbours
