@@ -37,7 +37,7 @@ struct command {
     unsigned list_formats;    /* bit f is enum listing_format f */
     int list_ranks;           /* or 0 */
     const char *list_profile; /* or NULL */
-    GPtrArray *kept; /* the options that an object file keeps */
+    GPtrArray *kept;          /* the options that an object file keeps */
     enum preprocessing preprocessing;
     bool marks_lines, prints_times, prints_commands, is_silent, writes_rule;
 

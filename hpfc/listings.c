@@ -21,7 +21,8 @@ static const char *stem_of(const struct command *command, const struct program *
 
     const char *source = program->main ? program->main->span.file->name : "a.out";
 
-    return without_suffix(command->arena, arena_own(command->arena, g_path_get_basename(source), g_free));
+    return without_suffix(command->arena,
+                          arena_own(command->arena, g_path_get_basename(source), g_free));
 }
 
 static bool read_profile(const struct command *command, const char **text)
@@ -33,16 +34,21 @@ static bool read_profile(const struct command *command, const char **text)
     *text = strstr(file.text, "hpf profile: ");
     if (!*text)
         diag_error(command->diags, (struct span){0},
-                   "'%s' holds no profile: save the standard error of a run with HPF_PROFILE=1", command->list_profile);
+                   "'%s' holds no profile: save the standard error of a run with HPF_PROFILE=1",
+                   command->list_profile);
     return *text != NULL;
 }
 
-bool listings_begin(struct listings *listings, const struct command *command, struct program *program)
+bool listings_begin(struct listings *listings, const struct command *command,
+                    struct program *program)
 {
-    static const char *const suffixes[] = {[LISTING_TEXT] = "lst", [LISTING_HTML] = "html", [LISTING_JSON] = "json"};
-    const unsigned formats = command->list_formats | (command->list_profile ? 1U << LISTING_HTML : 0);
+    static const char *const suffixes[] = {
+        [LISTING_TEXT] = "lst", [LISTING_HTML] = "html", [LISTING_JSON] = "json"};
+    const unsigned formats =
+        command->list_formats | (command->list_profile ? 1U << LISTING_HTML : 0);
 
-    *listings = (struct listings){.settings.n_ranks = command->list_ranks ? command->list_ranks : USUAL_RANKS};
+    *listings = (struct listings){.settings.n_ranks =
+                                      command->list_ranks ? command->list_ranks : USUAL_RANKS};
     if (!formats)
         return true;
 

@@ -15,7 +15,8 @@ struct listings {
 /* Before the passes. The files are named after the output, or else after the main program's source.
  * Return false after an error.
  */
-bool listings_begin(struct listings *listings, const struct command *command, struct program *program);
+bool listings_begin(struct listings *listings, const struct command *command,
+                    struct program *program);
 bool listings_write(const struct listings *listings, const struct command *command);
 
 #endif

@@ -139,7 +139,8 @@ static bool add_checks(struct command *command, struct use use)
     static const GDebugKey kinds[] = {{"bounds", CHECKS_BOUNDS},
                                       {"consistency", CHECKS_CONSISTENCY},
                                       {"assertions", CHECKS_ASSERTIONS},
-                                      {"all", CHECKS_ALL}, {0}};
+                                      {"all", CHECKS_ALL},
+                                      {0}};
     unsigned named = 0;
     bool is_valid = add_named(&named, strchr(use.word, '=') ? use.value : "all", kinds);
 
@@ -149,7 +150,10 @@ static bool add_checks(struct command *command, struct use use)
 
 static bool add_list_formats(struct command *command, struct use use)
 {
-    static const GDebugKey formats[] = {{"text", 1U << LISTING_TEXT}, {"html", 1U << LISTING_HTML}, {"json", 1U << LISTING_JSON}, {0}};
+    static const GDebugKey formats[] = {{"text", 1U << LISTING_TEXT},
+                                        {"html", 1U << LISTING_HTML},
+                                        {"json", 1U << LISTING_JSON},
+                                        {0}};
 
     return add_named(&command->list_formats, strchr(use.word, '=') ? use.value : "text", formats);
 }

@@ -111,7 +111,10 @@ static const char *advice_on(struct arena *arena, const struct carried *carried,
     if (!follows && has_loops && !directive && !(nest_steered_axes(loop) & STEERS_NEST))
         return "none is needed if this is a time step: the loops inside it can run in parallel";
     if (carried->kind == CARRIED_CERTAIN && !follows)
-        return arena_printf(arena, "if '%s' is scratch, set it in each iteration before it is used, and name it in NEW", name);
+        return arena_printf(
+            arena,
+            "if '%s' is scratch, set it in each iteration before it is used, and name it in NEW",
+            name);
     if (carried->kind == CARRIED_POSSIBLE)
         return arena_printf(arena,
                             "if no iteration uses an element of '%s' that another sets, put !HPF$ "

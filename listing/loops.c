@@ -10,7 +10,8 @@
 #include "listing/model.h"
 
 static const char uncounted[] = "the number of its iterations is not known when it starts";
-static const char within_iteration[] = "it runs whole within each iteration of the loops that are shared out";
+static const char within_iteration[] =
+    "it runs whole within each iteration of the loops that are shared out";
 
 static const char *index_of(const struct stmt *loop)
 {
@@ -129,7 +130,9 @@ static void add_partitioned(struct listing *listing, struct fate fate)
         loop->reason = uncounted;
     } else if (fate.is_shared_out || !fate.has_units) {
         loop->home = home_of(listing->arena, &fate);
-        loop->reason = fate.has_units ? NULL : "it is dissolved: later loops compute its values where they use them";
+        loop->reason = fate.has_units
+                           ? NULL
+                           : "it is dissolved: later loops compute its values where they use them";
     } else {
         loop->reason = fate.is_on_grid
                            ? "its axis is not distributed, so each rank runs it for its own tiles"
@@ -146,14 +149,16 @@ static void add_irregular(struct listing *listing, struct fate fate)
     const struct irregular *irregular = fate.band->irregular;
     const struct aligned *home = irregular->aligned->pdata[0];
     const struct stmt *stmt = fate.scope->stmt;
-    struct listed_loop loop = {.span = stmt->span, .index = index_of(stmt), .rung = RUNG_OF_INSPECTOR};
+    struct listed_loop loop = {
+        .span = stmt->span, .index = index_of(stmt), .rung = RUNG_OF_INSPECTOR};
 
     if (stmt->kind == STMT_LOOP) {
         loop.status = LOOP_SERIAL;
         loop.reason = uncounted;
     } else if (irregular->nest->is_serial) {
         explain_loop(listing, stmt, true, &loop);
-        loop.reason = home->array ? "the owners of its data take turns" : "every rank runs it, and keeps its own share of the results";
+        loop.reason = home->array ? "the owners of its data take turns"
+                                  : "every rank runs it, and keeps its own share of the results";
     } else if (irregular_is_grid_loop(irregular, fate.scope)) {
         loop.reason = irregular->reason;
         loop.home = home->array ? home->array->name : NULL;
@@ -184,9 +189,10 @@ static void add_region(struct listing *listing, const struct region *region)
 {
     FOR_EACH (const struct band, band, region->bands)
         FOR_EACH (const struct scope, scope, band->nest->scopes)
-            if (scope->stmt && stmt_is_loop(scope->stmt) && !continues_statement(scope->stmt, loop_around(scope)))
-                (band->irregular ? add_irregular : add_partitioned)(listing,
-                                (struct fate){.region = region, .band = band, .scope = scope});
+            if (scope->stmt && stmt_is_loop(scope->stmt) &&
+                !continues_statement(scope->stmt, loop_around(scope)))
+                (band->irregular ? add_irregular : add_partitioned)(
+                    listing, (struct fate){.region = region, .band = band, .scope = scope});
 }
 
 /* ---- Other loops ---- */
@@ -227,7 +233,8 @@ static void add_unpartitioned(struct listing *listing, struct stmt *stmt, bool i
     else
         explain_loop(listing, stmt, false, &loop);
     if (contents.has_region && loop.status == LOOP_SERIAL)
-        loop.advice = "none is needed if it drives the parallelized loops inside it, as a time step does";
+        loop.advice =
+            "none is needed if it drives the parallelized loops inside it, as a time step does";
     /* Array syntax on a few replicated numbers is not worth a note. */
     if (loop.index || stmt->kind == STMT_LOOP || (!in_io && (contents.has_mapped || loop.advice)))
         listing_add_loop(listing, loop, stmt);

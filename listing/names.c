@@ -57,7 +57,8 @@ struct expansion {
     int depth;
 };
 
-/* A temporary that holds a bound gives way to its definition, and no extent is taken to be negative. */
+/* A temporary that holds a bound gives way to its definition, and no extent is taken to be
+ * negative. */
 static const struct expr *expand(const struct expr *expr, void *user)
 {
     enum { MAX_DEPTH = 4 };
@@ -65,7 +66,8 @@ static const struct expr *expand(const struct expr *expr, void *user)
     const bool is_upper = expr_is_intrinsic(expr, INTRINSIC_UBOUND);
     const struct expr *value = NULL;
 
-    if (expr_is_intrinsic(expr, INTRINSIC_MAX) && expr->n_args == 2 && expr_is_integer(expr->args[1], 0))
+    if (expr_is_intrinsic(expr, INTRINSIC_MAX) && expr->n_args == 2 &&
+        expr_is_integer(expr->args[1], 0))
         value = expr->args[0];
     if (is_temporary(expr))
         value = g_hash_table_lookup(e->listing->definitions, expr->symbol);

@@ -114,11 +114,13 @@ static const char *widths_text(struct arena *arena, const struct reach *reach)
 {
     if (reach->below > 0 && reach->above > 0)
         return arena_printf(arena, "%d below and %d above", reach->below, reach->above);
-    return arena_printf(arena, "%d %s", reach->below + reach->above, reach->below ? "below" : "above");
+    return arena_printf(arena, "%d %s", reach->below + reach->above,
+                        reach->below ? "below" : "above");
 }
 
 /* A field is named after its variable, with the subscripts of its component. */
-static const char *scratch_names(const struct site *site, const struct operand *operand, uint64_t fields)
+static const char *scratch_names(const struct site *site, const struct operand *operand,
+                                 uint64_t fields)
 {
     g_autoptr(GRegex) subscripts = g_regex_new("(_m?[0-9]+)+$", 0, 0, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -128,10 +130,12 @@ static const char *scratch_names(const struct site *site, const struct operand *
         if (!(fields >> field_index & 1))
             continue;
 
-        char *name = g_regex_replace_literal(subscripts, field->placeholder->name, -1, 0, "", 0, NULL);
+        char *name =
+            g_regex_replace_literal(subscripts, field->placeholder->name, -1, 0, "", 0, NULL);
 
         if (g_hash_table_add(seen, name))
-            names = arena_printf(site->arena, "%s%s%s", names ? names : "", names ? ", " : "", name);
+            names =
+                arena_printf(site->arena, "%s%s%s", names ? names : "", names ? ", " : "", name);
     }
     return names;
 }
@@ -155,9 +159,10 @@ static void add_shift(const struct site *site, const struct operand *operand, in
 
     first_use(site, operand, g, reach.kernel, &entry.cause);
     entry.array = operand->array ? names_of_symbol(array) : scratch_names(site, operand, all);
-    entry.detail = arena_printf(site->arena, "%s on axis %d%s%s", widths_text(site->arena, &reach), axis + 1,
-                                operand->array ? "" : arena_printf(site->arena, " of '%s'", array->name),
-                                array->mapping->is_dynamic ? ", if that is distributed then" : "");
+    entry.detail =
+        arena_printf(site->arena, "%s on axis %d%s%s", widths_text(site->arena, &reach), axis + 1,
+                     operand->array ? "" : arena_printf(site->arena, " of '%s'", array->name),
+                     array->mapping->is_dynamic ? ", if that is distributed then" : "");
     entry.bytes = bytes_of(site->listing, array, operand->type, count,
                            ~(array->mapping->component_axes | 1U << axis));
     listing_add_communication(site->listing, entry);
@@ -181,19 +186,23 @@ static bool is_one_plane(__isl_keep isl_map *window, int dimension)
  *
  *     window is a subset of { p -> x : x[dimension] = p[g] }
  */
-static bool stays_at_point(const struct site *site, const struct operand *operand, int axis, int dimension)
+static bool stays_at_point(const struct site *site, const struct operand *operand, int axis,
+                           int dimension)
 {
     const struct mapping *own = operand->array->mapping, *home = site->grid->anchor->mapping;
     bool stays = false;
 
     for (int g = 0; g < site->grid->rank && own->template == home->template; g++) {
-        const struct mapping_axis *a = &own->axes[axis], *b = &home->axes[site->grid->alignment.axis[g]];
+        const struct mapping_axis *a = &own->axes[axis],
+                                  *b = &home->axes[site->grid->alignment.axis[g]];
 
-        if (a->template_axis != b->template_axis || !expr_equal(a->stride, b->stride) || !expr_equal(a->offset, b->offset) ||
+        if (a->template_axis != b->template_axis || !expr_equal(a->stride, b->stride) ||
+            !expr_equal(a->offset, b->offset) ||
             !linear_equal(&site->grid->alignment.offset[g], &(struct linear){0}))
             continue;
 
-        isl_map *staying = isl_map_equate(isl_map_copy(operand->window), isl_dim_in, g, isl_dim_out, dimension);
+        isl_map *staying =
+            isl_map_equate(isl_map_copy(operand->window), isl_dim_in, g, isl_dim_out, dimension);
 
         stays = isl_map_is_subset(operand->window, staying) == isl_bool_true;
         isl_map_free(staying);
@@ -208,7 +217,8 @@ static bool is_local(const struct site *site, const struct operand *operand)
     for (int a = 0, d = 0; a < array->rank; d += !(array->mapping->component_axes >> a++ & 1))
         if (place_distributed_axes(array) >> a & 1 && !stays_at_point(site, operand, a, d))
             return false;
-    return __builtin_popcount(place_distributed_axes(array)) == __builtin_popcount(place_distributed_axes(site->grid->anchor));
+    return __builtin_popcount(place_distributed_axes(array)) ==
+           __builtin_popcount(place_distributed_axes(site->grid->anchor));
 }
 
 static void add_window(const struct site *site, const struct operand *operand)
@@ -355,18 +365,22 @@ static void add_results(struct listing *listing, const struct band *band)
     }
 }
 
-static void add_indirect(struct listing *listing, const struct nest *nest, const struct indirect *indirect)
+static void add_indirect(struct listing *listing, const struct nest *nest,
+                         const struct indirect *indirect)
 {
     static const char *const texts[][2] = {
         [TREAT_GATHER] = {"gather", "the elements that an inspector finds to be used"},
-        [TREAT_UPDATE] = {"gather and scatter", "the elements that are used, of which the changed go back"},
+        [TREAT_UPDATE] = {"gather and scatter",
+                          "the elements that are used, of which the changed go back"},
         [TREAT_ACCUMULATE] = {"scatter", "each rank's updates, which the owners combine"},
         [TREAT_STORE] = {"scatter", "the elements that are assigned, to their owners"},
         [TREAT_STORE_IN_ORDER] = {"scatter", "the elements that are assigned, to their owners"}};
     const struct symbol *array = indirect->variable->symbol;
     const struct access *first = indirect->variable->accesses->pdata[0];
-    struct listed_communication entry = {.span = nest->original->span, .cause = first->stmt->span,
-                                         .kind = texts[indirect->treatment][0], .array = names_of_symbol(array),
+    struct listed_communication entry = {.span = nest->original->span,
+                                         .cause = first->stmt->span,
+                                         .kind = texts[indirect->treatment][0],
+                                         .array = names_of_symbol(array),
                                          .detail = texts[indirect->treatment][1]};
 
     if (indirect->is_whole && indirect->treatment < TREAT_STORE) {
@@ -388,7 +402,8 @@ static void add_region(struct listing *listing, const struct region *region)
     }
     FOR_EACH (const struct band, band, region->bands)
         add_results(listing, band);
-    FOR_EACH (const struct indirect, indirect, irregular_of(region) ? irregular_of(region)->indirects : NULL)
+    FOR_EACH (const struct indirect, indirect,
+              irregular_of(region) ? irregular_of(region)->indirects : NULL)
         add_indirect(listing, irregular_of(region)->nest, indirect);
 }
 

@@ -193,7 +193,8 @@ void consistency_of_mappings(struct scope *scope, const struct procedure *callee
 
     if (!(scope->sema->program->options->checks & CHECKS_CONSISTENCY) || !wanted || !flow ||
         flow->n_array_contexts > 0 || dummy->rank != actual->rank || wanted->is_inherited ||
-        wanted->request == MAPPING_INHERITED || (is_explicit && wanted->request != MAPPING_DESCRIBED))
+        wanted->request == MAPPING_INHERITED ||
+        (is_explicit && wanted->request != MAPPING_DESCRIBED))
         return;
 
     const char *is = mapping_text(arena, wanted, dummy->rank), *but = actual_mapping(arena, actual);
@@ -205,11 +206,13 @@ void consistency_of_mappings(struct scope *scope, const struct procedure *callee
 
     struct stmt *check = check_new(
         arena, &(struct stmt){.span = actual->span}, expr_logical(arena, true),
-        arena_printf(arena, "the argument '%s' of '%s' (%s) is %s %s, but the actual '%s' (%s) is mapped %s%s",
-                     dummy->name, callee->name, span_text(arena, wanted->span),
-                     wanted->request == MAPPING_DESCRIBED ? "described as" : "mapped", is, array->name,
-                     span_text(arena, array->mapping->span), but,
-                     wanted->request == MAPPING_DESCRIBED ? "" : ", and the call has no explicit interface"),
+        arena_printf(
+            arena,
+            "the argument '%s' of '%s' (%s) is %s %s, but the actual '%s' (%s) is mapped %s%s",
+            dummy->name, callee->name, span_text(arena, wanted->span),
+            wanted->request == MAPPING_DESCRIBED ? "described as" : "mapped", is, array->name,
+            span_text(arena, array->mapping->span), but,
+            wanted->request == MAPPING_DESCRIBED ? "" : ", and the call has no explicit interface"),
         0, NULL);
 
     check_warn(scope->sema->program, check);

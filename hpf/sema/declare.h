@@ -82,7 +82,7 @@ void storage_associate(struct sema *sema);
 /* consistency.c: for --check=consistency. The first needs all the bodies. */
 void consistency_of_commons(const struct sema *sema);
 void consistency_of_mappings(struct scope *scope, const struct procedure *callee, bool is_explicit,
- const struct symbol *dummy, const struct expr *actual);
+                             const struct symbol *dummy, const struct expr *actual);
 void storage_export(struct sema *sema);
 /* Bytes of one element. */
 int64_t storage_size(struct type type);
