@@ -326,7 +326,10 @@ static bool home_one_reader(const struct placement *placement)
 
 /* ---- Checks ---- */
 
-/* Whether a read would need a window only for an axis that is not distributed. */
+/* Whether a read would need a window only for an axis that is not distributed. A shift of an
+ * array that the nest leaves alone, as at the edge of a CSHIFT, does not count: its window is the
+ * tile.
+ */
 static bool strays_on_whole_axis(const struct placement *placement, const struct task *task,
                                  const struct access *access)
 {
@@ -347,7 +350,12 @@ static bool strays_on_whole_axis(const struct placement *placement, const struct
             continue;
         if (distributed >> grid->alignment.axis[g] & 1)
             return false;
-        strays = true;
+
+        const struct linear gap =
+            linear_combine(placement->arena, &point.on[g], -1, &task->home[g]);
+
+        strays = strays || access->variable->is_written ||
+                 !varies_only_along(placement, &gap, task->scope, 0);
     }
     return strays;
 }

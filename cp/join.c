@@ -1,7 +1,8 @@
 /* Joining the regions that follow one another.
  *
  * Two things commonly stand between them: scalar assignments, which move aside, and the blocks of
- * scratch arrays that have become private fields, which are dissolved.
+ * scratch arrays that have become private fields, which are dissolved. A region also
+ * moves into a following block of mapped arrays, to meet the regions there.
  */
 #include "cp/join.h"
 
@@ -9,6 +10,7 @@
 #include "cp/unit.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
+#include "hpf/opt/edit.h"
 
 /* The work on a region grows with the square of its bands. */
 enum { MAX_BANDS = 100 };
@@ -181,11 +183,51 @@ static int region_above(const struct joiner *joiner, const GPtrArray *list, cons
     return -1;
 }
 
+static void add_stmt(struct joiner *joiner, GPtrArray *list, struct stmt *stmt);
+
+static void check_declaration(const struct expr **slot, void *user)
+{
+    struct hoist *hoist = user;
+
+    expr_walk(*slot, check_operand, hoist);
+}
+
+/* Whether "block" only makes mapped arrays and scalars, which it could do before "region" runs. */
+static bool may_enter(const struct joiner *joiner, const struct stmt *region,
+                      const struct stmt *block)
+{
+    struct hoist hoist = {joiner, region, region->kind == STMT_REGION && !block->is_fallback};
+
+    FOR_EACH (struct symbol, local, block->locals) {
+        if (!is_plain_scalar(local) && (!local->mapping || local->shape != SHAPE_EXPLICIT))
+            return false;
+        symbol_visit_bounds(local, check_declaration, &hoist);
+        symbol_visit_mapping(local, check_declaration, &hoist);
+    }
+    return hoist.is_safe;
+}
+
+static void add_block(struct joiner *joiner, GPtrArray *list, struct stmt *block)
+{
+    GPtrArray *joined = arena_list(joiner->plan->arena);
+
+    if (list->len > 0 && may_enter(joiner, list->pdata[list->len - 1], block))
+        list_move(joined, list, list->len - 1);
+    FOR_EACH (struct stmt, inner, block->body)
+        add_stmt(joiner, joined, inner);
+    block->body = joined;
+    g_ptr_array_add(list, block);
+}
+
 static void add_stmt(struct joiner *joiner, GPtrArray *list, struct stmt *stmt)
 {
     if (stmt->kind == STMT_BLOCK && dissolve(joiner, stmt)) {
         FOR_EACH (struct stmt, inner, stmt->body)
             add_stmt(joiner, list, inner);
+        return;
+    }
+    if (stmt->kind == STMT_BLOCK) {
+        add_block(joiner, list, stmt);
         return;
     }
 

@@ -6,6 +6,7 @@
 #include "cp/partition.h"
 
 #include "cp/band.h"
+#include "cp/contract.h"
 #include "cp/fuse.h"
 #include "cp/irregular.h"
 #include "cp/join.h"
@@ -413,4 +414,6 @@ void cp_partition(struct program *program)
     prune_plan(plan);
     FOR_EACH (struct region, region, plan->regions)
         fuse_region(region);
+    if (program->options->fuse)
+        contract_arrays(plan);
 }

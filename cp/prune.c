@@ -22,6 +22,15 @@ static bool note_reads_outside_regions(struct stmt *stmt, void *read_keys)
     return stmt->kind != STMT_REGION || irregular_of(stmt->region);
 }
 
+GHashTable *prune_reads_outside(const struct plan *plan)
+{
+    GHashTable *read_keys = g_hash_table_new(NULL, NULL);
+
+    FOR_EACH (const struct procedure, procedure, plan->program->procedures)
+        stmts_walk(procedure->body, note_reads_outside_regions, read_keys);
+    return read_keys;
+}
+
 static bool is_needed(const struct unit *unit, GHashTable *read_keys)
 {
     FOR_EACH_USE (use, unit->uses) {
@@ -56,12 +65,10 @@ static bool mark_needed(const struct kernel *kernel, GHashTable *read_keys, GHas
 
 void prune_plan(struct plan *plan)
 {
-    g_autoptr(GHashTable) read_keys = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) read_keys = prune_reads_outside(plan);
     g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) kernels = g_ptr_array_new();
 
-    FOR_EACH (const struct procedure, procedure, plan->program->procedures)
-        stmts_walk(procedure->body, note_reads_outside_regions, read_keys);
     FOR_EACH (const struct region, region, plan->regions)
         FOR_EACH (const struct band, band, region->bands)
             g_ptr_array_extend(kernels, band->kernels, NULL, NULL);

@@ -5,5 +5,7 @@
 #include "cp/region.h"
 
 void prune_plan(struct plan *plan);
+/* A new set of the variables that are read other than by units. */
+GHashTable *prune_reads_outside(const struct plan *plan);
 
 #endif

@@ -14,8 +14,8 @@ struct rt_actual {
     unsigned scalar_axes;             /* of the section: those that have no triplet */
 };
 
-#define RT_REPLICATED(...) (&(struct rt_actual){__VA_ARGS__, NULL, 0})
-#define RT_DISTRIBUTED(scalar_axes, ...) (&(struct rt_actual){NULL, __VA_ARGS__, scalar_axes})
+#define RT_IN_MEMORY(...) (&(struct rt_actual){__VA_ARGS__, NULL, 0})
+#define RT_IN_TILES(scalar_axes, ...) (&(struct rt_actual){NULL, __VA_ARGS__, scalar_axes})
 
 /* XXX_PREFIX, or with "is_suffix" XXX_SUFFIX. "operation" is XXX in lower case, and "identity" what
  * stands first in an exclusive scan. "result" may be "array" itself.

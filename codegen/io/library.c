@@ -9,10 +9,10 @@ static const struct c_expr *array_operand(struct emitter *emitter, struct c_bloc
     unsigned scalar_axes = 0;
 
     if (!io_is_mapped(array))
-        return c_call(emitter->arena, "RT_REPLICATED", io_datum(emitter, block, array, after));
+        return c_call(emitter->arena, "RT_IN_MEMORY", io_datum(emitter, block, array, after));
     for (int axis = 0; array->kind == EXPR_INDEX && axis + 1 < array->n_args; axis++)
         scalar_axes |= (unsigned)(array->args[1 + axis]->rank == 0) << axis;
-    return c_call(emitter->arena, "RT_DISTRIBUTED", c_int(emitter->arena, scalar_axes),
+    return c_call(emitter->arena, "RT_IN_TILES", c_int(emitter->arena, scalar_axes),
                   io_section(emitter, block, array));
 }
 

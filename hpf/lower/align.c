@@ -44,10 +44,13 @@ struct mapping *lower_mapping_at(struct lowerer *l, const struct expr *element, 
         struct mapping_axis inner;
         int axis = 0;
 
-        if (!mapping_distributes(model, from))
+        const bool follows = follow(l, element->args[1 + from], rank, indices, &axis, &inner);
+
+        /* Other axes matter only in that loops over like grids can be fused. */
+        if (!mapping_distributes(model, from) &&
+            (!follows || outer->template_axis < 0 || mapping->axes[axis].template_axis >= 0))
             continue;
-        if (!follow(l, element->args[1 + from], rank, indices, &axis, &inner) ||
-            mapping->axes[axis].template_axis >= 0)
+        if (!follows || mapping_distributes(mapping, axis))
             return NULL;
         mapping->axes[axis].template_axis = outer->template_axis;
         mapping->axes[axis].stride = apply(l, outer->stride, OP_MULTIPLY, inner.stride);

@@ -185,9 +185,12 @@ bool lower_result_bounds(struct lowerer *l, const struct expr *call, struct rang
 
     if (result && result->attributes & (ATTR_ALLOCATABLE | ATTR_POINTER))
         return false;
-    for (int axis = 0; result && axis < result->rank; axis++)
+    for (int axis = 0; result && axis < result->rank; axis++) {
         bounds[axis] = (struct range){evaluate(l, call, result->lower[axis]),
                                       evaluate(l, call, result->upper[axis]), number(l, 1)};
+        if (expr_is_integer(bounds[axis].first, 1))
+            bounds[axis] = lower_counting(l, bounds[axis].last);
+    }
     return true;
 }
 

@@ -460,8 +460,9 @@ static bool test_shape(struct association *association, struct binding *binding,
             extent_between(arena, association_resolve(association, dummy->lower[axis]),
                            association_resolve(association, dummy->upper[axis]));
 
-        require(arena, binding, is_last ? OP_LE : OP_EQ, extent,
-                available(arena, binding, binding->axes[axis]));
+        require(
+            arena, binding, is_last ? OP_LE : OP_EQ, expr_max(arena, extent, expr_int4(arena, 0)),
+            expr_max(arena, available(arena, binding, binding->axes[axis]), expr_int4(arena, 0)));
         if (actual->rank > 0 || is_last)
             continue;
         if (actual->args[axis + 1]->kind != EXPR_INTEGER)

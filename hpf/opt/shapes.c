@@ -236,7 +236,8 @@ static void choose_layouts(struct program *program, const struct effects *effect
     FOR_EACH (const struct call_node, node, effects->graph->order)
         FOR_EACH (const struct call_site, site, node->calls)
             for (int i = 1; i < site->call->n_args && !is_first; i++)
-                if (expr_is_mapped(site->call->args[i]))
+                if (expr_is_mapped(site->call->args[i]) &&
+                    (!call_dummy(site->call, i) || call_dummy(site->call, i)->mapping))
                     g_hash_table_add(layout.passed, expr_base(site->call->args[i]));
     program_visit_symbols(program, choose_component_axes, &layout);
 }

@@ -11,6 +11,8 @@
 
 /* The most statements that the copies of one loop of the source may hold together. */
 enum { MAX_UNROLLED_SIZE = 3000 };
+/* Around nests, copies of a longer body gain too little for the time that they take to compile. */
+enum { MAX_OUTER_BODY = 100 };
 
 static bool find_io(struct stmt *stmt, void *found)
 {
@@ -25,6 +27,7 @@ static bool is_worth_unrolling(const struct stmt *loop, int64_t trips,
     bool has_io = false;
 
     if (trips > MAX_SMALL_EXTENT ||
+        (trips > 1 && !context->in_nest && stmts_count(loop->body) > MAX_OUTER_BODY) ||
         trips * context->copies * MAX(stmts_count(loop->body), 1) > MAX_UNROLLED_SIZE)
         return false;
 

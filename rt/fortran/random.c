@@ -22,7 +22,7 @@ static void draw_run(const struct rt_datum *harvest, void *first, int64_t count,
 void rt_intrinsic_random_number(rt_argument harvest)
 {
     if (harvest->descriptor && rt_datum_count(harvest) >= MIN_OWN_DRAWS)
-        rt_library_random(RT_REPLICATED(harvest));
+        rt_library_random(RT_IN_MEMORY(harvest));
     else if (harvest->descriptor)
         rt_datum_for_each_run(harvest, draw_run, NULL);
     else if (harvest->kind == 4)
