@@ -36,7 +36,7 @@ const struct symbol *argument_implied_dummy(struct emitter *emitter, const struc
 bool argument_is_procedure(const struct expr *actual)
 {
     return actual->kind == EXPR_PROCEDURE ||
-           (actual->kind == EXPR_VARIABLE && has_attribute(actual->symbol, ATTR_PROCEDURE));
+           ((actual->kind == EXPR_VARIABLE || actual->kind == EXPR_COMPONENT) && has_attribute(actual->symbol, ATTR_PROCEDURE));
 }
 
 static bool is_whole(const struct expr *expr, unsigned attributes)
@@ -146,23 +146,28 @@ static void pass_mapped(struct emitter *emitter, struct c_block *block, struct a
         argument->hidden = emit_length(emitter, block, actual);
 }
 
-static void pass_procedure(struct emitter *emitter, struct argument *argument)
+const struct c_expr *argument_give_away(struct emitter *emitter, struct c_block *block, const struct expr *procedure)
+{
+    if (procedure->kind == EXPR_PROCEDURE && !procedure->procedure->body && !procedure->procedure->is_pure)
+        diag_warning(emitter->program->diags, WARN_GENERAL, emitter->stmt->span,
+                     "'%s' runs on every rank, because it is passed as an argument or pointed to",
+                     procedure->procedure->name);
+    if (procedure->kind == EXPR_PROCEDURE && emitter->program->options->is_for_clang &&
+        usage_is_nested(emitter->host->usage, procedure->procedure) &&
+        procedure->procedure->host->is_recursive)
+        host_refuse(emitter, "passing an internal procedure of a recursive one, under clang");
+return call_procedure_pointer(emitter, block, procedure);
+}
+
+static void pass_procedure(struct emitter *emitter, struct c_block *block, struct argument *argument)
 {
     const struct expr *actual = argument->actual;
     const struct symbol *result =
         actual->kind == EXPR_PROCEDURE ? actual->procedure->result : actual->symbol;
     const struct expr *length = result ? result->type.length : NULL;
 
-    if (actual->kind == EXPR_PROCEDURE && !actual->procedure->body && !actual->procedure->is_pure)
-        diag_warning(emitter->program->diags, WARN_GENERAL, emitter->stmt->span,
-                     "'%s' runs on every rank, because it is passed as an argument",
-                     actual->procedure->name);
-    if (actual->kind == EXPR_PROCEDURE && emitter->program->options->is_for_clang &&
-        usage_is_nested(emitter->host->usage, actual->procedure) &&
-        actual->procedure->host->is_recursive)
-        host_refuse(emitter, "passing an internal procedure of a recursive one, under clang");
     argument->type = "rt_procedure";
-    argument->value = call_procedure_pointer(emitter, actual);
+    argument->value = argument_give_away(emitter, block, actual);
     if (length && length->kind == EXPR_INTEGER)
         argument->hidden = c_int(emitter->arena, length->integer);
     else if (actual->kind == EXPR_VARIABLE)
@@ -182,7 +187,7 @@ void argument_pass(struct emitter *emitter, struct c_block *block, struct argume
         argument->value = argument->passing == PASS_VALUE ? c_braces(emitter->arena, argument->type)
                                                           : names_null(emitter);
     } else if (argument_is_procedure(actual)) {
-        pass_procedure(emitter, argument);
+        pass_procedure(emitter, block, argument);
     } else if (argument->passing == PASS_HOLDER) {
         pass_holder(emitter, block, argument);
     } else if (argument->passing == PASS_MAPPED) {

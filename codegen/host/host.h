@@ -334,6 +334,8 @@ struct argument {
 void argument_pass(struct emitter *emitter, struct c_block *block, struct argument *argument,
                    struct c_block *after);
 bool argument_is_procedure(const struct expr *actual);
+/* The same as call_procedure_pointer, for a procedure that is called who knows where. */
+const struct c_expr *argument_give_away(struct emitter *emitter, struct c_block *block, const struct expr *procedure);
 /* The dummy that an implicit interface has for "actual". */
 const struct symbol *argument_implied_dummy(struct emitter *emitter, const struct expr *actual);
 /* Declare a local of type "type" that is a pointer, an allocatable or a scalar as "model" is. */
@@ -343,8 +345,8 @@ struct symbol *argument_new_like(struct emitter *emitter, struct c_block *block,
 /* Call a subroutine, or a function whose result "target" gets or, if "is_pointer", points to. */
 void call_emit(struct emitter *emitter, struct c_block *block, const struct expr *call,
                const struct expr *target, bool is_pointer);
-/* An EXPR_PROCEDURE or dummy procedure as an rt_procedure. */
-const struct c_expr *call_procedure_pointer(struct emitter *emitter, const struct expr *procedure);
+/* An EXPR_PROCEDURE, a dummy procedure or the target of a pointer as an rt_procedure. */
+const struct c_expr *call_procedure_pointer(struct emitter *emitter, struct c_block *block,  const struct expr *procedure);
 
 /* Refuse what cannot pass between a procedure and foreign code. */
 void foreign_check_interface(struct emitter *emitter, const struct procedure *procedure);

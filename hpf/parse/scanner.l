@@ -154,7 +154,8 @@ codimension         FAULT(diag_unsupported, "a coarray");
 <ATTRIBUTE>{
 extends|abstract    FAULT(diag_unsupported, "polymorphism (type extension)");
 kind|len            FAULT(diag_unsupported, "a parameterised type");
-(no)?pass           FAULT(diag_unsupported, "a procedure component");
+nopass              CODED(T_ATTRIBUTE, SYN_NOPASS);
+pass                FAULT(diag_unsupported, "polymorphism (PASS)");
 }
 
 <STATEMENT>{
@@ -254,6 +255,7 @@ backspace           IO(T_SHORT_POSITION, IO_BACKSPACE);
 end{B}file{OPEN}    KEEP(yyleng - 1); IO(T_IO, IO_ENDFILE);
 end{B}file          IO(T_SHORT_POSITION, IO_ENDFILE);
 flush/{OPEN}        IO(T_IO, IO_FLUSH);
+wait/{OPEN}         IO(T_IO, IO_FLUSH);
 flush               IO(T_SHORT_POSITION, IO_FLUSH);
 
 select{B}(type|rank) FAULT(diag_unsupported, "polymorphism (SELECT TYPE and SELECT RANK)");
@@ -261,7 +263,6 @@ sync{B}(all|images|memory)|critical |
 (un)?lock{OPEN}     FAULT(diag_unsupported, "a coarray statement");
 module{B}(subroutine|function){B}{NAME}{OPEN} |
 submodule           FAULT(diag_unsupported, "a submodule");
-wait/{OPEN}         FAULT(diag_unsupported, "the WAIT statement");
 (structure|record){B}"/" FAULT(diag_unsupported, "a DEC structure");
 }
 

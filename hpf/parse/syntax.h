@@ -64,6 +64,7 @@ enum syn_attribute {
     SYN_INTENT_OUT,
     SYN_INTENT_INOUT,
     SYN_INTRINSIC,
+    SYN_NOPASS,
     SYN_OPTIONAL,
     SYN_PARAMETER,
     SYN_POINTER,

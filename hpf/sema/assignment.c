@@ -3,6 +3,7 @@
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
 #include "hpf/sema/stmt.h"
+#include "hpf/sema/procedure_pointer.h"
 
 static bool defined_assignment(struct scope *scope, const struct syn_stmt *stmt,
                                const struct expr *target, const struct expr *value)
@@ -93,9 +94,12 @@ void assignment_translate(struct scope *scope, const struct syn_stmt *stmt)
         assign(scope, stmt, target, value);
 }
 
-void assignment_emit_pointer(struct scope *scope, struct span span, const struct expr *pointer,
-                             const struct expr *target)
-{
+void assignment_emit_pointer(struct scope *scope, struct span span, const struct expr *pointer, const struct expr *target) {
+    if (procedure_pointer_is(pointer->type)) {
+        stmt_emit(scope, stmt_assign(scope->arena, span, pointer, procedure_pointer_holding(scope, expr_integer(scope->arena, TYPE_INT8, 0))));
+        return;
+    }
+
     struct stmt *stmt = stmt_emit(scope, stmt_new(scope->arena, STMT_POINTER_ASSIGN, span, 2));
 
     stmt->exprs[0] = pointer;
@@ -152,11 +156,16 @@ void assignment_pointer(struct scope *scope, const struct syn_stmt *stmt)
 {
     bool has_bounds = stmt->name->kind == SYN_APPLY;
     const struct expr *pointer = sema_expr(scope, has_bounds ? stmt->name->left : stmt->name);
-    const struct expr *target = sema_expr(scope, stmt->expr);
+    const bool is_procedure = pointer && procedure_pointer_is(pointer->type);
+    const struct expr *target = is_procedure ? call_procedure_value(scope, stmt->expr) : NULL;
 
+    if (!target)
+        target = sema_expr(scope, stmt->expr);
     if (!pointer || !target)
         return;
-    if (!designator_has(pointer, ATTR_POINTER))
+    if (is_procedure && expr_base(pointer))
+        assign(scope, stmt, pointer, target);
+    else if (!designator_has(pointer, ATTR_POINTER))
         scope_error(scope, stmt->name->span, "this is not a pointer");
     else if (sema_is_null(target))
         assignment_emit_pointer(scope, stmt->span, pointer, NULL);

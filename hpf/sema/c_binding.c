@@ -1,11 +1,13 @@
 /* References to the procedures of ISO_C_BINDING in, operations on addresses out. */
+#include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
 #include "hpf/sema/stmt.h"
+#include "hpf/sema/procedure_pointer.h"
 
 bool c_binding_exists(const char *name)
 {
-    static const char *const names[] = {"c_loc", "c_funloc", "c_associated", "c_f_pointer", NULL};
+    static const char *const names[] = {"c_loc", "c_funloc", "c_associated", "c_f_pointer", "c_f_procpointer", NULL};
 
     return g_strv_contains(names, name);
 }
@@ -18,7 +20,7 @@ static const struct expr *location(struct scope *scope, const char *type_name,
                         .derived = derived_resolve(derived_find(module, type_name))};
     struct expr *pointer = expr_new(scope->arena, EXPR_STRUCTURE, type, 1);
 
-    pointer->args[0] = expr_intrinsic(scope->arena, INTRINSIC_LOC, TYPE_INT8, 1, &object);
+    pointer->args[0] = procedure_pointer_is(object->type) ? procedure_pointer_address(scope, object) : expr_intrinsic(scope->arena, INTRINSIC_LOC, TYPE_INT8, 1, &object);
     return pointer;
 }
 
@@ -85,11 +87,42 @@ static void point_at(struct scope *scope, const GPtrArray *actuals, struct span 
     stmt_emit(scope, stmt);
 }
 
+static void point_at_procedure(struct scope *scope, const GPtrArray *actuals, struct span span)
+{
+    const struct expr *address = address_in(scope, actuals->pdata[0]);
+    const struct expr *pointer = ((struct actual *)actuals->pdata[1])->value;
+
+    if (!procedure_pointer_is(pointer->type) || !expr_base(pointer))
+        scope_error(scope, span, "'c_f_procpointer' takes a procedure pointer");
+    else if (address)
+        stmt_emit(scope, stmt_assign(scope->arena, span, pointer, procedure_pointer_holding(scope, address)));
+}
+
+static int position_of(const struct actual *actual)
+{
+    return g_strcmp0(actual->keyword, "shape") == 0 ? 2 : g_strcmp0(actual->keyword, "fptr") == 0;
+}
+
+static int compare_positions(const void *a, const void *b)
+{
+    return position_of(*(struct actual *const *)a) - position_of(*(struct actual *const *)b);
+}
+
+/* Keywords follow the other arguments, so only they need sorting. */
+static GPtrArray *in_order(struct arena *arena, const GPtrArray *actuals)
+{
+    GPtrArray *sorted = arena_list(arena);
+
+    g_ptr_array_extend(sorted, (GPtrArray *)actuals, NULL, NULL);
+    g_ptr_array_sort(sorted, compare_positions);
+    return sorted;
+}
+
 const struct expr *c_binding_call(struct scope *scope, const char *name, const GPtrArray *actuals,
                                   struct span span, bool is_function)
 {
     bool is_test = g_str_equal(name, "c_associated"),
-         is_subroutine = g_str_equal(name, "c_f_pointer");
+         is_subroutine = g_str_has_prefix(name, "c_f_");
     guint n_needed = is_subroutine ? 2 : 1;
 
     if (!g_hash_table_contains(scope->sema->modules, "iso_c_binding"))
@@ -99,10 +132,9 @@ const struct expr *c_binding_call(struct scope *scope, const char *name, const G
                            is_function ? "function" : "subroutine");
     if (actuals->len < n_needed || actuals->len > n_needed + (is_test || is_subroutine))
         return scope_error(scope, span, "the number of arguments of '%s' is wrong", name);
-    if (is_test)
-        return is_associated(scope, actuals);
+    if (is_test) return is_associated(scope, actuals);
     if (is_subroutine) {
-        point_at(scope, actuals, span);
+        (g_str_equal(name, "c_f_pointer") ? point_at : point_at_procedure)(scope, in_order(scope->arena, actuals), span);
         return NULL;
     }
     return location(scope, g_str_equal(name, "c_loc") ? "c_ptr" : "c_funptr",

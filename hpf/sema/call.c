@@ -3,6 +3,7 @@
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
 #include "hpf/sema/stmt.h"
+#include "hpf/sema/procedure_pointer.h"
 
 /* ---- Actual arguments ---- */
 
@@ -129,7 +130,7 @@ static const char *arrange(struct arena *arena, const struct procedure *callee,
 static bool fits_exactly(const struct symbol *dummy, const struct expr *value, bool is_elemental)
 {
     if (is_procedure(value) || dummy->attributes & ATTR_PROCEDURE)
-        return is_procedure(value) && dummy->attributes & ATTR_PROCEDURE;
+        return (is_procedure(value) || procedure_pointer_is(value->type)) && dummy->attributes & ATTR_PROCEDURE;
     if (sema_is_null(value) && value->type.base == TYPE_NONE)
         return dummy->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE);
     return types_match(dummy->type, value->type) && (is_elemental || dummy->rank == value->rank);
@@ -227,9 +228,13 @@ static const struct expr *associate(struct scope *scope, const struct procedure 
     const struct expr *value = actual->value;
     struct span span = actual->syn->span;
 
-    if (sema_is_null(value))
-        return dummy->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE)
-                   ? sema_null(scope->arena, dummy->type, dummy->rank)
+    if (procedure_pointer_is(dummy->type))
+        return procedure_pointer_to(scope, span, value);
+    if (dummy->attributes & ATTR_PROCEDURE || dummy->type.base == TYPE_NONE || !is_explicit)
+        value = procedure_pointer_target(scope, value);
+    if (!value)
+        return NULL;
+    if (sema_is_null(value)) return dummy->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE) ? sema_null(scope->arena, dummy->type, dummy->rank)
                    : NULL;
     if (actual->syn->kind == SYN_HOLLERITH && dummy->type.base != TYPE_CHARACTER)
         return dummy->rank > 0 ? literal_hollerith_words(scope, actual->syn)
@@ -319,9 +324,7 @@ static bool set_unchecked_arguments(struct scope *scope, struct expr *call,
                                "a keyword argument needs an explicit interface");
         call->args[1 + actual_index] = actual->syn->kind == SYN_HOLLERITH
                                            ? literal_hollerith_words(scope, actual->syn)
-                                           : actual->value;
-    }
-    return true;
+                                           : procedure_pointer_target(scope, actual->value); } return true;
 }
 
 /* ---- Calls ---- */

@@ -1,5 +1,6 @@
 /* A specification part in, entities that record what it says of each name out. */
 #include "hpf/sema/declare.h"
+#include "hpf/sema/procedure_pointer.h"
 
 static void set_bounds(struct entity *entity, const GPtrArray *bounds, struct span span)
 {
@@ -432,6 +433,7 @@ void declare_specifications(struct scope *scope)
         if (declare_is_specification(body->pdata[index]))
             declare_statement(scope, body->pdata[index]);
     collect_data(scope, body);
+ procedure_pointer_declare(scope);
     if (scope->kind == SCOPE_UNIT && scope->stmt->kind != S_MODULE &&
         scope->stmt->kind != S_BLOCK_DATA)
         return;

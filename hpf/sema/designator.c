@@ -4,6 +4,7 @@
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
 #include "hpf/sema/stmt.h"
+#include "hpf/sema/procedure_pointer.h"
 
 static const struct expr *name_expr(struct scope *scope, const struct syn *name)
 {
@@ -203,7 +204,7 @@ static bool takes_subscripts(const struct entity *entity, const GPtrArray *items
     if (!entity || entity->kind == ENTITY_ALIAS)
         return entity || is_substring_range(items);
     return entity->kind == ENTITY_OBJECT &&
-           (entity->bounds || is_substring_range(items) || entity_has(entity, SYN_PARAMETER) ||
+           (entity->bounds || entity->pointee || is_substring_range(items) || entity_has(entity, SYN_PARAMETER) ||
             entity->is_result || entity->is_in_common || (entity->symbol && !entity->is_dummy));
 }
 
@@ -217,7 +218,9 @@ static const struct expr *apply(struct scope *scope, const struct syn *syn)
         head->kind == SYN_STRING ? sema_expr(scope, head) : part_expr(scope, head);
     if (!base)
         return NULL;
-    if (declared_array(base) || (head->kind == SYN_NAME && base->rank > 0))
+    if (procedure_pointer_is(base->type))
+ return procedure_pointer_call(scope, base, syn->items, syn->span, true);
+ if (declared_array(base) || (head->kind == SYN_NAME && base->rank > 0))
         return index_array(scope, base, syn);
     if (base->type.base == TYPE_CHARACTER && is_substring_range(syn->items))
         return substring(scope, base, syn_at(syn->items, 0));
@@ -243,8 +246,9 @@ static const struct expr *member(struct scope *scope, const struct syn *syn)
 
     if (!base)
         return NULL;
-    if (base->type.base == TYPE_COMPLEX)
-        return complex_part(scope, base, syn);
+    if (!base->type.derived && (g_str_equal(syn->text, "kind") || g_str_equal(syn->text, "len")))
+        return intrinsic_call(scope, syn->text, call_operands(scope, syn, base, NULL), syn->span);
+    if (base->type.base == TYPE_COMPLEX) return complex_part(scope, base, syn);
     if (!base->type.derived)
         return scope_error(scope, syn->left->span, "this is %s, which has no components",
                            types_name(scope->arena, base->type));

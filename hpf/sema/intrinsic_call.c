@@ -5,6 +5,7 @@
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
 #include "hpf/sema/stmt.h"
+#include "hpf/sema/procedure_pointer.h"
 
 /* A reference, with its arguments in the row's order. */
 struct reference {
@@ -26,7 +27,7 @@ static const char *const subroutine_forms[] = {"chdir", "dtime",  "etime",  "fge
 // clang-format off
 static const char *const missing[] = {
     "acosd", "active_num_procs", "active_procs_shape", "alarm", "asind", "atan2d", "atand",
-    "backtrace", "c_f_procpointer", "chmod", "co_broadcast", "co_max", "co_min", "co_reduce",
+    "backtrace",  "chmod", "co_broadcast", "co_max", "co_min", "co_reduce",
     "co_sum", "cosd", "cotan", "cotand", "ctime", "extends_type_of", "fget", "fnum", "fput", "free",
     "fstat", "gerror", "getgid", "getuid", "ierrno", "ilen", "image_index", "kill", "lcobound",
     "link", "lstat", "malloc", "mclock8", "num_images", "perror", "rank", "same_type_as", "signal",
@@ -310,6 +311,24 @@ const struct expr **intrinsic_call_match(struct scope *scope, const char *name,
     return match(&call, actuals) ? call.args : NULL;
 }
 
+/* f(n1, n2, x) is f([(n, n = n1, n2)], x). */
+static const struct expr *bessel_orders(struct scope *scope, const char *name, const GPtrArray *actuals, struct span span)
+{
+    struct expr *loop = expr_new(scope->arena, EXPR_IMPLIED_DO, TYPE_INT4, 5);
+    const struct actual *x = actuals->pdata[2];
+
+    for (int i = 0; i < 2; i++) {
+        const struct actual *order = actuals->pdata[i];
+
+        if (order->value->type.base != TYPE_INTEGER || order->value->rank > 0 || x->value->rank > 0)
+            return scope_error(scope, span, "'%s' takes two scalar integers and a scalar", name);
+        loop->args[1 + i] = expr_convert(scope->arena, TYPE_INT4, order->value);
+    }
+    loop->args[0] = loop->args[4] = expr_variable(scope->arena, symbol_new(scope->sema->program, "order", TYPE_INT4));
+    loop->args[3] = expr_int4(scope->arena, 1);
+    return intrinsic_call(scope, name, call_operands(scope, x->syn, expr_array(scope->arena, TYPE_INT4, 1, (const struct expr *[]){loop}), x->value), span);
+}
+
 const struct expr *intrinsic_call(struct scope *scope, const char *name, const GPtrArray *actuals,
                                   struct span span)
 {
@@ -318,6 +337,10 @@ const struct expr *intrinsic_call(struct scope *scope, const char *name, const G
     struct reference call = {.scope = scope, .name = name, .span = span};
 
     intrinsic_find(name, &call.id);
+    if (call.id == INTRINSIC_ASSOCIATED && actuals->len > 0 && procedure_pointer_is(((struct actual *)actuals->pdata[0])->value->type))
+        return procedure_pointer_associated(scope, actuals);
+    if ((call.id == INTRINSIC_BESSEL_JN || call.id == INTRINSIC_BESSEL_YN) && actuals->len == 3)
+        return bessel_orders(scope, name, actuals, span);
     if (call.id == INTRINSIC_ATAN && actuals->len == 2)
         call.id = INTRINSIC_ATAN2;
     call.row = intrinsic_get(call.id);

@@ -178,13 +178,35 @@ static int identify(const struct scope *scope, const struct stmt *io, const stru
     return -1;
 }
 
+/* Every transfer is synchronous, and WAIT is a FLUSH. Return whether "arg" concerns only others. */
+static bool settle_asynchronous(struct scope *scope, const struct stmt *io, const struct syn *arg)
+{
+    const char *keyword = arg->kind == SYN_KEYWORD ? arg->text : "";
+    const bool is_id = g_str_equal(keyword, "id");
+
+    if (is_transfer(io) ? is_id : io->io == IO_INQUIRE && g_str_equal(keyword, "pending")) {
+        const struct expr *answer = sema_scalar(scope, arg->left, is_id ? TYPE_INTEGER : TYPE_LOGICAL);
+
+        if (answer && designator_check_definable(scope, arg->span, answer))
+            stmt_emit(scope, stmt_assign(scope->arena, arg->span, answer, expr_zero(scope->arena, answer->type)));
+        return true;
+    }
+    if (is_transfer(io))
+        return g_str_equal(keyword, "asynchronous");
+    return (is_id && (io->io == IO_INQUIRE || io->io == IO_FLUSH)) ||
+           (io->io == IO_FLUSH && (g_str_equal(keyword, "end") || g_str_equal(keyword, "eor")));
+}
+
 static bool read_control_list(struct scope *scope, struct stmt *io, const GPtrArray *args,
                               const struct syn **given)
 {
     bool is_valid = true;
 
     FOR_EACH (const struct syn, arg, args) {
-        int specifier = identify(scope, io, arg, arg_index);
+        if (settle_asynchronous(scope, io, arg))
+ continue;
+
+ int specifier = identify(scope, io, arg, arg_index);
 
         if (specifier < 0)
             return scope_error(scope, arg->span, "this statement has no such specifier");

@@ -158,9 +158,9 @@ static struct procedure *modelled_interface(struct entity *entity)
     struct entity *model =
         name && name->kind == SYN_NAME ? scope_find(entity->scope, name->text) : NULL;
 
-    if (entity_has(entity, SYN_POINTER) && !entity->is_faulty)
-        entity->is_faulty = !scope_unsupported(entity->scope, entity->span, "a procedure pointer");
-    if (model && model->kind == ENTITY_PROCEDURE && model->inner)
+    if (model && model->pointee)
+ model = model->pointee;
+ if (model && model->kind == ENTITY_PROCEDURE && model->inner)
         return procedure_interface(model);
     entity->type = name ? syn_type_of(entity->scope->arena, name) : NULL;
     return NULL;
@@ -239,8 +239,11 @@ const struct expr *procedure_callee(struct entity *entity, const struct type *re
 {
     struct arena *arena = entity->scope->arena;
 
-    if (entity->is_dummy) {
+    if (entity->is_dummy || entity->value) {
         struct symbol *dummy = dummy_procedure(entity, result);
+
+        if (dummy && entity->value)
+            return expr_component(arena, entity->value, dummy);
         return dummy ? expr_variable(arena, dummy) : NULL;
     }
     struct procedure *procedure = entity->is_absent ? absent_procedure(entity, result)

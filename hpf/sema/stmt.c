@@ -5,6 +5,7 @@
 #include "hpf/ir/io.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/sema/procedure_pointer.h"
 
 struct stmt *stmt_emit(const struct scope *scope, struct stmt *stmt)
 {
@@ -43,16 +44,23 @@ const struct expr *stmt_evaluate_once(struct scope *scope, struct span span, con
     return temporary;
 }
 
+static const struct expr *subroutine_reference(struct scope *scope, const struct syn *syn)
+{
+    const struct syn *name = syn->kind == SYN_APPLY ? syn->left : syn;
+    const struct entity *entity = name->kind == SYN_NAME ? scope_find(scope, name->text) : NULL;
+
+    if (name->kind == SYN_NAME && !(entity && entity->pointee))
+        return call_reference(scope, name, syn->items, syn->span, false);
+
+    const struct expr *pointer = sema_expr(scope, name);
+
+    return pointer ? procedure_pointer_call(scope, pointer, syn->items, syn->span, false) : NULL;
+}
+
 static void translate_call(struct scope *scope, const struct syn_stmt *stmt)
 {
-    const struct syn *name = stmt->expr->kind == SYN_APPLY ? stmt->expr->left : stmt->expr;
+    const struct expr *call = subroutine_reference(scope, stmt->expr);
 
-    if (name->kind != SYN_NAME) {
-        scope_unsupported(scope, name->span, "a type-bound procedure or procedure component");
-        return;
-    }
-    const struct expr *call =
-        call_reference(scope, name, stmt->expr->items, stmt->expr->span, false);
     if (call && call->type.base == TYPE_NONE) {
         stmt_emit(scope, stmt_new(scope->arena, STMT_CALL, stmt->span, 1))->exprs[0] = call;
     } else if (call) {

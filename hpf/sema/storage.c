@@ -217,8 +217,7 @@ static void place_equivalence(struct layout *layout, struct scope *scope, const 
     const struct member *anchor = NULL;
     int64_t within_anchor = 0;
 
-    if (syn_find_attribute(scope->stmt->attributes, SYN_RECURSIVE) && !scope->saves_all)
-        scope_unsupported(scope, set->span, "EQUIVALENCE in a recursive procedure");
+    
     FOR_EACH (const struct syn, syn, set->items) {
         int64_t place = 0;
         struct member *member = equivalenced(layout, scope, syn, &place);
@@ -262,10 +261,26 @@ static bool agree(const struct member *a, const struct member *b)
     return same;
 }
 
+/* Whether each call of a recursive procedure has the block anew. */
+static bool is_automatic(const struct block *block)
+{
+    FOR_EACH (const struct member, member, block->members) {
+        const struct entity *entity = member->entity;
+
+        if (!scope_is_recursive(entity->scope) || !scope_is_procedure(entity->scope) || scope_saves_all(entity->scope) || entity->has_data || entity->initializer || entity_has(entity, SYN_SAVE))
+            return false;
+        FOR_EACH (const struct syn_stmt, stmt, entity->scope->stmt->body)
+            if (stmt->kind == S_ENTRY)
+                return false;
+    }
+    return !block->name;
+}
+
 /* Give members that agree one symbol, and keep only the first of them in the block. */
 static void merge_members(const struct sema *sema, struct block *block)
 {
-    int n_kept = 0;
+    const bool is_local = is_automatic(block);
+ int n_kept = 0;
 
     FOR_EACH (struct member, member, block->members) {
         struct member *twin = NULL;
@@ -278,7 +293,9 @@ static void merge_members(const struct sema *sema, struct block *block)
             twin = agree(block->members->pdata[i], member) ? block->members->pdata[i] : NULL;
         if (!twin) {
             block->members->pdata[n_kept++] = member;
-            g_ptr_array_add(sema->program->statics, symbol);
+            if (is_local)
+ symbol->storage = STORAGE_LOCAL;
+ g_ptr_array_add(is_local ? member->entity->scope->locals : sema->program->statics, symbol);
             continue;
         }
         member->entity->symbol = twin->entity->symbol;

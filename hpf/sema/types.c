@@ -1,6 +1,7 @@
 /* Type specifications and implicit typing rules in, IR types out. */
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/sema/procedure_pointer.h"
 
 static const struct {
     const char *name;
@@ -170,7 +171,7 @@ bool types_is_known(const struct entity *entity)
 {
     const struct scope *scope = implicit_scope(entity->scope, initial_of(entity));
 
-    return entity->type || (scope ? scope->implicit_types[initial_of(entity)] != NULL
+    return entity->type || entity->pointee || (scope ? scope->implicit_types[initial_of(entity)] != NULL
                                   : !entity->scope->source->options.implicit_none);
 }
 
@@ -179,7 +180,11 @@ bool types_of_entity(struct entity *entity, struct type *type)
     struct scope *scope = implicit_scope(entity->scope, initial_of(entity));
 
     if (entity->is_faulty)
-        return false;
+ return false;
+ if (entity->pointee) {
+ *type = procedure_pointer_type(entity->scope);
+ return true;
+ }
     *type =
         types_default(entity->scope, strchr("ijklmn", entity->name[0]) ? TYPE_INTEGER : TYPE_REAL);
     if (!types_is_known(entity))

@@ -253,6 +253,8 @@ static bool resolve_initializer(struct entity *entity, struct symbol *symbol)
         return true;
     if (entity->is_dummy || entity->is_result || entity_has(entity, SYN_ALLOCATABLE))
         return scope_error(scope, syn->span, "'%s' cannot have an initial value", entity->name);
+    if (entity->pointee && syn->kind == SYN_NAME)
+        return scope_unsupported(scope, syn->span, "an initial pointer target");
     const struct expr *value = sema_value_for(scope, syn, symbol->type);
     if (value && entity_has(entity, SYN_POINTER))
         return sema_is_null(value) ||
