@@ -224,9 +224,7 @@ static void guard_components(struct emitter *emitter, struct c_block *block,
 void variables_declare_result(struct emitter *emitter, struct c_block *block,
                               const struct symbol *result)
 {
-    if (result->overlay)
-        variables_declare_locals(emitter, block, result->overlay->symbols);
-    else if (is_dynamic(result))
+    if (is_dynamic(result))
         declare_dynamic(emitter, block, result, false);
     else
         declare_in_place(emitter, block, result);
@@ -244,31 +242,26 @@ void emit_local(struct emitter *emitter, struct c_block *block, const struct sym
         guard_components(emitter, block, symbol);
 }
 
-/* An overlay comes whole, where the first of its members is listed. */
-static void declare_local_overlay(struct emitter *emitter, struct c_block *block,
-                                  const struct overlay *overlay)
+/* An overlay comes with the first of its members in a list. "names" has those of earlier ones. */
+static void declare_local_member(struct emitter *emitter, struct c_block *block,
+                                 const struct symbol *member, GHashTable *names)
 {
-    struct host *host = emitter->host;
+    const char *name = g_hash_table_lookup(names, member->overlay);
 
-    if (g_hash_table_contains(host->file_names.objects, overlay) ||
-        g_hash_table_contains(host->local_names.objects, overlay))
-        return;
-
-    const char *name = emit_fresh(emitter, "overlay");
-
-    g_hash_table_insert(host->local_names.objects, (void *)overlay, (void *)name);
-    declare_overlay(emitter, block, emitter->procedure->is_recursive ? "char" : "static char", name,
-                    overlay);
-    FOR_EACH (const struct symbol, member, overlay->symbols)
-        declare_member(emitter, block, "", name, member);
+    if (!name) {
+        name = emit_fresh(emitter, "overlay");
+        g_hash_table_insert(names, member->overlay, (void *)name);
+        declare_overlay(emitter, block, "char", name, member->overlay);
+    }
+    declare_member(emitter, block, "", name, member);
 }
 
 void variables_declare_locals(struct emitter *emitter, struct c_block *block,
                               const GPtrArray *locals)
 {
-    FOR_EACH (const struct symbol, local, locals) {
-        if (local->overlay)
-            declare_local_overlay(emitter, block, local->overlay);
+    g_autoptr(GHashTable) overlays = g_hash_table_new(NULL, NULL);
+
+ FOR_EACH (const struct symbol, local, locals) { if (local->overlay) declare_local_member(emitter, block, local, overlays);
         else if (local != emitter->procedure->result &&
                  !g_hash_table_contains(emitter->host->counters, local))
             emit_local(emitter, block, local);

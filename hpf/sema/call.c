@@ -445,6 +445,18 @@ static const struct expr *call_generic(struct scope *scope, const struct syn *na
                        name->text);
 }
 
+static const struct expr *call_outside_table(struct scope *scope, const struct syn *name, const GPtrArray *actuals, struct span span, bool is_function)
+{
+    const struct entity *generic = is_function ? use_gnu_intrinsic(scope, name) : NULL;
+
+    if (!generic)
+        return scope_unsupported(scope, name->span, arena_printf(scope->arena, "the intrinsic '%s'", name->text));
+
+    struct entity *specific = call_find_specific(generic->scope, name->text, actuals);
+
+    return specific ? call_procedure(scope, specific, actuals, span, true) : scope_error(scope, span, "'%s' cannot take these arguments", name->text);
+}
+
 static bool has_alternate_return(const GPtrArray *args)
 {
     FOR_EACH (const struct syn, arg, args)
@@ -497,8 +509,7 @@ const struct expr *call_reference(struct scope *scope, const struct syn *name,
         return (is_function ? intrinsic_call : intrinsic_call_subroutine)(scope, entity->name,
                                                                           actuals, span);
     if (entity->kind == ENTITY_INTRINSIC && intrinsic_call_is_missing(entity->name))
-        return scope_unsupported(scope, name->span,
-                                 arena_printf(scope->arena, "the intrinsic '%s'", entity->name));
+        return call_outside_table(scope, name, actuals, span, is_function);
     if (entity->kind == ENTITY_PROCEDURE && !is_function && has_alternate_return(args))
         return make_call(scope, entity, actuals, span, false, &TYPE_INT4);
     if (entity->kind == ENTITY_PROCEDURE)

@@ -33,6 +33,11 @@ void use_import(const struct scope *scope, const char *name);
 /* The source of a module that the compiler supplies, or NULL. */
 struct front_source *intrinsic_module_source(struct arena *arena, const char *name);
 bool intrinsic_module_is_unsupported(const char *name);
+/* numeric_module.c's part of those. One of them holds intrinsics that need no USE. */
+struct front_source *numeric_module_source(struct arena *arena, const char *name);
+#define NUMERIC_GNU_MODULE "hpfc_gnu_intrinsics"
+/* The generic that stands there for an intrinsic that the table lacks, or NULL. */
+struct entity *use_gnu_intrinsic(struct scope *scope, const struct syn *name);
 
 /* ---- types.c ---- */
 

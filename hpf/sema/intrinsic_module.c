@@ -12,6 +12,9 @@ static const char iso_fortran_env[] =
     "4\n"
     "integer, parameter :: integer_kinds(5) = [1, 2, 4, 8, 16], real_kinds(4) = [4, 8, 10, 16]\n"
     "integer, parameter :: logical_kinds(5) = [1, 2, 4, 8, 16], character_kinds(2) = [1, 4]\n"
+    "contains\n"
+    "pure character(4) function compiler_version(); compiler_version = 'hpfc'; end\n"
+    "pure character(0) function compiler_options(); compiler_options = ''; end\n"
     "end\n";
 
 static const char iso_c_binding[] =
@@ -35,44 +38,6 @@ static const char iso_c_binding[] =
     "intrinsic c_sizeof, c_loc, c_funloc, c_associated, c_f_pointer, c_f_procpointer\n"
     "end\n";
 
-/* What it lacks is declared INTRINSIC, so that a reference is refused by name. */
-static const char ieee_arithmetic[] =
-    "module ieee_arithmetic\n"
-    "private :: nan4, nan8, finite4, finite8, value4, value8\n"
-    "type ieee_class_type; integer :: code; end type\n"
-    "type(ieee_class_type), parameter :: ieee_signaling_nan = ieee_class_type(1), &\n"
-    "  ieee_quiet_nan = ieee_class_type(2), ieee_negative_inf = ieee_class_type(3), &\n"
-    "  ieee_negative_zero = ieee_class_type(4), ieee_positive_zero = ieee_class_type(5), &\n"
-    "  ieee_positive_inf = ieee_class_type(6)\n"
-    "interface ieee_is_nan; module procedure nan4, nan8; end interface\n"
-    "interface ieee_is_finite; module procedure finite4, finite8; end interface\n"
-    "interface ieee_value; module procedure value4, value8; end interface\n"
-    "intrinsic ieee_class, ieee_copy_sign, ieee_is_negative, ieee_is_normal, ieee_logb, ieee_rem\n"
-    "intrinsic ieee_next_after, ieee_rint, ieee_scalb, ieee_unordered, ieee_selected_real_kind\n"
-    "intrinsic ieee_get_flag, ieee_set_flag, ieee_get_halting_mode, ieee_set_halting_mode\n"
-    "intrinsic ieee_get_rounding_mode, ieee_set_rounding_mode, ieee_get_status, ieee_set_status\n"
-    "intrinsic ieee_get_underflow_mode, ieee_set_underflow_mode, ieee_support_datatype\n"
-    "intrinsic ieee_support_nan, ieee_support_inf, ieee_support_denormal, ieee_support_halting\n"
-    "intrinsic ieee_overflow, ieee_underflow, ieee_invalid, ieee_inexact, ieee_divide_by_zero\n"
-    "intrinsic ieee_usual, ieee_all, ieee_nearest, ieee_to_zero, ieee_up, ieee_down\n"
-    "intrinsic ieee_positive_normal, ieee_negative_normal, ieee_positive_denormal\n"
-    "intrinsic ieee_negative_denormal\n"
-    "contains\n"
-    "elemental logical function nan4(x); real(4), intent(in) :: x; nan4 = isnan(x); end\n"
-    "elemental logical function nan8(x); real(8), intent(in) :: x; nan8 = isnan(x); end\n"
-    "elemental logical function finite4(x); real(4), intent(in) :: x\n"
-    "  finite4 = abs(x) <= huge(x); end\n"
-    "elemental logical function finite8(x); real(8), intent(in) :: x\n"
-    "  finite8 = abs(x) <= huge(x); end\n"
-    "elemental real(4) function value4(x, class); real(4), intent(in) :: x\n"
-    "  type(ieee_class_type), intent(in) :: class; value4 = value8(0.0_8, class); end\n"
-    "elemental real(8) function value8(x, class); real(8), intent(in) :: x\n"
-    "  type(ieee_class_type), intent(in) :: class\n"
-    "  integer(8), parameter :: bits(6) = ishft([32760_8, 32760_8, 65520_8, 32768_8, 0_8, "
-    "32752_8], 48)\n"
-    "  value8 = transfer(bits(class%code), x); end\n"
-    "end\n";
-
 /* library_call.c checks the scans, scatters and sorts. The rest are rows of hpf/ir/intrinsic.c. */
 static const char hpf_library[] =
     "module hpf_library\n"
@@ -94,7 +59,7 @@ static const struct source_file modules[] = {
     {"hpf_library", hpf_library, sizeof hpf_library - 1},
     {"iso_fortran_env", iso_fortran_env, sizeof iso_fortran_env - 1},
     {"iso_c_binding", iso_c_binding, sizeof iso_c_binding - 1},
-    {"ieee_arithmetic", ieee_arithmetic, sizeof ieee_arithmetic - 1},
+    
 };
 
 struct front_source *intrinsic_module_source(struct arena *arena, const char *name)
@@ -106,13 +71,13 @@ struct front_source *intrinsic_module_source(struct arena *arena, const char *na
         *source = (struct front_source){.file = modules[i], .options.form = FORM_FREE};
         return source;
     }
-    return NULL;
+ return numeric_module_source(arena, name);
 }
 
 bool intrinsic_module_is_unsupported(const char *name)
 {
     static const char *const names[] = {
-        "hpf_local_library", "ieee_exceptions", "ieee_features", "omp_lib", "mpi", "mpi_f08", NULL};
+        "hpf_local_library",  "omp_lib", "mpi", "mpi_f08", NULL};
 
     return g_strv_contains(names, name);
 }

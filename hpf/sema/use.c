@@ -133,6 +133,13 @@ void use_declare(struct scope *scope, const struct syn_stmt *stmt)
     g_ptr_array_add(scope->uses, use);
 }
 
+struct entity *use_gnu_intrinsic(struct scope *scope, const struct syn *name)
+{
+    const struct scope *module = find_module(scope, &(struct syn){.text = NUMERIC_GNU_MODULE, .span = name->span});
+
+    return module && scope_is_public(module, name->text) ? scope_find_local(module, name->text) : NULL;
+}
+
 void use_import(const struct scope *scope, const char *name)
 {
     guint n_searched = GPOINTER_TO_UINT(g_hash_table_lookup(scope->imported, name));
