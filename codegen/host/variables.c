@@ -273,8 +273,8 @@ void variables_declare_in_main(struct emitter *emitter, struct c_block *block,
 {
     const struct c_expr *value = constant_initialiser(emitter, symbol, symbol->initial);
 
-    types_declare(emitter, block, "", emit_name(emitter, symbol), symbol)->expr =
-        value              ? value
-        : symbol->rank > 0 ? c_braces(emitter->arena, NULL)
-                           : c_int(emitter->arena, 0);
+    if (is_dynamic(symbol))
+        declare_dynamic(emitter, block, symbol, true);
+    else
+        types_declare(emitter, block, "", emit_name(emitter, symbol), symbol)->expr = value ? value : c_int(emitter->arena, 0);
 }

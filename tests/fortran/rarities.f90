@@ -14,7 +14,7 @@ program rarities
   rewind (10)
   a = 0
   read (10) a
-  print *, a, is_pending, a%kind, word%len
+  print *, a, a%kind, word%len
   print '(7f9.5)', bessel_jn(0, a(3), 1.5d0), bessel_yn(1, 3, 2.0)
   call descend(3)
 contains
