@@ -1,4 +1,6 @@
-/* The one header that generated programs include. It names nothing of MPI. */
+/* The header of generated programs. It names nothing of MPI. Those with partitioned loops add
+ * rt/simd_complex.h, which takes longer to compile than a small program.
+ */
 #ifndef RT_HPF_H
 #define RT_HPF_H
 
@@ -19,7 +21,6 @@
 #include "rt/merge.h"
 #include "rt/placement.h"
 #include "rt/reduce.h"
-#include "rt/simd_complex.h"
 #include "rt/storage.h"
 #include "rt/tools/check.h"
 #include "rt/tools/profile.h"

@@ -36,7 +36,8 @@ const struct symbol *argument_implied_dummy(struct emitter *emitter, const struc
 bool argument_is_procedure(const struct expr *actual)
 {
     return actual->kind == EXPR_PROCEDURE ||
-           ((actual->kind == EXPR_VARIABLE || actual->kind == EXPR_COMPONENT) && has_attribute(actual->symbol, ATTR_PROCEDURE));
+           ((actual->kind == EXPR_VARIABLE || actual->kind == EXPR_COMPONENT) &&
+            has_attribute(actual->symbol, ATTR_PROCEDURE));
 }
 
 static bool is_whole(const struct expr *expr, unsigned attributes)
@@ -146,9 +147,11 @@ static void pass_mapped(struct emitter *emitter, struct c_block *block, struct a
         argument->hidden = emit_length(emitter, block, actual);
 }
 
-const struct c_expr *argument_give_away(struct emitter *emitter, struct c_block *block, const struct expr *procedure)
+const struct c_expr *argument_give_away(struct emitter *emitter, struct c_block *block,
+                                        const struct expr *procedure)
 {
-    if (procedure->kind == EXPR_PROCEDURE && !procedure->procedure->body && !procedure->procedure->is_pure)
+    if (procedure->kind == EXPR_PROCEDURE && !procedure->procedure->body &&
+        !procedure->procedure->is_pure)
         diag_warning(emitter->program->diags, WARN_GENERAL, emitter->stmt->span,
                      "'%s' runs on every rank, because it is passed as an argument or pointed to",
                      procedure->procedure->name);
@@ -156,10 +159,11 @@ const struct c_expr *argument_give_away(struct emitter *emitter, struct c_block 
         usage_is_nested(emitter->host->usage, procedure->procedure) &&
         procedure->procedure->host->is_recursive)
         host_refuse(emitter, "passing an internal procedure of a recursive one, under clang");
-return call_procedure_pointer(emitter, block, procedure);
+    return call_procedure_pointer(emitter, block, procedure);
 }
 
-static void pass_procedure(struct emitter *emitter, struct c_block *block, struct argument *argument)
+static void pass_procedure(struct emitter *emitter, struct c_block *block,
+                           struct argument *argument)
 {
     const struct expr *actual = argument->actual;
     const struct symbol *result =

@@ -68,12 +68,14 @@ static void add_actuals(struct call *call)
         add_hidden(call, call->arguments->pdata[i]);
 }
 
-const struct c_expr *call_procedure_pointer(struct emitter *emitter, struct c_block *block,  const struct expr *procedure)
+const struct c_expr *call_procedure_pointer(struct emitter *emitter, struct c_block *block,
+                                            const struct expr *procedure)
 {
     if (procedure->kind == EXPR_VARIABLE)
         return names_expr(emitter, procedure->symbol);
- if (procedure->kind == EXPR_COMPONENT)
- return c_cast("rt_procedure", c_member(emit_expr(emitter, block, procedure->args[0]), procedure->symbol->name));
+    if (procedure->kind == EXPR_COMPONENT)
+        return c_cast("rt_procedure", c_member(emit_expr(emitter, block, procedure->args[0]),
+                                               procedure->symbol->name));
     if (!procedure->procedure->body)
         foreign_prototype(emitter, procedure->procedure, "void", NULL);
     return c_cast("rt_procedure",
@@ -134,8 +136,9 @@ static const struct c_expr *invocation(const struct call *call)
     if (callee->kind == EXPR_PROCEDURE && agrees(call, callee->procedure))
         function = c_name(emitter->arena, procedure_name(emitter, callee->procedure));
     else if (callee->kind == EXPR_PROCEDURE)
-        function = c_cast(pointer_type(call), c_call(emitter->arena, "rt_opaque",
-                                                     call_procedure_pointer(emitter, call->block, callee)));
+        function = c_cast(pointer_type(call),
+                          c_call(emitter->arena, "rt_opaque",
+                                 call_procedure_pointer(emitter, call->block, callee)));
     else
         function = c_cast(pointer_type(call), call_procedure_pointer(emitter, call->block, callee));
     return c_apply(function, (int)call->arguments->len, values);

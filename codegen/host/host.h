@@ -14,6 +14,7 @@ struct name_scope {
 struct host {
     struct effects *effects;
     struct usage *usage;
+    bool has_regions;
     struct name_scope file_names;
     GHashTable *statics;         /* name -> the static symbol that has it */
     GPtrArray *derived_types;    /* that the C names, in the order of their first use */
@@ -335,7 +336,8 @@ void argument_pass(struct emitter *emitter, struct c_block *block, struct argume
                    struct c_block *after);
 bool argument_is_procedure(const struct expr *actual);
 /* The same as call_procedure_pointer, for a procedure that is called who knows where. */
-const struct c_expr *argument_give_away(struct emitter *emitter, struct c_block *block, const struct expr *procedure);
+const struct c_expr *argument_give_away(struct emitter *emitter, struct c_block *block,
+                                        const struct expr *procedure);
 /* The dummy that an implicit interface has for "actual". */
 const struct symbol *argument_implied_dummy(struct emitter *emitter, const struct expr *actual);
 /* Declare a local of type "type" that is a pointer, an allocatable or a scalar as "model" is. */
@@ -346,7 +348,8 @@ struct symbol *argument_new_like(struct emitter *emitter, struct c_block *block,
 void call_emit(struct emitter *emitter, struct c_block *block, const struct expr *call,
                const struct expr *target, bool is_pointer);
 /* An EXPR_PROCEDURE, a dummy procedure or the target of a pointer as an rt_procedure. */
-const struct c_expr *call_procedure_pointer(struct emitter *emitter, struct c_block *block,  const struct expr *procedure);
+const struct c_expr *call_procedure_pointer(struct emitter *emitter, struct c_block *block,
+                                            const struct expr *procedure);
 
 /* Refuse what cannot pass between a procedure and foreign code. */
 void foreign_check_interface(struct emitter *emitter, const struct procedure *procedure);

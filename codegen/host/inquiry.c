@@ -87,7 +87,7 @@ static const struct c_expr *measure(struct emitter *emitter, struct c_block *blo
                           c_int(emitter->arena, CHAR_BIT));
     case INTRINSIC_LOC:
         if (argument_is_procedure(object))
- return argument_give_away(emitter, block, object);
+            return argument_give_away(emitter, block, object);
         if (expr_base(object) && expr_base(object)->mapping)
             return host_refuse(emitter, "the address of distributed data");
         return reference_of(emitter, block, object, NULL).address;

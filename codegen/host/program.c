@@ -113,6 +113,9 @@ struct c_block *emit_program(struct program *program)
     if (program->options->is_for_clang)
         c_directive(unit, "include \"rt/clang.h\"");
     c_directive(unit, "include \"rt/hpf.h\"");
+
+    struct c_block *more_headers = c_sequence(unit);
+
     host->types = c_sequence(unit);
     host->file_level = c_sequence(unit);
     c_comment(unit, "Static variables and procedures");
@@ -132,6 +135,8 @@ struct c_block *emit_program(struct program *program)
         if (!usage_is_nested(usage, procedure))
             add_procedure(&emitter, unit, procedure);
     add_start(&emitter, unit);
+    if (host->has_regions)
+        c_directive(more_headers, "include \"rt/simd_complex.h\"");
     types_define_all(&emitter);
     return unit;
 }

@@ -183,6 +183,7 @@ static void emit_content(struct emitter *emitter, struct c_block *block, const s
         io_emit_stop(emitter, block, stmt);
         break;
     case STMT_REGION:
+        emitter->host->has_regions = true;
         emitter->region_depth++;
         kernel_emit_region(emitter, block, stmt);
         emitter->region_depth--;

@@ -261,7 +261,9 @@ void variables_declare_locals(struct emitter *emitter, struct c_block *block,
 {
     g_autoptr(GHashTable) overlays = g_hash_table_new(NULL, NULL);
 
- FOR_EACH (const struct symbol, local, locals) { if (local->overlay) declare_local_member(emitter, block, local, overlays);
+    FOR_EACH (const struct symbol, local, locals) {
+        if (local->overlay)
+            declare_local_member(emitter, block, local, overlays);
         else if (local != emitter->procedure->result &&
                  !g_hash_table_contains(emitter->host->counters, local))
             emit_local(emitter, block, local);
@@ -276,5 +278,6 @@ void variables_declare_in_main(struct emitter *emitter, struct c_block *block,
     if (is_dynamic(symbol))
         declare_dynamic(emitter, block, symbol, true);
     else
-        types_declare(emitter, block, "", emit_name(emitter, symbol), symbol)->expr = value ? value : c_int(emitter->arena, 0);
+        types_declare(emitter, block, "", emit_name(emitter, symbol), symbol)->expr =
+            value ? value : c_int(emitter->arena, 0);
 }

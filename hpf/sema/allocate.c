@@ -3,8 +3,8 @@
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
-#include "hpf/sema/stmt.h"
 #include "hpf/sema/procedure_pointer.h"
+#include "hpf/sema/stmt.h"
 
 struct allocation {
     struct scope *scope;
@@ -48,7 +48,8 @@ static const struct expr *object_of(struct scope *scope, const struct syn *syn, 
 {
     const struct expr *object = designator_variable(scope, syn);
 
-    if (object && !designator_has(object, attributes) && !(attributes == ATTR_POINTER && procedure_pointer_is(object->type)))
+    if (object && !designator_has(object, attributes) &&
+        !(attributes == ATTR_POINTER && procedure_pointer_is(object->type)))
         return scope_error(scope, syn->span, "this is not %s",
                            attributes == ATTR_POINTER ? "a pointer" : "allocatable or a pointer");
     return object;

@@ -2,8 +2,8 @@
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
-#include "hpf/sema/stmt.h"
 #include "hpf/sema/procedure_pointer.h"
+#include "hpf/sema/stmt.h"
 
 static bool defined_assignment(struct scope *scope, const struct syn_stmt *stmt,
                                const struct expr *target, const struct expr *value)
@@ -94,9 +94,13 @@ void assignment_translate(struct scope *scope, const struct syn_stmt *stmt)
         assign(scope, stmt, target, value);
 }
 
-void assignment_emit_pointer(struct scope *scope, struct span span, const struct expr *pointer, const struct expr *target) {
+void assignment_emit_pointer(struct scope *scope, struct span span, const struct expr *pointer,
+                             const struct expr *target)
+{
     if (procedure_pointer_is(pointer->type)) {
-        stmt_emit(scope, stmt_assign(scope->arena, span, pointer, procedure_pointer_holding(scope, expr_integer(scope->arena, TYPE_INT8, 0))));
+        stmt_emit(scope, stmt_assign(scope->arena, span, pointer,
+                                     procedure_pointer_holding(
+                                         scope, expr_integer(scope->arena, TYPE_INT8, 0))));
         return;
     }
 
@@ -108,7 +112,7 @@ void assignment_emit_pointer(struct scope *scope, struct span span, const struct
 
 static bool is_target(const struct expr *expr)
 {
-    if (!expr_base(expr))
+    if (!designator_is_addressable(expr))
         return expr->kind == EXPR_CALL;
     while (!designator_has(expr, ATTR_POINTER | ATTR_TARGET) && expr->kind != EXPR_VARIABLE)
         expr = expr->args[0];
@@ -236,22 +240,13 @@ static const struct expr *pin(struct scope *scope, struct span span, const struc
     return expr_rebuild(scope->arena, designator, args);
 }
 
-static bool has_vector_subscript(const struct expr *designator)
-{
-    for (; designator->kind != EXPR_VARIABLE; designator = designator->args[0])
-        for (int i = 1; i < designator->n_args; i++)
-            if (designator->args[i]->kind != EXPR_RANGE && designator->args[i]->rank > 0)
-                return true;
-    return false;
-}
-
 /* What the associate name stands for: the selector itself if that is a variable, or else a copy. */
 static const struct expr *associate(struct scope *scope, struct stmt *block, const struct syn *item,
                                     const struct expr *selector)
 {
     const struct expr *length = selector->type.length;
 
-    if (item->left->kind != SYN_OPERATOR && expr_base(selector) && !has_vector_subscript(selector))
+    if (item->left->kind != SYN_OPERATOR && designator_is_addressable(selector))
         return pin(scope, item->span, selector);
     struct symbol *copy = symbol_new(scope->sema->program, item->text, selector->type);
     bool is_deferred =

@@ -2,12 +2,13 @@
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
-#include "hpf/sema/stmt.h"
 #include "hpf/sema/procedure_pointer.h"
+#include "hpf/sema/stmt.h"
 
 bool c_binding_exists(const char *name)
 {
-    static const char *const names[] = {"c_loc", "c_funloc", "c_associated", "c_f_pointer", "c_f_procpointer", NULL};
+    static const char *const names[] = {"c_loc",       "c_funloc",        "c_associated",
+                                        "c_f_pointer", "c_f_procpointer", NULL};
 
     return g_strv_contains(names, name);
 }
@@ -20,7 +21,9 @@ static const struct expr *location(struct scope *scope, const char *type_name,
                         .derived = derived_resolve(derived_find(module, type_name))};
     struct expr *pointer = expr_new(scope->arena, EXPR_STRUCTURE, type, 1);
 
-    pointer->args[0] = procedure_pointer_is(object->type) ? procedure_pointer_address(scope, object) : expr_intrinsic(scope->arena, INTRINSIC_LOC, TYPE_INT8, 1, &object);
+    pointer->args[0] = procedure_pointer_is(object->type)
+                           ? procedure_pointer_address(scope, object)
+                           : expr_intrinsic(scope->arena, INTRINSIC_LOC, TYPE_INT8, 1, &object);
     return pointer;
 }
 
@@ -95,7 +98,8 @@ static void point_at_procedure(struct scope *scope, const GPtrArray *actuals, st
     if (!procedure_pointer_is(pointer->type) || !expr_base(pointer))
         scope_error(scope, span, "'c_f_procpointer' takes a procedure pointer");
     else if (address)
-        stmt_emit(scope, stmt_assign(scope->arena, span, pointer, procedure_pointer_holding(scope, address)));
+        stmt_emit(scope, stmt_assign(scope->arena, span, pointer,
+                                     procedure_pointer_holding(scope, address)));
 }
 
 static int position_of(const struct actual *actual)
@@ -132,11 +136,17 @@ const struct expr *c_binding_call(struct scope *scope, const char *name, const G
                            is_function ? "function" : "subroutine");
     if (actuals->len < n_needed || actuals->len > n_needed + (is_test || is_subroutine))
         return scope_error(scope, span, "the number of arguments of '%s' is wrong", name);
-    if (is_test) return is_associated(scope, actuals);
+    if (is_test)
+        return is_associated(scope, actuals);
     if (is_subroutine) {
-        (g_str_equal(name, "c_f_pointer") ? point_at : point_at_procedure)(scope, in_order(scope->arena, actuals), span);
+        (g_str_equal(name, "c_f_pointer") ? point_at : point_at_procedure)(
+            scope, in_order(scope->arena, actuals), span);
         return NULL;
     }
-    return location(scope, g_str_equal(name, "c_loc") ? "c_ptr" : "c_funptr",
-                    ((struct actual *)actuals->pdata[0])->value);
+
+    const struct expr *object = ((struct actual *)actuals->pdata[0])->value;
+
+    if (object->kind != EXPR_PROCEDURE && !designator_is_addressable(object))
+        return scope_error(scope, span, "'%s' takes a variable or a procedure", name);
+    return location(scope, g_str_equal(name, "c_loc") ? "c_ptr" : "c_funptr", object);
 }

@@ -2,8 +2,8 @@
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
-#include "hpf/sema/stmt.h"
 #include "hpf/sema/procedure_pointer.h"
+#include "hpf/sema/stmt.h"
 
 /* ---- Actual arguments ---- */
 
@@ -130,7 +130,8 @@ static const char *arrange(struct arena *arena, const struct procedure *callee,
 static bool fits_exactly(const struct symbol *dummy, const struct expr *value, bool is_elemental)
 {
     if (is_procedure(value) || dummy->attributes & ATTR_PROCEDURE)
-        return (is_procedure(value) || procedure_pointer_is(value->type)) && dummy->attributes & ATTR_PROCEDURE;
+        return (is_procedure(value) || procedure_pointer_is(value->type)) &&
+               dummy->attributes & ATTR_PROCEDURE;
     if (sema_is_null(value) && value->type.base == TYPE_NONE)
         return dummy->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE);
     return types_match(dummy->type, value->type) && (is_elemental || dummy->rank == value->rank);
@@ -176,6 +177,15 @@ static bool starts_sequence(const struct expr *value)
     return value->rank > 0 || value->kind == EXPR_INDEX || value->type.base == TYPE_CHARACTER;
 }
 
+/* A dummy with nothing but a type may be a function that no EXTERNAL declares. */
+static bool is_surely_data(const struct procedure *callee, const struct symbol *dummy)
+{
+    FOR_EACH (const struct stmt, specification, callee->specifications)
+        if (!(dummy->attributes & ATTR_PROCEDURE) && expr_mentions(specification->exprs[1], dummy))
+            return true;
+    return dummy->rank > 0 || dummy->attributes & ~(unsigned)(ATTR_PROCEDURE | ATTR_OPTIONAL);
+}
+
 /* What is wrong with "value" for "dummy", or NULL. */
 static const char *mismatch(struct arena *arena, const struct procedure *callee,
                             const struct symbol *dummy, const struct expr *value)
@@ -183,6 +193,8 @@ static const char *mismatch(struct arena *arena, const struct procedure *callee,
     bool takes_shape =
         dummy->shape == SHAPE_ASSUMED || dummy->shape == SHAPE_DEFERRED || dummy->rank == 0;
 
+    if (is_procedure(value) && is_surely_data(callee, dummy))
+        return "is not a procedure, but the actual is";
     if (is_procedure(value) || dummy->attributes & ATTR_PROCEDURE)
         return is_procedure(value) ? NULL : "is a procedure, but the actual is not";
     if (dummy->type.base != TYPE_NONE && !types_match(dummy->type, value->type))
@@ -234,7 +246,9 @@ static const struct expr *associate(struct scope *scope, const struct procedure 
         value = procedure_pointer_target(scope, value);
     if (!value)
         return NULL;
-    if (sema_is_null(value)) return dummy->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE) ? sema_null(scope->arena, dummy->type, dummy->rank)
+    if (sema_is_null(value))
+        return dummy->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE)
+                   ? sema_null(scope->arena, dummy->type, dummy->rank)
                    : NULL;
     if (actual->syn->kind == SYN_HOLLERITH && dummy->type.base != TYPE_CHARACTER)
         return dummy->rank > 0 ? literal_hollerith_words(scope, actual->syn)
@@ -324,7 +338,9 @@ static bool set_unchecked_arguments(struct scope *scope, struct expr *call,
                                "a keyword argument needs an explicit interface");
         call->args[1 + actual_index] = actual->syn->kind == SYN_HOLLERITH
                                            ? literal_hollerith_words(scope, actual->syn)
-                                           : procedure_pointer_target(scope, actual->value); } return true;
+                                           : procedure_pointer_target(scope, actual->value);
+    }
+    return true;
 }
 
 /* ---- Calls ---- */
@@ -445,16 +461,20 @@ static const struct expr *call_generic(struct scope *scope, const struct syn *na
                        name->text);
 }
 
-static const struct expr *call_outside_table(struct scope *scope, const struct syn *name, const GPtrArray *actuals, struct span span, bool is_function)
+static const struct expr *call_outside_table(struct scope *scope, const struct syn *name,
+                                             const GPtrArray *actuals, struct span span,
+                                             bool is_function)
 {
     const struct entity *generic = is_function ? use_gnu_intrinsic(scope, name) : NULL;
 
     if (!generic)
-        return scope_unsupported(scope, name->span, arena_printf(scope->arena, "the intrinsic '%s'", name->text));
+        return scope_unsupported(scope, name->span,
+                                 arena_printf(scope->arena, "the intrinsic '%s'", name->text));
 
     struct entity *specific = call_find_specific(generic->scope, name->text, actuals);
 
-    return specific ? call_procedure(scope, specific, actuals, span, true) : scope_error(scope, span, "'%s' cannot take these arguments", name->text);
+    return specific ? call_procedure(scope, specific, actuals, span, true)
+                    : scope_error(scope, span, "'%s' cannot take these arguments", name->text);
 }
 
 static bool has_alternate_return(const GPtrArray *args)

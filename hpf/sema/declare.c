@@ -433,7 +433,7 @@ void declare_specifications(struct scope *scope)
         if (declare_is_specification(body->pdata[index]))
             declare_statement(scope, body->pdata[index]);
     collect_data(scope, body);
- procedure_pointer_declare(scope);
+    procedure_pointer_declare(scope);
     if (scope->kind == SCOPE_UNIT && scope->stmt->kind != S_MODULE &&
         scope->stmt->kind != S_BLOCK_DATA)
         return;

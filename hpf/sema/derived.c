@@ -76,7 +76,8 @@ static bool add_component(struct derived_type *derived, struct entity *entity)
     if (entity->kind != ENTITY_OBJECT)
         return scope_error(entity->scope, entity->span, "a procedure component must be a POINTER");
     if (entity->pointee && !entity_has(entity, SYN_NOPASS))
-        return scope_unsupported(entity->scope, entity->span, "polymorphism (a procedure component without NOPASS)");
+        return scope_unsupported(entity->scope, entity->span,
+                                 "polymorphism (a procedure component without NOPASS)");
     struct symbol *component = variable_resolve(entity);
     if (!component)
         return false;

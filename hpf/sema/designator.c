@@ -3,8 +3,8 @@
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
-#include "hpf/sema/stmt.h"
 #include "hpf/sema/procedure_pointer.h"
+#include "hpf/sema/stmt.h"
 
 static const struct expr *name_expr(struct scope *scope, const struct syn *name)
 {
@@ -46,6 +46,17 @@ bool designator_has(const struct expr *expr, unsigned attributes)
     const struct symbol *symbol = designator_symbol(expr);
 
     return symbol && symbol->attributes & attributes;
+}
+
+bool designator_is_addressable(const struct expr *expr)
+{
+    if (!expr_base(expr))
+        return false;
+    for (; expr->kind != EXPR_VARIABLE; expr = expr->args[0])
+        for (int i = 1; i < expr->n_args; i++)
+            if (expr->args[i]->kind != EXPR_RANGE && expr->args[i]->rank > 0)
+                return false;
+    return true;
 }
 
 bool designator_check_sized(struct scope *scope, struct span span, const struct expr *expr)
@@ -204,8 +215,9 @@ static bool takes_subscripts(const struct entity *entity, const GPtrArray *items
     if (!entity || entity->kind == ENTITY_ALIAS)
         return entity || is_substring_range(items);
     return entity->kind == ENTITY_OBJECT &&
-           (entity->bounds || entity->pointee || is_substring_range(items) || entity_has(entity, SYN_PARAMETER) ||
-            entity->is_result || entity->is_in_common || (entity->symbol && !entity->is_dummy));
+           (entity->bounds || entity->pointee || is_substring_range(items) ||
+            entity_has(entity, SYN_PARAMETER) || entity->is_result || entity->is_in_common ||
+            (entity->symbol && !entity->is_dummy));
 }
 
 static const struct expr *apply(struct scope *scope, const struct syn *syn)
@@ -219,8 +231,8 @@ static const struct expr *apply(struct scope *scope, const struct syn *syn)
     if (!base)
         return NULL;
     if (procedure_pointer_is(base->type))
- return procedure_pointer_call(scope, base, syn->items, syn->span, true);
- if (declared_array(base) || (head->kind == SYN_NAME && base->rank > 0))
+        return procedure_pointer_call(scope, base, syn->items, syn->span, true);
+    if (declared_array(base) || (head->kind == SYN_NAME && base->rank > 0))
         return index_array(scope, base, syn);
     if (base->type.base == TYPE_CHARACTER && is_substring_range(syn->items))
         return substring(scope, base, syn_at(syn->items, 0));
@@ -248,7 +260,8 @@ static const struct expr *member(struct scope *scope, const struct syn *syn)
         return NULL;
     if (!base->type.derived && (g_str_equal(syn->text, "kind") || g_str_equal(syn->text, "len")))
         return intrinsic_call(scope, syn->text, call_operands(scope, syn, base, NULL), syn->span);
-    if (base->type.base == TYPE_COMPLEX) return complex_part(scope, base, syn);
+    if (base->type.base == TYPE_COMPLEX)
+        return complex_part(scope, base, syn);
     if (!base->type.derived)
         return scope_error(scope, syn->left->span, "this is %s, which has no components",
                            types_name(scope->arena, base->type));

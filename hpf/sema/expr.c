@@ -5,8 +5,8 @@
 #include "hpf/ir/shape.h"
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
-#include "hpf/support/limits.h"
 #include "hpf/sema/procedure_pointer.h"
+#include "hpf/support/limits.h"
 
 static const struct expr *complex_constant(struct scope *scope, const struct syn *syn)
 {
@@ -140,8 +140,8 @@ const struct expr *sema_convert(struct scope *scope, struct span span, struct ty
     if (types_match(type, value->type))
         return value;
     if (procedure_pointer_is(type))
- return procedure_pointer_to(scope, span, value);
- if (!(bases & ~ANY_NUMERIC) || bases == ANY_LOGICAL)
+        return procedure_pointer_to(scope, span, value);
+    if (!(bases & ~ANY_NUMERIC) || bases == ANY_LOGICAL)
         return expr_convert(arena, type, value);
     if (bases != (ANY_INTEGER | ANY_LOGICAL))
         return scope_error(scope, span, "cannot convert %s to %s", types_name(arena, value->type),

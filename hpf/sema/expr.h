@@ -49,6 +49,8 @@ bool designator_check_definable(struct scope *scope, struct span span, const str
 /* The variable or component that "expr" is the whole of, or NULL. */
 struct symbol *designator_symbol(const struct expr *expr);
 bool designator_has(const struct expr *expr, unsigned attributes);
+/* Whether it is a variable or a part of one, without vector subscripts. */
+bool designator_is_addressable(const struct expr *expr);
 /* The part of an array designator, which may be a section, that subscripts select. */
 const struct expr *designator_select(struct arena *arena, const struct expr *array,
                                      const struct expr *const *subscripts);

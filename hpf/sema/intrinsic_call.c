@@ -4,8 +4,8 @@
 #include "hpf/ir/shape.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
-#include "hpf/sema/stmt.h"
 #include "hpf/sema/procedure_pointer.h"
+#include "hpf/sema/stmt.h"
 
 /* A reference, with its arguments in the row's order. */
 struct reference {
@@ -137,10 +137,16 @@ static const char *first_mismatch(const struct reference *call)
     case INTRINSIC_MOVE_ALLOC:
         return designator_has(first, ATTR_ALLOCATABLE) ? NULL : "takes an allocatable variable";
     case INTRINSIC_ASSOCIATED:
+        if (second && !sema_is_null(second) && !sema_is_null(first) &&
+            (second->rank != first->rank || !types_match(first->type, second->type) ||
+             (second->kind != EXPR_CALL && !designator_is_addressable(second))))
+            return "takes a target of the pointer's type and rank";
         return designator_has(first, ATTR_POINTER) || first->kind == EXPR_CALL ||
                        sema_is_null(first)
                    ? NULL
                    : "takes a pointer";
+    case INTRINSIC_LOC:
+        return first->rank == 0 || designator_is_addressable(first) ? NULL : "takes a variable";
     case INTRINSIC_DOT_PRODUCT:
         return first->rank == 1 && second->rank == 1 ? NULL : "takes two vectors";
     case INTRINSIC_MATMUL:
@@ -312,7 +318,8 @@ const struct expr **intrinsic_call_match(struct scope *scope, const char *name,
 }
 
 /* f(n1, n2, x) is f([(n, n = n1, n2)], x). */
-static const struct expr *bessel_orders(struct scope *scope, const char *name, const GPtrArray *actuals, struct span span)
+static const struct expr *bessel_orders(struct scope *scope, const char *name,
+                                        const GPtrArray *actuals, struct span span)
 {
     struct expr *loop = expr_new(scope->arena, EXPR_IMPLIED_DO, TYPE_INT4, 5);
     const struct actual *x = actuals->pdata[2];
@@ -324,9 +331,15 @@ static const struct expr *bessel_orders(struct scope *scope, const char *name, c
             return scope_error(scope, span, "'%s' takes two scalar integers and a scalar", name);
         loop->args[1 + i] = expr_convert(scope->arena, TYPE_INT4, order->value);
     }
-    loop->args[0] = loop->args[4] = expr_variable(scope->arena, symbol_new(scope->sema->program, "order", TYPE_INT4));
+    loop->args[0] = loop->args[4] =
+        expr_variable(scope->arena, symbol_new(scope->sema->program, "order", TYPE_INT4));
     loop->args[3] = expr_int4(scope->arena, 1);
-    return intrinsic_call(scope, name, call_operands(scope, x->syn, expr_array(scope->arena, TYPE_INT4, 1, (const struct expr *[]){loop}), x->value), span);
+    return intrinsic_call(
+        scope, name,
+        call_operands(scope, x->syn,
+                      expr_array(scope->arena, TYPE_INT4, 1, (const struct expr *[]){loop}),
+                      x->value),
+        span);
 }
 
 const struct expr *intrinsic_call(struct scope *scope, const char *name, const GPtrArray *actuals,
@@ -337,7 +350,8 @@ const struct expr *intrinsic_call(struct scope *scope, const char *name, const G
     struct reference call = {.scope = scope, .name = name, .span = span};
 
     intrinsic_find(name, &call.id);
-    if (call.id == INTRINSIC_ASSOCIATED && actuals->len > 0 && procedure_pointer_is(((struct actual *)actuals->pdata[0])->value->type))
+    if (call.id == INTRINSIC_ASSOCIATED && actuals->len > 0 &&
+        procedure_pointer_is(((struct actual *)actuals->pdata[0])->value->type))
         return procedure_pointer_associated(scope, actuals);
     if ((call.id == INTRINSIC_BESSEL_JN || call.id == INTRINSIC_BESSEL_YN) && actuals->len == 3)
         return bessel_orders(scope, name, actuals, span);

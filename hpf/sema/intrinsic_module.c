@@ -59,7 +59,7 @@ static const struct source_file modules[] = {
     {"hpf_library", hpf_library, sizeof hpf_library - 1},
     {"iso_fortran_env", iso_fortran_env, sizeof iso_fortran_env - 1},
     {"iso_c_binding", iso_c_binding, sizeof iso_c_binding - 1},
-    
+
 };
 
 struct front_source *intrinsic_module_source(struct arena *arena, const char *name)
@@ -71,13 +71,12 @@ struct front_source *intrinsic_module_source(struct arena *arena, const char *na
         *source = (struct front_source){.file = modules[i], .options.form = FORM_FREE};
         return source;
     }
- return numeric_module_source(arena, name);
+    return numeric_module_source(arena, name);
 }
 
 bool intrinsic_module_is_unsupported(const char *name)
 {
-    static const char *const names[] = {
-        "hpf_local_library",  "omp_lib", "mpi", "mpi_f08", NULL};
+    static const char *const names[] = {"hpf_local_library", "omp_lib", "mpi", "mpi_f08", NULL};
 
     return g_strv_contains(names, name);
 }

@@ -185,10 +185,12 @@ static bool settle_asynchronous(struct scope *scope, const struct stmt *io, cons
     const bool is_id = g_str_equal(keyword, "id");
 
     if (is_transfer(io) ? is_id : io->io == IO_INQUIRE && g_str_equal(keyword, "pending")) {
-        const struct expr *answer = sema_scalar(scope, arg->left, is_id ? TYPE_INTEGER : TYPE_LOGICAL);
+        const struct expr *answer =
+            sema_scalar(scope, arg->left, is_id ? TYPE_INTEGER : TYPE_LOGICAL);
 
         if (answer && designator_check_definable(scope, arg->span, answer))
-            stmt_emit(scope, stmt_assign(scope->arena, arg->span, answer, expr_zero(scope->arena, answer->type)));
+            stmt_emit(scope, stmt_assign(scope->arena, arg->span, answer,
+                                         expr_zero(scope->arena, answer->type)));
         return true;
     }
     if (is_transfer(io))
@@ -204,9 +206,9 @@ static bool read_control_list(struct scope *scope, struct stmt *io, const GPtrAr
 
     FOR_EACH (const struct syn, arg, args) {
         if (settle_asynchronous(scope, io, arg))
- continue;
+            continue;
 
- int specifier = identify(scope, io, arg, arg_index);
+        int specifier = identify(scope, io, arg, arg_index);
 
         if (specifier < 0)
             return scope_error(scope, arg->span, "this statement has no such specifier");

@@ -101,7 +101,8 @@ static const char ieee_procedures[] =
     "  if (isnan(x)) r = ieee_quiet_nan; end\n"
     "elemental real(@) function value@(x, class) result(r); real(@), intent(in) :: x\n"
     "  type(ieee_class_type), intent(in) :: class\n"
-    "  real(@), parameter :: finite(4:9) = [-42.0_@, -tiny(x) / 2, -0.0_@, 0.0_@, tiny(x) / 2, 42.0_@]\n"
+    "  real(@), parameter :: finite(4:9) = [-42.0_@, -tiny(x) / 2, -0.0_@, 0.0_@, tiny(x) / 2, "
+    "42.0_@]\n"
     "  r = transfer(merge(2143289344, 2139095040, class%code < 3), 0.0_4)\n"
     "  if (class%code == 3) r = -r\n"
     "  if (class%code > 3 .and. class%code < 10) r = finite(class%code); end\n"
@@ -159,7 +160,8 @@ static const char gnu_procedures[] =
     "  r = atan(x) * degree@; end\n"
     "elemental real(@) function atan2d@(y, x) result(r); real(@), intent(in) :: y, x\n"
     "  r = atan2(y, x) * degree@; end\n"
-    "elemental real(@) function cotan@(x) result(r); real(@), intent(in) :: x; r = 1 / tan(x); end\n";
+    "elemental real(@) function cotan@(x) result(r); real(@), intent(in) :: x; r = 1 / tan(x); "
+    "end\n";
 
 static const struct {
     const char *name, *head;
@@ -199,7 +201,8 @@ struct front_source *numeric_module_source(struct arena *arena, const char *name
             append_for_each_kind(text, modules[i].procedures);
             g_string_append(text, "end\n");
         }
-        source->file = (struct source_file){modules[i].name, arena_printf(arena, "%s", text->str), text->len};
+        source->file =
+            (struct source_file){modules[i].name, arena_printf(arena, "%s", text->str), text->len};
         source->options.form = FORM_FREE;
         return source;
     }

@@ -159,8 +159,8 @@ static struct procedure *modelled_interface(struct entity *entity)
         name && name->kind == SYN_NAME ? scope_find(entity->scope, name->text) : NULL;
 
     if (model && model->pointee)
- model = model->pointee;
- if (model && model->kind == ENTITY_PROCEDURE && model->inner)
+        model = model->pointee;
+    if (model && model->kind == ENTITY_PROCEDURE && model->inner)
         return procedure_interface(model);
     entity->type = name ? syn_type_of(entity->scope->arena, name) : NULL;
     return NULL;

@@ -10,8 +10,13 @@ static void declare_pointer(struct entity *entity)
 {
     struct entity *pointee = ARENA_NEW(entity->scope->arena, struct entity, 1);
 
-    *pointee = (struct entity){.name = entity->name, .span = entity->span, .kind = ENTITY_PROCEDURE,
-        .scope = entity->scope, .type = entity->type, .stmt = entity->stmt, .inner = entity->inner};
+    *pointee = (struct entity){.name = entity->name,
+                               .span = entity->span,
+                               .kind = ENTITY_PROCEDURE,
+                               .scope = entity->scope,
+                               .type = entity->type,
+                               .stmt = entity->stmt,
+                               .inner = entity->inner};
     if (pointee->inner)
         pointee->inner->procedure = pointee;
     entity->kind = ENTITY_OBJECT;
@@ -43,12 +48,13 @@ struct type procedure_pointer_type(const struct scope *scope)
         address->attributes = 0;
         g_ptr_array_add(type->derived->components, address);
         g_hash_table_insert(sema->entities, type->derived, type);
-        g_hash_table_insert(sema->entities, address, entity_new(scope->unit, address->name, type->span));
+        g_hash_table_insert(sema->entities, address,
+                            entity_new(scope->unit, address->name, type->span));
     }
     return (struct type){.base = TYPE_DERIVED, .derived = sema->procedure_pointer};
 }
 
-bool procedure_pointer_is( struct type type)
+bool procedure_pointer_is(struct type type)
 {
     return type.derived && type.derived->name == type_name;
 }
@@ -68,15 +74,18 @@ const struct expr *procedure_pointer_holding(const struct scope *scope, const st
     return pointer;
 }
 
-const struct expr *procedure_pointer_to(struct scope *scope, struct span span, const struct expr *target)
+const struct expr *procedure_pointer_to(struct scope *scope, struct span span,
+                                        const struct expr *target)
 {
     if (sema_is_null(target))
         return procedure_pointer_holding(scope, expr_integer(scope->arena, TYPE_INT8, 0));
     if (target->kind == EXPR_PROCEDURE || designator_has(target, ATTR_PROCEDURE))
-        return procedure_pointer_holding(scope, expr_intrinsic(scope->arena, INTRINSIC_LOC, TYPE_INT8, 1, &target));
+        return procedure_pointer_holding(
+            scope, expr_intrinsic(scope->arena, INTRINSIC_LOC, TYPE_INT8, 1, &target));
     if (procedure_pointer_is(target->type))
         return target;
-    return scope_error(scope, span, "a procedure pointer cannot point to %s", types_name(scope->arena, target->type));
+    return scope_error(scope, span, "a procedure pointer cannot point to %s",
+                       types_name(scope->arena, target->type));
 }
 
 /* The procedure that a pointer leads to. It is the address under another symbol, which has the
@@ -108,7 +117,8 @@ const struct expr *procedure_pointer_target(struct scope *scope, const struct ex
 
     struct entity *pointee = pointee_of(scope, value);
     struct type type;
-    const bool is_typed = pointee && pointee->type && pointee->type->code != SYN_TYPE_PROCEDURE && types_of_entity(pointee, &type);
+    const bool is_typed = pointee && pointee->type && pointee->type->code != SYN_TYPE_PROCEDURE &&
+                          types_of_entity(pointee, &type);
 
     return pointee ? procedure_callee(pointee, is_typed ? &type : NULL) : NULL;
 }
@@ -136,8 +146,9 @@ const struct expr *procedure_pointer_associated(struct scope *scope, const GPtrA
 
         const struct expr *address = procedure_pointer_address(scope, pointer);
 
-        answer = first ? expr_binary(arena, OP_AND, answer, expr_binary(arena, OP_EQ, first, address))
-                       : expr_binary(arena, OP_NE, address, expr_integer(arena, TYPE_INT8, 0));
+        answer = first
+                     ? expr_binary(arena, OP_AND, answer, expr_binary(arena, OP_EQ, first, address))
+                     : expr_binary(arena, OP_NE, address, expr_integer(arena, TYPE_INT8, 0));
         first = address;
     }
     return answer;

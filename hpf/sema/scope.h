@@ -25,7 +25,7 @@ struct sema {
     GHashTable *data_nodes;   /* the set of initial values that DATA may still fill in */
     GPtrArray *common_blocks; /* of a type that storage.c keeps to itself */
     struct derived_type *procedure_pointer; /* the type of all those, once there is one */
-    int n_unfinished;         /* declarations and modules that wait for others */
+    int n_unfinished;                       /* declarations and modules that wait for others */
     bool has_met_wide_bound;
     front_module_finder *find_module;
     void *finder_data;
@@ -116,7 +116,7 @@ struct entity {
     struct scope *inner;           /* of a procedure with an explicit interface, or of a type */
     GPtrArray *members;            /* of a generic (struct entity) or a namelist (struct syn) */
     struct entity *hidden;         /* the procedure or type that has this generic's name */
-    struct entity *pointee; /* of a procedure pointer: a procedure with its interface */
+    struct entity *pointee;        /* of a procedure pointer: a procedure with its interface */
     struct map_directives *map;
 
     /* As resolved */
@@ -124,7 +124,7 @@ struct entity {
     bool is_faulty;
     struct symbol *symbol;
     const struct mapping *own_mapping; /* by its own directives, which COMMON may overrule */
-    const struct expr *value;          /* of a scalar named constant or an alias; the pointer to a pointee */
+    const struct expr *value; /* of a scalar named constant or an alias; the pointer to a pointee */
     struct procedure *procedure;
     struct derived_type *derived;
     int n_parts; /* of a type, with those of its components */

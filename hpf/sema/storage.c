@@ -217,7 +217,6 @@ static void place_equivalence(struct layout *layout, struct scope *scope, const 
     const struct member *anchor = NULL;
     int64_t within_anchor = 0;
 
-    
     FOR_EACH (const struct syn, syn, set->items) {
         int64_t place = 0;
         struct member *member = equivalenced(layout, scope, syn, &place);
@@ -267,7 +266,9 @@ static bool is_automatic(const struct block *block)
     FOR_EACH (const struct member, member, block->members) {
         const struct entity *entity = member->entity;
 
-        if (!scope_is_recursive(entity->scope) || !scope_is_procedure(entity->scope) || scope_saves_all(entity->scope) || entity->has_data || entity->initializer || entity_has(entity, SYN_SAVE))
+        if (!scope_is_recursive(entity->scope) || !scope_is_procedure(entity->scope) ||
+            scope_saves_all(entity->scope) || entity->has_data || entity->initializer ||
+            entity_has(entity, SYN_SAVE))
             return false;
         FOR_EACH (const struct syn_stmt, stmt, entity->scope->stmt->body)
             if (stmt->kind == S_ENTRY)
@@ -280,7 +281,7 @@ static bool is_automatic(const struct block *block)
 static void merge_members(const struct sema *sema, struct block *block)
 {
     const bool is_local = is_automatic(block);
- int n_kept = 0;
+    int n_kept = 0;
 
     FOR_EACH (struct member, member, block->members) {
         struct member *twin = NULL;
@@ -294,8 +295,9 @@ static void merge_members(const struct sema *sema, struct block *block)
         if (!twin) {
             block->members->pdata[n_kept++] = member;
             if (is_local)
- symbol->storage = STORAGE_LOCAL;
- g_ptr_array_add(is_local ? member->entity->scope->locals : sema->program->statics, symbol);
+                symbol->storage = STORAGE_LOCAL;
+            g_ptr_array_add(is_local ? member->entity->scope->locals : sema->program->statics,
+                            symbol);
             continue;
         }
         member->entity->symbol = twin->entity->symbol;

@@ -171,8 +171,9 @@ bool types_is_known(const struct entity *entity)
 {
     const struct scope *scope = implicit_scope(entity->scope, initial_of(entity));
 
-    return entity->type || entity->pointee || (scope ? scope->implicit_types[initial_of(entity)] != NULL
-                                  : !entity->scope->source->options.implicit_none);
+    return entity->type || entity->pointee ||
+           (scope ? scope->implicit_types[initial_of(entity)] != NULL
+                  : !entity->scope->source->options.implicit_none);
 }
 
 bool types_of_entity(struct entity *entity, struct type *type)
@@ -180,11 +181,11 @@ bool types_of_entity(struct entity *entity, struct type *type)
     struct scope *scope = implicit_scope(entity->scope, initial_of(entity));
 
     if (entity->is_faulty)
- return false;
- if (entity->pointee) {
- *type = procedure_pointer_type(entity->scope);
- return true;
- }
+        return false;
+    if (entity->pointee) {
+        *type = procedure_pointer_type(entity->scope);
+        return true;
+    }
     *type =
         types_default(entity->scope, strchr("ijklmn", entity->name[0]) ? TYPE_INTEGER : TYPE_REAL);
     if (!types_is_known(entity))

@@ -135,9 +135,11 @@ void use_declare(struct scope *scope, const struct syn_stmt *stmt)
 
 struct entity *use_gnu_intrinsic(struct scope *scope, const struct syn *name)
 {
-    const struct scope *module = find_module(scope, &(struct syn){.text = NUMERIC_GNU_MODULE, .span = name->span});
+    const struct scope *module =
+        find_module(scope, &(struct syn){.text = NUMERIC_GNU_MODULE, .span = name->span});
 
-    return module && scope_is_public(module, name->text) ? scope_find_local(module, name->text) : NULL;
+    return module && scope_is_public(module, name->text) ? scope_find_local(module, name->text)
+                                                         : NULL;
 }
 
 void use_import(const struct scope *scope, const char *name)
