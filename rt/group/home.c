@@ -100,7 +100,7 @@ static bool is_whole(const struct rt_grid *grid, const struct rt_transfer *load,
 {
     const struct rt_member *member = &grid->members[load->operand];
 
-    return !(grid->group->disabled & RT_NO_DIRECT_BUFFERS) &&
+    return !(grid->group->disabled & RT_NO_DIRECT_BUFFERS) && window->kind != RT_WINDOW_IN_ARRAY &&
            load->span.n == __builtin_popcountll(member->reads) &&
            rt_box_contains(member->shape.rank, &load->box, &window->box);
 }
@@ -118,7 +118,7 @@ static void house_windows(struct rt_homes *homes, int operand, const struct rt_w
             rt_cell_home(homes, is_shared ? &homes->shared : &homes->cells.items[c], operand);
 
         if (window->kind == RT_WINDOW_IN_ARRAY)
-            *home = place_in_array(grid, operand, window->tile);
+            *home = place_in_array(grid, operand, window->tile.number);
         else if (window->kind == RT_WINDOW_OWN || (is_shared && !has_shared))
             *home = new_buffer(homes->builder, shape, &window->box, RT_DENSE, window->box.lo);
         has_shared |= is_shared;
@@ -159,13 +159,17 @@ static struct rt_parcel parcel_of(struct rt_homes *homes, const struct rt_transf
                                   bool is_source, bool is_store)
 {
     const struct rt_grid *grid = homes->builder->grid;
+    const struct rt_member *member = &grid->members[transfer->operand];
     int64_t number = is_source ? transfer->from.number : transfer->to.number;
     struct rt_parcel parcel = {.transfer = *transfer};
 
     parcel.place = is_source == is_store
                        ? *rt_cell_home(homes, rt_homes_cell(homes, number), transfer->operand)
                        : place_in_array(grid, transfer->operand, number);
-    parcel.may_be_direct = is_store || !grid->members[transfer->operand].changed;
+    parcel.may_be_direct = is_store || !member->changed;
+    /* Another operand may be loading the same shadow. */
+    if (member->residence == RT_IN_WINDOWS && !is_source && parcel.place.memory != RT_WORKSPACE)
+        parcel.may_be_direct = false;
     return parcel;
 }
 
@@ -249,6 +253,9 @@ void rt_homes_load(struct rt_homes *homes, struct rt_builder *builder)
     for (struct rt_walk w = rt_walk_begin(&grid->cells, &grid->reach); rt_walk_next(&w);)
         if (w.tile.owner == rt_world.rank)
             RT_PUSH(homes->cells, new_cell(builder, w.tile.number, &w.tile.box));
+    for (int o = 0; o < n_operands; o++)
+        if (grid->members[o].residence == RT_IN_WINDOWS)
+            rt_widen_for_windows(grid, o);
     for (int o = 0; o < n_operands; o++) {
         if (grid->members[o].residence == RT_IN_WINDOWS) {
             windows[o] = rt_find_windows(grid, o, &loads);

@@ -5,18 +5,32 @@
 
 #include "rt/base/world.h"
 
+enum { MOST_OVERHANG = 4, LEAST_ELEMENTS_IN_SHADOWS = 1024 };
+
 struct rank_windows {
     struct rt_box bounds;
     int64_t volume;
     bool is_loaded;
 };
 
+/* Whether it is most of the tile and a little more, as a coarse grid reads of a fine one. */
+static bool nearly_fits(int rank, const struct rt_box *window, const struct rt_box *tile)
+{
+    int64_t volume = rt_box_volume(rank, window);
+
+    for (int a = 0; a < rank; a++)
+        if (tile->lo[a] - window->lo[a] > MOST_OVERHANG ||
+            window->hi[a] - tile->hi[a] > MOST_OVERHANG)
+            return false;
+    return volume >= LEAST_ELEMENTS_IN_SHADOWS && 2 * volume > rt_box_volume(rank, tile);
+}
+
 static struct rt_window window_of(const struct rt_grid *grid, int operand,
                                   const struct rt_tile *cell)
 {
     const struct rt_operand *description = &grid->group->operands[operand];
     const struct rt_member *member = &grid->members[operand];
-    struct rt_window window = {RT_WINDOW_EMPTY, description->array->bounds, 0};
+    struct rt_window window = {.kind = RT_WINDOW_EMPTY, .box = description->array->bounds};
     struct rt_box points = cell->box;
     int rank = member->shape.rank;
 
@@ -31,12 +45,45 @@ static struct rt_window window_of(const struct rt_grid *grid, int operand,
     if (!rt_box_clip(rank, &window.box, &member->shape.bounds))
         return window;
 
-    struct rt_tile tile = rt_tile_at(&member->storage->tiling, window.box.lo);
-    bool is_local = tile.owner == cell->owner && rt_box_contains(rank, &tile.box, &window.box);
+    int64_t centre[RT_MAX_RANK] = {0};
 
-    window.kind = is_local && !member->changed ? RT_WINDOW_IN_ARRAY : RT_WINDOW_OWN;
-    window.tile = tile.number;
+    for (int a = 0; a < rank; a++)
+        centre[a] = window.box.lo[a] + rt_box_extent(&window.box, a) / 2;
+    window.tile = rt_tile_at(&member->storage->tiling, centre);
+    rt_shape_flatten(&member->shape, &window.tile.box);
+    window.kind = window.tile.owner == cell->owner && !member->changed &&
+                          (rt_box_contains(rank, &window.tile.box, &window.box) ||
+                           nearly_fits(rank, &window.box, &window.tile.box))
+                      ? RT_WINDOW_IN_ARRAY
+                      : RT_WINDOW_OWN;
     return window;
+}
+
+void rt_widen_for_windows(const struct rt_grid *grid, int operand)
+{
+    const struct rt_member *member = &grid->members[operand];
+    struct rt_box shadows = {0};
+
+    for (struct rt_walk w = rt_walk_begin(&grid->cells, &grid->hull); rt_walk_next(&w);) {
+        struct rt_window window = window_of(grid, operand, &w.tile);
+
+        for (int a = 0; window.kind == RT_WINDOW_IN_ARRAY && a < member->shape.rank; a++) {
+            shadows.lo[a] = rt_smaller(shadows.lo[a], window.box.lo[a] - window.tile.box.lo[a]);
+            shadows.hi[a] = rt_larger(shadows.hi[a], window.box.hi[a] - window.tile.box.hi[a]);
+        }
+    }
+    rt_storage_widen(member->storage, &shadows);
+}
+
+static void load_overhang(const struct rt_member *member, const struct rt_window *window,
+                          struct rt_transfer model, struct rt_transfers *loads)
+{
+    struct rt_box parts[2 * RT_MAX_RANK];
+    int n = rt_box_subtract(member->shape.rank, &window->box, &window->tile.box, parts);
+
+    for (int p = 0; p < n; p++)
+        rt_transfers_add(loads, model, &member->storage->tiling,
+                         &(struct rt_patch){parts[p], member->reads}, false);
 }
 
 static struct rank_windows *survey_ranks(const struct rt_grid *grid, int operand)
@@ -72,6 +119,8 @@ struct rt_window *rt_find_windows(const struct rt_grid *grid, int operand,
                                     .channel = grid->group->disabled & RT_NO_COALESCE ? operand : 0,
                                     .to = {w.tile.owner, w.tile.number}};
 
+        if (window.kind == RT_WINDOW_IN_ARRAY)
+            load_overhang(member, &window, model, loads);
         if (window.kind == RT_WINDOW_OWN && !windows->is_loaded) {
             if (rt_box_volume(member->shape.rank, &windows->bounds) <= windows->volume) {
                 windows->is_loaded = true;

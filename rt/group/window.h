@@ -7,13 +7,16 @@
 struct rt_window {
     enum {
         RT_WINDOW_EMPTY,
-        RT_WINDOW_IN_ARRAY, /* one local tile holds it, and does not change */
+        RT_WINDOW_IN_ARRAY, /* one local tile with its shadows holds it, and does not change */
         RT_WINDOW_OWN,
         RT_WINDOW_SHARED /* it is part of one box that serves the rank's other cells too */
     } kind;
     struct rt_box box; /* flat; the shared box, if there is one */
-    int64_t tile;      /* of RT_WINDOW_IN_ARRAY */
+    struct rt_tile tile; /* of RT_WINDOW_IN_ARRAY */
 };
+
+/* Collective. Make room in the shadows for the windows that reach a little past a tile. */
+void rt_widen_for_windows(const struct rt_grid *grid, int operand);
 
 /* Return one window for each of this rank's cells, in order. The caller frees them. */
 struct rt_window *rt_find_windows(const struct rt_grid *grid, int operand,
