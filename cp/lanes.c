@@ -51,24 +51,64 @@ static bool has_vector_type(struct type type)
     return type.base <= TYPE_COMPLEX && (type.kind == 4 || type.kind == 8);
 }
 
-/* Whether only the subscript on axis "contiguous" varies, and by 1 from lane to lane. */
-static bool has_unit_stride(const struct fitter *f, const struct expr *ref, int contiguous)
+/* The factor of "index" in "subscript", or 0 if it is also there in some other way. */
+static int64_t sole_factor(struct arena *arena, const struct expr *subscript,
+                           const struct symbol *index)
+{
+    const struct linear form = linear_of(arena, subscript);
+    int n_mentions = 0;
+
+    for (int t = 0; t < form.n_terms; t++)
+        n_mentions += expr_mentions(form.terms[t].atom, index);
+    return n_mentions == 1 ? linear_factor(&form, index) : 0;
+}
+
+enum pace lanes_pace(struct arena *arena, const struct expr *subscript, const struct symbol *index)
+{
+    const int64_t factor = sole_factor(arena, subscript, index);
+    const struct linear form = linear_of(arena, subscript);
+    enum pace pace = factor == 1 ? PACE_UNIT : factor == 2 ? PACE_DOUBLE : PACE_OTHER;
+
+    for (int t = 0, n_mentions = 0; factor == 0 && t < form.n_terms; t++) {
+        const struct expr *atom = form.terms[t].atom;
+
+        while (atom->kind == EXPR_CONVERT && atom->args[0]->type.base == TYPE_INTEGER)
+            atom = atom->args[0];
+        if (!expr_mentions(atom, index))
+            continue;
+
+        const bool is_quotient = atom->kind == EXPR_OPERATOR && atom->op == OP_DIVIDE &&
+                                 atom->args[1]->kind == EXPR_INTEGER && atom->args[1]->integer > 0;
+
+        pace = n_mentions++ == 0 && form.terms[t].factor == 1 && is_quotient &&
+                       sole_factor(arena, atom->args[0], index) == 1
+                   ? PACE_SLOW
+                   : PACE_OTHER;
+    }
+    return pace;
+}
+
+static bool varies_with_data(const struct fitter *f, const struct expr *expr)
+{
+    if (expr && expr_base(expr))
+        return expr_base(expr) != f->region->plan->point[f->axis] && varies(f, expr);
+    for (int a = 0; expr && a < expr->n_args; a++)
+        if (varies_with_data(f, expr->args[a]))
+            return true;
+    return false;
+}
+
+/* Whether only the subscript on axis "contiguous" varies, and at most at the pace "hardest". */
+static bool has_pace(const struct fitter *f, const struct expr *ref, int contiguous,
+                     enum pace hardest)
 {
     const struct plan *plan = f->region->plan;
 
-    for (int a = 0; a + 1 < ref->n_args; a++) {
-        if (!varies(f, ref->args[a + 1]))
-            continue;
-
-        const struct linear subscript = linear_of(plan->arena, ref->args[a + 1]);
-        int n_varying = 0;
-
-        for (int t = 0; t < subscript.n_terms; t++)
-            n_varying += varies(f, subscript.terms[t].atom);
-        if (a != contiguous || n_varying != 1 ||
-            linear_factor(&subscript, plan->point[f->axis]) != 1)
+    for (int a = 0; a + 1 < ref->n_args; a++)
+        if (varies(f, ref->args[a + 1]) &&
+            (a != contiguous || varies_with_data(f, ref->args[a + 1]) ||
+             lanes_pace(plan->arena, ref->args[a + 1], plan->point[f->axis]) > hardest))
             return false;
-    }
     return true;
 }
 
@@ -78,12 +118,13 @@ static bool element_fits(const struct fitter *f, const struct expr *ref)
     const struct symbol *array = expr_base(ref);
 
     if (field && field->kind == FIELD_WINDOW)
-        return has_unit_stride(f, ref, place_contiguous_axis(field->array));
+        return has_pace(f, ref, place_contiguous_axis(field->array),
+ ref->type.base == TYPE_COMPLEX ? PACE_UNIT : PACE_SLOW);
     if (field && field->array) {
         const bool is_contiguous =
             field->alignment.axis[f->axis] == place_contiguous_axis(field->array);
 
-        return has_unit_stride(f, ref, -1) && (is_contiguous || f->axis > 0);
+        return has_pace(f, ref, -1, PACE_UNIT) && (is_contiguous || f->axis > 0);
     }
     if (field)
         return true;
@@ -93,7 +134,7 @@ static bool element_fits(const struct fitter *f, const struct expr *ref)
         lanes_can_accumulate(lanes_reduction_of(f->region, array)))
         return true;
     return array->shape != SHAPE_ASSUMED && !(array->attributes & ATTR_POINTER) &&
-           has_unit_stride(f, ref, 0);
+           has_pace(f, ref, 0, PACE_UNIT);
 }
 
 /* The types of a first argument for which rt/simd*.h has the intrinsic. */

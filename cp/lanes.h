@@ -9,6 +9,16 @@
  */
 bool lanes_fit(const struct region *region, const struct kernel *kernel, int axis);
 
+/* How a subscript changes from one lane to the next. */
+enum pace {
+    PACE_UNIT,
+    PACE_DOUBLE, /* by 2 */
+    PACE_SLOW,   /* by 0 or 1, as (i + 1) / 2 does */
+    PACE_OTHER
+};
+
+enum pace lanes_pace(struct arena *arena, const struct expr *subscript, const struct symbol *index);
+
 /* The reduction that "symbol" is in the region, or NULL. */
 const struct variable *lanes_reduction_of(const struct region *region, const struct symbol *symbol);
 /* Whether all subscripts of a reduction variable are constants, so that locals can accumulate it.

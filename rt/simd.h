@@ -10,12 +10,15 @@
 
 #if defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512VL__)
 #define RT_LANES 8
+#define RT_EVERY_OTHER 0, 2, 4, 6, 9, 11, 13, 15 /* of two vectors that overlap by one element */
 #define RT_BY_WIDTH(for_512, for_256, for_128) for_512
 #elif defined(__AVX__)
 #define RT_LANES 4
+#define RT_EVERY_OTHER 0, 2, 5, 7
 #define RT_BY_WIDTH(for_512, for_256, for_128) for_256
 #else
 #define RT_LANES 2
+#define RT_EVERY_OTHER 0, 3
 #define RT_BY_WIDTH(for_512, for_256, for_128) for_128
 #endif
 
@@ -68,6 +71,10 @@ RT_INLINE bool rt_any(rt_mask mask)
  *   rt_swap_T(v, width)            neighbouring runs of "width" lanes change places
  *   rt_store_some_T(p, v, mask)    only the lanes of the mask
  *   rt_store_T(p, v, mask)         the other lanes may be rewritten with what they hold
+ *   rt_store_most_T(p, v, mask)    the same, for a mask that is usually full
+ *   rt_store_all_T(p, v)           all lanes
+ *   rt_load_even_T(p)              every other element
+ *   rt_pick_T(v, lanes)            the lanes of v with these numbers
  */
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define RT_DEFINE_VECTOR(T, scalar, bits, load_512, store_512, native, load_256, store_256,        \
@@ -100,6 +107,26 @@ RT_INLINE bool rt_any(rt_mask mask)
         RT_IF_512(store_512(to, _mm512_movepi64_mask((__m512i)mask), (native)value),               \
                   *(rt_unaligned_##T *)to = rt_select_##T(mask, value, rt_load_##T(to)));          \
     }                                                                                              \
+    RT_INLINE void rt_store_all_##T(scalar *to, rt_v##T value) \
+    { \
+        *(rt_unaligned_##T *)to = value; \
+    } \
+    RT_INLINE void rt_store_most_##T(scalar *to, rt_v##T value, rt_mask mask) \
+    { \
+        if (RT_IF_512(true, __builtin_expect(rt_any(~mask), false))) \
+            rt_store_##T(to, value, mask); \
+        else \
+            rt_store_all_##T(to, value); \
+    } \
+    RT_INLINE rt_v##T rt_load_even_##T(const scalar *from) \
+    { \
+        return __builtin_shufflevector(rt_load_##T(from), rt_load_##T(from + RT_LANES - 1), \
+                                       RT_EVERY_OTHER); \
+    } \
+    RT_INLINE rt_v##T rt_pick_##T(rt_v##T a, rt_vi64 lanes) \
+    { \
+        return __builtin_shuffle(a, rt_convert(bits, lanes)); \
+    } \
     RT_INLINE void rt_store_some_##T(scalar *to, rt_v##T value, rt_mask mask)                      \
     {                                                                                              \
         RT_BY_WIDTH(rt_store_##T(to, value, mask),                                                 \
@@ -109,7 +136,7 @@ RT_INLINE bool rt_any(rt_mask mask)
     }                                                                                              \
     RT_INLINE rt_v##T rt_swap_##T(rt_v##T a, int width)                                            \
     {                                                                                              \
-        return __builtin_shuffle(a, rt_convert(bits, rt_count_from(0) ^ width));                   \
+        return rt_pick_##T(a, rt_count_from(0) ^ width);                   \
     }                                                                                              \
     RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \

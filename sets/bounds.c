@@ -4,6 +4,11 @@
 #include "hpf/ir/build.h"
 
 #include <isl/ast_build.h>
+#include <isl/constraint.h>
+
+enum { MOST_PARAMETERS_FOR_EXACT = 5 };
+
+static const int64_t FAR_AWAY = INT64_MAX / 8;
 
 static const struct expr *from_ast(struct arena *arena, __isl_take isl_ast_expr *ast);
 
@@ -48,6 +53,9 @@ static const struct expr *apply(struct arena *arena, enum isl_ast_expr_op_type t
         return intrinsic2(arena, INTRINSIC_MIN, a, b);
     case isl_ast_expr_op_pdiv_r:
     case isl_ast_expr_op_zdiv_r:
+        /* "a" is not negative, or the result is only compared with zero. */
+        if (b->kind == EXPR_INTEGER && (b->integer & (b->integer - 1)) == 0)
+            return intrinsic2(arena, INTRINSIC_IAND, a, expr_offset(arena, b, -1));
         return intrinsic2(arena, INTRINSIC_MOD, a, b);
     case isl_ast_expr_op_fdiv_q:
         return expr_binary(
@@ -96,6 +104,86 @@ static const struct expr *from_ast(struct arena *arena, __isl_take isl_ast_expr 
     return result;
 }
 
+struct line_finder {
+    struct arena *arena;
+    isl_ast_build *build;
+    struct line line;
+};
+
+static const struct expr *tighter(const struct line_finder *finder, const struct expr *known,
+                                  enum intrinsic_id id, __isl_take isl_aff *bound)
+{
+    isl_pw_aff *value = isl_pw_aff_from_aff(isl_aff_project_domain_on_params(bound));
+    isl_ast_expr *ast = isl_ast_build_expr_from_pw_aff(finder->build, value);
+    const struct expr *expr = ast ? from_ast(finder->arena, ast) : NULL;
+
+    return known && expr ? intrinsic2(finder->arena, id, known, expr) : expr;
+}
+
+static isl_stat add_bound(__isl_take isl_constraint *constraint, void *user)
+{
+    struct line_finder *finder = user;
+    struct line *line = &finder->line;
+
+    if (isl_constraint_involves_dims(constraint, isl_dim_set, 0, 1) == isl_bool_true) {
+        isl_aff *bound = isl_constraint_get_bound(constraint, isl_dim_set, 0);
+        const bool is_both = isl_constraint_is_equality(constraint) == isl_bool_true;
+
+        if (is_both || isl_constraint_is_lower_bound(constraint, isl_dim_set, 0) == isl_bool_true)
+            line->first =
+                tighter(finder, line->first, INTRINSIC_MAX, isl_aff_ceil(isl_aff_copy(bound)));
+        if (is_both || isl_constraint_is_upper_bound(constraint, isl_dim_set, 0) == isl_bool_true)
+            line->last =
+                tighter(finder, line->last, INTRINSIC_MIN, isl_aff_floor(isl_aff_copy(bound)));
+        isl_aff_free(bound);
+    }
+    isl_constraint_free(constraint);
+    return isl_stat_ok;
+}
+
+/* An exact minimum can have exponentially many pieces. These bounds are read off the constraints. */
+static struct line read_bounds(struct sets *sets, __isl_take isl_basic_set *line)
+{
+    isl_set *rest = isl_set_from_basic_set(
+        isl_basic_set_drop_constraints_involving_dims(isl_basic_set_copy(line), isl_dim_set, 0, 1));
+    struct line_finder finder = {
+        sets->arena,
+        isl_ast_build_from_context(isl_set_universe(isl_space_params(isl_set_get_space(rest)))),
+        {.exists = bounds_existence(sets, rest)}};
+
+    isl_basic_set_foreach_constraint(line, add_bound, &finder);
+    isl_ast_build_free(finder.build);
+    isl_basic_set_free(line);
+    isl_set_free(rest);
+    return finder.line;
+}
+
+/* The outermost bound of those pieces of "line" that have members. */
+static const struct expr *read_extreme(struct sets *sets, __isl_keep isl_set *line, bool is_upper)
+{
+    isl_basic_set_list *pieces = isl_set_get_basic_set_list(line);
+    const int n_pieces = isl_basic_set_list_size(pieces);
+    const struct expr *none =
+        expr_integer(sets->arena, TYPE_INT8, is_upper ? -FAR_AWAY : FAR_AWAY);
+    const struct expr *result = NULL;
+
+    for (int p = 0; p < n_pieces; p++) {
+        const struct line piece = read_bounds(sets, isl_basic_set_list_get_at(pieces, p));
+        const struct expr *bound = is_upper ? piece.last : piece.first;
+
+        if (!bound || !piece.exists) {
+            result = NULL;
+            break;
+        }
+        if (n_pieces > 1)
+            bound = expr_merge(sets->arena, bound, none, piece.exists);
+        result = result ? intrinsic2(sets->arena, is_upper ? INTRINSIC_MAX : INTRINSIC_MIN, result, bound)
+                        : bound;
+    }
+    isl_basic_set_list_free(pieces);
+    return result;
+}
+
 const struct expr *bounds_extreme(struct sets *sets, __isl_keep isl_set *set, int axis,
                                   bool is_upper)
 {
@@ -113,7 +201,11 @@ const struct expr *bounds_extreme(struct sets *sets, __isl_keep isl_set *set, in
         return NULL;
     }
 
-    const struct expr *result = bounds_exact_extreme(sets, line, is_upper);
+    line = isl_set_drop_unused_params(line);
+
+    const struct expr *result = isl_set_dim(line, isl_dim_param) > MOST_PARAMETERS_FOR_EXACT
+                                    ? read_extreme(sets, line, is_upper)
+                                    : bounds_exact_extreme(sets, line, is_upper);
 
     isl_set_free(line);
     return result;
@@ -157,4 +249,20 @@ const struct expr *bounds_membership(struct sets *sets, __isl_keep isl_set *set,
 
     isl_ast_build_free(build);
     return as_condition(sets->arena, result);
+}
+
+struct line bounds_line(struct sets *sets, __isl_keep isl_set *set, struct symbol *const *dims,
+                        int axis)
+{
+    isl_set *bound = isl_set_copy(set);
+
+    for (int d = isl_set_dim(set, isl_dim_set) - 1; d >= 0; d--) {
+        if (d == axis)
+            continue;
+        bound = isl_set_move_dims(bound, isl_dim_param, 0, isl_dim_set, (unsigned)d, 1);
+        bound = isl_set_set_dim_id(bound, isl_dim_param, 0,
+                                   sets_parameter(sets, expr_variable(sets->arena, dims[d])));
+    }
+
+    return read_bounds(sets, isl_set_simple_hull(bound));
 }

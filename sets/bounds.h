@@ -17,4 +17,14 @@ const struct expr *bounds_existence(struct sets *sets, __isl_keep isl_set *set);
 const struct expr *bounds_membership(struct sets *sets, __isl_keep isl_set *set,
                                      struct symbol *const *dims);
 
+/* The points of a convex set on the line along "axis" through the point "dims": those from
+ * "first" to "last", if "exists" holds. A bound that the set lacks is NULL.
+ */
+struct line {
+    const struct expr *exists, *first, *last;
+};
+
+struct line bounds_line(struct sets *sets, __isl_keep isl_set *set, struct symbol *const *dims,
+                        int axis);
+
 #endif

@@ -12,6 +12,8 @@
 #include "hpf/ir/walk.h"
 #include "sets/domain.h"
 
+enum { MOST_UNITS_FOR_CORE_LOOP = 100, LEAST_DOMAINS_FOR_CORE_TEST = 3 };
+
 /* One component of a field, at the point. */
 struct cell {
     struct use use;
@@ -368,6 +370,34 @@ static void find_varying(const struct lowering *l)
     }
 }
 
+static struct line lower_line(struct lowering *l, struct line line)
+{
+    if (!line.exists || !line.first || !line.last)
+        return (struct line){0};
+    return (struct line){expr_rewrite(l->arena, line.exists, lower, l),
+                         expr_rewrite(l->arena, line.first, lower, l),
+                         expr_rewrite(l->arena, line.last, lower, l)};
+}
+
+static void lower_core(struct lowering *l)
+{
+    struct body *body = l->body;
+    const struct kernel *kernel = body->kernel;
+    const int lane_axis = body->group->lane_axis, n_domains = box_count_domains(kernel);
+    isl_set *core = box_core(l->plan, kernel);
+
+    if (!core || domain_flat_axes(l->plan->sets, core) >> lane_axis & 1)
+        return;
+    if (kernel->units->len <= MOST_UNITS_FOR_CORE_LOOP && kernel->direction.on[lane_axis] >= 0 &&
+        (kernel->is_vector || n_domains > 1))
+        body->core_row = lower_line(l, bounds_line(l->plan->sets, core, l->plan->point, lane_axis));
+    if (!body->core_row.exists && n_domains < LEAST_DOMAINS_FOR_CORE_TEST)
+        return;
+    if (!body->core_row.exists)
+        body->in_core = guard_of(l, core);
+    body->core_stmts = stmts_within(l, core);
+}
+
 const struct body *body_lower(const struct region *region, const struct group *group, int k)
 {
     struct arena *arena = region->plan->arena;
@@ -396,12 +426,7 @@ const struct body *body_lower(const struct region *region, const struct group *g
     find_varying(&l);
     find_cells(&l);
     body->stmts = stmts_within(&l, NULL);
-
-    isl_set *core = box_core(l.plan, body->kernel);
-
-    if (core) {
-        body->in_core = guard_of(&l, core);
-        body->core_stmts = stmts_within(&l, core);
-    }
+    body->slanted_row = lower_line(&l, box_slanted_row(l.plan, body->kernel, group->lane_axis));
+    lower_core(&l);
     return body;
 }

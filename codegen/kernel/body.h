@@ -19,7 +19,10 @@ struct body {
     GPtrArray *stmts;
     /* The same for the points far from all boundaries, where few guards are left; or NULL. */
     GPtrArray *core_stmts;
+    /* A small kernel's core has a loop of its own, over whole vectors. A large one tests for it. */
+    struct line core_row;
     struct guard in_core;
+    struct line slanted_row; /* see box_slanted_row */
     /* By operand; NULL for those that the kernel does not use. But for a window's, a view's origin
      * is at the point.
      */

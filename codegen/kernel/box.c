@@ -2,10 +2,10 @@
 #include "codegen/kernel/box.h"
 
 #include "hpf/ir/build.h"
-#include "sets/bounds.h"
+#include "hpf/ir/walk.h"
 #include "sets/domain.h"
 
-enum { LEAST_DOMAINS_FOR_CORE = 3 };
+enum { MOST_SLANTED_DOMAINS = 4 };
 
 /* The least or greatest bound of the domains. Those that differ by a constant are compared now. */
 static const struct expr *outermost(const struct plan *plan, const GPtrArray *domains, int g,
@@ -76,18 +76,53 @@ struct box box_of_kernel(const struct plan *plan, const struct kernel *kernel)
     return box_of_domains(plan, domains);
 }
 
+static __isl_keep isl_set *convex_hull(const struct plan *plan, __isl_keep isl_set *domain)
+{
+    return domain_intern(plan->sets, isl_set_from_basic_set(isl_set_simple_hull(
+                                         isl_set_remove_divs(isl_set_copy(domain)))));
+}
+
+int box_count_domains(const struct kernel *kernel)
+{
+    g_autoptr(GPtrArray) domains = domains_of(kernel);
+
+    return (int)domains->len;
+}
+
 __isl_keep isl_set *box_core(const struct plan *plan, const struct kernel *kernel)
 {
     g_autoptr(GPtrArray) domains = domains_of(kernel);
+    unsigned common_planes = ~0U;
     isl_set *core = NULL;
 
-    if (domains->len < LEAST_DOMAINS_FOR_CORE)
-        return NULL;
     FOR_EACH (isl_set, domain, domains)
-        if (domain_flat_axes(plan->sets, domain) == 0 &&
-            (!core || domain_meets(plan->sets, core, domain)))
-            core = core ? domain_intersect(plan->sets, core, domain) : domain;
+        common_planes &= domain_flat_axes(plan->sets, domain);
+    FOR_EACH (isl_set, domain, domains) {
+        isl_set *hull = convex_hull(plan, domain);
+
+        if (domain_flat_axes(plan->sets, domain) == common_planes &&
+            (!core || domain_meets(plan->sets, core, hull)))
+            core = core ? domain_intersect(plan->sets, core, hull) : hull;
+    }
     return core;
+}
+
+struct line box_slanted_row(const struct plan *plan, const struct kernel *kernel, int lane_axis)
+{
+    g_autoptr(GPtrArray) domains = domains_of(kernel);
+    isl_set *all = NULL;
+
+    if (domains->len > MOST_SLANTED_DOMAINS)
+        return (struct line){0};
+    FOR_EACH (isl_set, domain, domains)
+        all = domain_union(plan->sets, all, domain);
+
+    const struct line row = bounds_line(plan->sets, convex_hull(plan, all), plan->point, lane_axis);
+
+    for (int g = 0; row.first && row.last && g < isl_set_dim(all, isl_dim_set); g++)
+        if (expr_mentions(row.first, plan->point[g]) || expr_mentions(row.last, plan->point[g]))
+            return row;
+    return (struct line){0};
 }
 
 /* Return { x : lower <= x <= upper }. A bound that is a choice is one parameter, and tells little.

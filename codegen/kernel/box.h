@@ -3,6 +3,7 @@
 #define CODEGEN_KERNEL_BOX_H
 
 #include "cp/region.h"
+#include "sets/bounds.h"
 
 struct box {
     const struct expr *lower[MAX_RANK], *upper[MAX_RANK];
@@ -11,10 +12,13 @@ struct box {
 struct box box_of_domain(const struct plan *plan, __isl_keep isl_set *domain);
 struct box box_of_kernel(const struct plan *plan, const struct kernel *kernel);
 
-/* The points at which all units but those of boundary rows run, or NULL if so few have guards of
- * their own that a special case for these points would gain little.
- */
+int box_count_domains(const struct kernel *kernel);
+/* A convex set of points at which all units but those of boundary rows may run, or NULL. */
 __isl_keep isl_set *box_core(const struct plan *plan, const struct kernel *kernel);
+/* Where the kernel's points lie in one row, if that changes from row to row as in a triangle. Else
+ * all members are NULL.
+ */
+struct line box_slanted_row(const struct plan *plan, const struct kernel *kernel, int lane_axis);
 
 /* A point of a box lies in a domain if both conditions hold. */
 struct guard {

@@ -14,7 +14,7 @@ struct loops {
     const struct body *body;
     const struct c_expr *group, *piece;
     const struct views *views;
-    const struct c_expr *first[MAX_RANK], *last[MAX_RANK];
+    const struct c_expr *first[MAX_RANK], *last[MAX_RANK], *lane_start;
 };
 
 static const char *const_type(const struct loops *l, struct type type)
@@ -27,6 +27,9 @@ static void declare_surroundings(struct loops *l, struct c_block *block)
     const struct body *body = l->body;
     const struct c_expr *box = c_arrow(l->piece, "box");
 
+    if (body->kernel->is_vector)
+        l->lane_start = emit_temporary(l->emitter, block, "const int64_t", "lane_start",
+                                       c_arrow(l->piece, "lane_start"));
     l->views = views_declare(l->emitter, block, body, l->group, l->piece);
     FOR_EACH (const struct binding, binding, body->invariants)
         c_declare(block, const_type(l, binding->local->type), emit_name(l->emitter, binding->local),
@@ -115,16 +118,19 @@ static void close_accumulators(const struct loops *l, struct c_block *block)
 
 /* ---- Loops ---- */
 
+static const struct c_expr *coordinate(const struct loops *l, int g)
+{
+    return c_name(l->arena, emit_name(l->emitter, l->body->region->plan->point[g]));
+}
+
 static struct c_block *open_loop(const struct loops *l, struct c_block *block, int g)
 {
-    const struct body *body = l->body;
-    const struct c_expr *x = c_name(l->arena, emit_name(l->emitter, body->region->plan->point[g]));
+    const struct c_expr *x = coordinate(l, g);
 
-    if (body->kernel->is_vector && g == body->group->lane_axis)
-        return c_for(block, "int64_t", x->text, c_arrow(l->piece, "lane_start"),
-                     c_binary(C_LE, x, l->last[g]),
+    if (l->body->kernel->is_vector && g == l->body->group->lane_axis)
+        return c_for(block, "int64_t", x->text, l->lane_start, c_binary(C_LE, x, l->last[g]),
                      c_binary(C_ADD_ASSIGN, x, c_name(l->arena, "RT_LANES")));
-    if (body->kernel->direction.on[g] < 0)
+    if (l->body->kernel->direction.on[g] < 0)
         return c_for(block, "int64_t", x->text, l->last[g], c_binary(C_GE, x, l->first[g]),
                      c_unary(C_DECREMENT, x));
     return c_for(block, "int64_t", x->text, l->first[g], c_binary(C_LE, x, l->last[g]),
@@ -169,7 +175,9 @@ static struct c_block *open_strips(struct loops *l, struct c_block *block, int r
     return block;
 }
 
-static void emit_point(const struct loops *l, struct c_block *block)
+/* "stmts" at one point or vector. Unless "is_whole", some of its lanes may lie outside the row. */
+static void emit_point(const struct loops *l, struct c_block *block, const GPtrArray *stmts,
+                       bool is_whole)
 {
     const struct body *body = l->body;
     const int lane_axis = body->group->lane_axis;
@@ -178,10 +186,11 @@ static void emit_point(const struct loops *l, struct c_block *block)
     FOR_EACH (const struct symbol, local, body->registers)
         declare_local(l, block, local, NULL);
     if (body->kernel->is_vector) {
-        vector_emit(l->emitter, block, body, l->first[lane_axis], l->last[lane_axis]);
+        vector_emit(l->emitter, block, body, stmts, is_whole ? NULL : l->first[lane_axis],
+                    l->last[lane_axis]);
         return;
     }
-    if (body->core_stmts) {
+    if (body->in_core.of_row) {
         const struct expr *inside =
             expr_binary(l->arena, OP_AND, body->in_core.of_row, body->in_core.of_lane);
         const struct c_stmt *test = c_if(block, emit_expr(l->emitter, block, inside));
@@ -189,7 +198,70 @@ static void emit_point(const struct loops *l, struct c_block *block)
         emit_stmts(l->emitter, test->body, body->core_stmts);
         block = test->orelse;
     }
-    emit_stmts(l->emitter, block, body->stmts);
+    emit_stmts(l->emitter, block, stmts);
+}
+
+struct range {
+    const struct c_expr *first, *last;
+};
+
+/* The part of the piece's row that lies in "line". */
+static struct range declare_range(const struct loops *l, struct c_block *block, const char *name,
+                                  const struct line *line)
+{
+    struct emitter *emitter = l->emitter;
+    const int g = l->body->group->lane_axis;
+    const struct c_expr *first = emit_temporary(
+        emitter, block, "const int64_t", arena_printf(l->arena, "%s_lo", name),
+        c_call(l->arena, "rt_max_i8", l->first[g], emit_expr(emitter, block, line->first)));
+    const struct c_expr *last =
+        c_call(l->arena, "rt_min_i8", l->last[g], emit_expr(emitter, block, line->last));
+
+    return (struct range){
+        first,
+        emit_temporary(emitter, block, "const int64_t", arena_printf(l->arena, "%s_hi", name),
+                       c_conditional(emit_expr(emitter, block, line->exists), last,
+                                     c_offset(first, -1)))};
+}
+
+static struct c_block *narrow_to_slant(struct loops *l, struct c_block *block)
+{
+    const int g = l->body->group->lane_axis;
+    const struct range row = declare_range(l, block, "row", &l->body->slanted_row);
+
+    l->first[g] = row.first;
+    l->last[g] = row.last;
+    if (l->body->kernel->is_vector)
+        l->lane_start = c_subtract(row.first, c_binary(C_REMAINDER, c_subtract(row.first, l->lane_start),
+                                                       c_name(l->arena, "RT_LANES")));
+    return c_if(block, c_binary(C_LE, row.first, row.last))->body;
+}
+
+/* Within the core, the lane loop hands over to an inner one without guards or masks. */
+static void emit_row(struct loops l, struct c_block *block)
+{
+    const struct body *body = l.body;
+    const int g = body->group->lane_axis;
+    const struct c_expr *x = coordinate(&l, g);
+
+    if (body->slanted_row.exists)
+        block = narrow_to_slant(&l, block);
+    if (!body->core_row.exists) {
+        emit_point(&l, open_loop(&l, block, g), body->stmts, false);
+        return;
+    }
+
+    const struct range core = declare_range(&l, block, "core", &body->core_row);
+    const struct c_expr *step =
+        body->kernel->is_vector ? c_name(l.arena, "RT_LANES") : c_int(l.arena, 1);
+    const struct c_expr *fits = c_binary(C_LE, c_offset(c_add(x, step), -1), core.last);
+
+    block = open_loop(&l, block, g);
+    emit_point(&l,
+               c_for(c_if(block, c_binary(C_GE, x, core.first))->body, NULL, NULL, NULL, fits,
+                     c_binary(C_ADD_ASSIGN, x, step)),
+               body->core_stmts, true);
+    emit_point(&l, c_if(block, c_binary(C_LE, x, l.last[g]))->body, body->stmts, false);
 }
 
 void loops_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
@@ -209,6 +281,6 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
     for (int g = body->region->grid.rank - 1; g >= 0; g--)
         if (g != lane_axis)
             inner = open_loop(&l, inner, g);
-    emit_point(&l, open_loop(&l, inner, lane_axis));
+    emit_row(l, inner);
     close_accumulators(&l, block);
 }

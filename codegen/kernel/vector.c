@@ -7,6 +7,7 @@
 #include "codegen/kernel/vector.h"
 
 #include "cp/lanes.h"
+#include "cp/place.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "sets/reduction.h"
@@ -20,6 +21,7 @@ struct vectoriser {
     GHashTable *varying;        /* struct symbol: registers, accumulators and views at the point */
     GHashTable *accumulators;   /* struct symbol */
     const struct c_expr *in_piece; /* the outermost mask */
+    bool is_whole; /* all its lanes are on */
 };
 
 /* The statements in "block" run for the lanes of "mask". */
@@ -94,6 +96,26 @@ static struct type stored_type(struct type type)
                                      : type;
 }
 
+/* The values in a window at "subscript", given those of consecutive elements. */
+static const struct c_expr *spread(const struct vectoriser *v, struct place_in_code at,
+                                   const struct expr *element, const struct expr *subscript,
+                                   const struct c_expr *consecutive)
+{
+    const struct type type = stored_type(element->type);
+
+    switch (lanes_pace(v->arena, subscript, v->lane_index)) {
+    case PACE_DOUBLE:
+        return c_call(v->arena, function(v->arena, "load_even", type), consecutive->args[1]);
+    case PACE_SLOW:
+        return c_call(v->arena, function(v->arena, "pick", type), consecutive,
+                      convert(v, TYPE_INT8,
+                              c_subtract(value_of(v, at, subscript),
+                                         vector_splat(v->emitter, at.block, subscript))));
+    default:
+        return consecutive;
+    }
+}
+
 static const struct c_expr *load(const struct vectoriser *v, struct place_in_code at,
                                  const struct expr *element)
 {
@@ -104,6 +126,11 @@ static const struct c_expr *load(const struct vectoriser *v, struct place_in_cod
             ? c_call(v->arena, function(v->arena, "load", type), address)
             : c_call(v->arena, function(v->arena, "load_some", type), address, at.mask);
 
+    FOR_EACH (const struct operand, operand, v->body->group->traffic->operands)
+        if (operand->kind == OPERAND_WINDOW &&
+            v->body->views[operand->index] == element->args[0]->symbol)
+            value = spread(v, at, element, element->args[place_contiguous_axis(operand->array) + 1],
+                           value);
     if (element->type.base == TYPE_LOGICAL)
         return c_call(v->arena, "rt_where", c_binary(C_NE, value, c_int(v->arena, 0)));
     return value;
@@ -326,13 +353,18 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
 
     if (target->kind == EXPR_INDEX) {
         const struct type type = stored_type(target->type);
-        const bool is_view = target->args[0]->symbol->storage == STORAGE_VIEW;
+        const char *store = target->args[0]->symbol->storage != STORAGE_VIEW ? "store_some"
+                            : at.mask == v->in_piece                         ? "store_most"
+                                                                             : "store";
 
         if (target->type.base == TYPE_LOGICAL)
             value = convert(v, type, c_unary(C_NEGATE, value));
-        c_evaluate(at.block,
-                   c_call(v->arena, function(v->arena, is_view ? "store" : "store_some", type),
-                          c_address(object), value, at.mask));
+        if (at.mask == v->in_piece && v->is_whole)
+            c_evaluate(at.block, c_call(v->arena, function(v->arena, "store_all", type),
+                                        c_address(object), value));
+        else
+            c_evaluate(at.block, c_call(v->arena, function(v->arena, store, type),
+                                        c_address(object), value, at.mask));
         return;
     }
     if (g_hash_table_contains(v->accumulators, target->symbol) ||
@@ -416,7 +448,7 @@ static const struct c_expr *all_in_core(const struct vectoriser *v, struct c_blo
 }
 
 void vector_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
-                 const struct c_expr *first, const struct c_expr *last)
+                 const GPtrArray *stmts,                 const struct c_expr *first, const struct c_expr *last)
 {
     struct arena *arena = emitter->arena;
     g_autoptr(GHashTable) varying = g_hash_table_new(NULL, NULL);
@@ -426,7 +458,7 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
                            body,
                            body->region->plan->point[body->group->lane_axis],
                            .varying = varying,
-                           .accumulators = accumulators};
+                           .accumulators = accumulators, .is_whole = !first};
 
     FOR_EACH (struct symbol, local, body->registers)
         g_hash_table_add(varying, local);
@@ -442,12 +474,13 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
         c_call(arena, "rt_count_from", c_name(arena, emit_name(emitter, v.lane_index))));
     v.in_piece = emit_temporary(
         emitter, block, "const rt_mask", "on",
-        c_binary(C_BIT_AND, c_binary(C_GE, v.lanes, first), c_binary(C_LE, v.lanes, last)));
-    if (body->core_stmts) {
+        first ? c_binary(C_BIT_AND, c_binary(C_GE, v.lanes, first), c_binary(C_LE, v.lanes, last))
+              : c_call(arena, "rt_i64", c_int(arena, -1)));
+    if (body->in_core.of_row) {
         const struct c_stmt *test = c_if(block, all_in_core(&v, block));
 
         run_stmts(&v, (struct place_in_code){test->body, v.in_piece}, body->core_stmts);
         block = test->orelse;
     }
-    run_stmts(&v, (struct place_in_code){block, v.in_piece}, body->stmts);
+    run_stmts(&v, (struct place_in_code){block, v.in_piece}, stmts);
 }

@@ -13,8 +13,10 @@ const struct c_expr *vector_splat(struct emitter *emitter, struct c_block *block
 const struct c_expr *vector_lane(struct arena *arena, struct type type, const struct c_expr *vector,
                                  const struct c_expr *lane);
 
-/* Run "body" at RT_LANES points from the current one on, where they lie from "first" to "last". */
+/* Run "stmts" of "body" at RT_LANES points from the current one on, where they lie from "first" to
+ * "last". If those are NULL, they run at all of them.
+ */
 void vector_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
-                 const struct c_expr *first, const struct c_expr *last);
+                 const GPtrArray *stmts, const struct c_expr *first, const struct c_expr *last);
 
 #endif
