@@ -8,9 +8,11 @@
 #include "cp/recompute.h"
 #include "cp/schedule.h"
 #include "cp/unit.h"
+#include "cp/warn.h"
 #include "hpf/ir/walk.h"
 #include "hpf/support/options.h"
 #include "sets/domain.h"
+#include "sets/independence.h"
 
 static bool has_bounded_domains(struct plan *plan, const struct band *band)
 {
@@ -108,6 +110,21 @@ static struct band *try_nest(struct plan *plan, struct nest *nest, enum rung run
     return (rung == RUNG_SECTIONS ? try_sections : try_grids)(plan, nest, anchor);
 }
 
+static void warn_of_false_directives(struct plan *plan, const struct nest *nest)
+{
+    FOR_EACH (struct scope, scope, nest->scopes) {
+        const struct independent *directive =
+            scope->kind == SCOPE_DO ? scope->stmt->independent : NULL;
+        const struct access *read = directive ? independence_refute(nest, scope) : NULL;
+
+        if (read)
+            warn_once(plan, WARN_DIRECTIVE, scope->stmt->span,
+                      "this loop is not INDEPENDENT, so its serial meaning is kept: one iteration "
+                      "sets '%s' and another reads it",
+                      read->symbol->name);
+    }
+}
+
 struct band *band_new(struct plan *plan, const struct surroundings *around, const struct stmt *stmt,
                       enum rung rung, const char **obstacle)
 {
@@ -118,6 +135,8 @@ struct band *band_new(struct plan *plan, const struct surroundings *around, cons
     for (enum nest_form form = NEST_PLAIN; !band && form <= last_form; form++) {
         struct nest *nest = nest_new(around, stmt, form, NULL);
 
+        if (form == NEST_PLAIN && rung == RUNG_OWNERS && !nest->obstacle)
+            warn_of_false_directives(plan, nest);
         band = try_nest(plan, nest, rung);
         if (!band && nest->outputs->len > 0) {
             nest = nest_new(around, stmt, form, nest->outputs);
@@ -126,8 +145,13 @@ struct band *band_new(struct plan *plan, const struct surroundings *around, cons
         if (form == NEST_PLAIN)
             *obstacle = nest->obstacle;
     }
-    if (sets_end_budget(plan->sets))
-        return band;
-    *obstacle = "its sets are too complex";
-    return NULL;
+    if (!sets_end_budget(plan->sets)) {
+        *obstacle = "its sets are too complex";
+        return NULL;
+    }
+    FOR_EACH (const struct symbol, array, band ? band->nest->taken_as_new : NULL)
+        warn_once(plan, WARN_DIRECTIVE, stmt->span,
+                  "every iteration of this INDEPENDENT loop overwrites '%s', so it is taken as NEW",
+                  array->name);
+    return band;
 }

@@ -119,7 +119,7 @@ static bool element_fits(const struct fitter *f, const struct expr *ref)
 
     if (field && field->kind == FIELD_WINDOW)
         return has_pace(f, ref, place_contiguous_axis(field->array),
- ref->type.base == TYPE_COMPLEX ? PACE_UNIT : PACE_SLOW);
+                        ref->type.base == TYPE_COMPLEX ? PACE_UNIT : PACE_SLOW);
     if (field && field->array) {
         const bool is_contiguous =
             field->alignment.axis[f->axis] == place_contiguous_axis(field->array);

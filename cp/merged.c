@@ -5,7 +5,10 @@
 #include "cp/depend.h"
 #include "cp/points.h"
 #include "hpf/ir/build.h"
+#include "hpf/ir/walk.h"
 #include "sets/bounds.h"
+
+enum { MOST_ACCESSES = 200 }; /* each pair is a question for isl */
 
 struct merger {
     const struct placement *placement;
@@ -58,11 +61,32 @@ static bool order_pair(const struct merger *m, const struct access *a, const str
     return is_local;
 }
 
+/* Whether an earlier access of the same unit stands for this one. */
+static bool is_repeat(const struct merger *m, const GPtrArray *distinct,
+                      const struct access *access)
+{
+    FOR_EACH (const struct access, earlier, distinct)
+        if (m->unit_of[earlier->index] == m->unit_of[access->index] &&
+            earlier->scope == access->scope && earlier->is_write == access->is_write &&
+            expr_equal(earlier->ref, access->ref))
+            return true;
+    return false;
+}
+
 static bool order_accesses(const struct merger *m, const struct variable *variable)
 {
-    FOR_EACH (const struct access, a, variable->accesses)
-        FOR_EACH (const struct access, b, m->unit_of[a->index] ? variable->accesses : NULL)
-            if (m->unit_of[b->index] && (a->is_write || b->is_write) && !order_pair(m, a, b))
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new();
+
+    FOR_EACH (struct access, access, variable->accesses)
+        if (m->unit_of[access->index] && !is_repeat(m, distinct, access))
+            g_ptr_array_add(distinct, access);
+    if (distinct->len > MOST_ACCESSES)
+        return nest_refuse(m->nest, "'%s' is not distributed, and is used in too many ways",
+                           variable->symbol->name);
+    FOR_EACH (const struct access, a, distinct)
+        FOR_EACH (const struct access, b, distinct)
+            if ((a->is_write || b->is_write) && access_component(a) == access_component(b) &&
+                !order_pair(m, a, b))
                 return nest_refuse(m->nest,
                                    "'%s' is not distributed, and an element that one iteration "
                                    "sets is used by another",

@@ -8,11 +8,14 @@
 #include "cp/band.h"
 #include "cp/contract.h"
 #include "cp/fuse.h"
+#include "cp/invariants.h"
 #include "cp/irregular.h"
 #include "cp/join.h"
+#include "cp/peel.h"
 #include "cp/place.h"
 #include "cp/prune.h"
 #include "cp/recompute.h"
+#include "cp/warn.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "hpf/support/options.h"
@@ -22,7 +25,6 @@ struct partitioner {
     struct surroundings around;
     GHashTable *bands;     /* struct stmt -> its band, for each nest that is partitioned */
     GHashTable *obstacles; /* struct stmt -> why not, for each that was tried in vain */
-    GHashTable *warned;    /* places in the source, as text */
 };
 
 /* ---- Which statements to try ---- */
@@ -257,6 +259,41 @@ static bool drop_bands_with_live_scratch(struct partitioner *p)
     return g_hash_table_foreach_remove(p->bands, presumes_in_vain, p->around.live_arrays) > 0;
 }
 
+/* Peel the loops that wait for that. If there are any, all that is known of the program is stale.
+ */
+static bool peel_loops(struct partitioner *p, const GPtrArray *procedures)
+{
+    g_autoptr(GList) loops = g_hash_table_get_keys(p->bands);
+    const guint n_peeled = g_hash_table_size(p->around.peeled);
+
+    for (const GList *loop = loops; loop; loop = loop->next) {
+        if (!((struct band *)g_hash_table_lookup(p->bands, loop->data))->nest->needs_peeling)
+            continue;
+        g_hash_table_add(p->around.peeled, loop->data);
+        FOR_EACH (const struct procedure, procedure, procedures)
+            peel_last_iteration(p->plan->program, procedure->body, loop->data);
+    }
+    return g_hash_table_size(p->around.peeled) > n_peeled;
+}
+
+static void find_bands(struct partitioner *p, const GPtrArray *procedures)
+{
+    const struct options *options = p->plan->program->options;
+    struct liveness *liveness = liveness_new(p->plan->program, p->around.effects);
+
+    p->around.liveness = liveness;
+    g_hash_table_remove_all(p->bands);
+    g_hash_table_remove_all(p->obstacles);
+    do {
+        FOR_EACH (const struct procedure, procedure, procedures) {
+            try_stmts(p, procedure->body);
+            if (options->partition && options->inspect)
+                stmts_walk(procedure->body, try_last_resorts, p);
+        }
+    } while (drop_bands_with_live_scratch(p));
+    liveness_free(liveness);
+}
+
 /* ---- Regions ---- */
 
 static struct stmt *region_stmt(struct plan *plan, struct stmt *nest, struct band *band)
@@ -325,15 +362,6 @@ static bool find_region(struct stmt *stmt, void *is_found)
     return !*(bool *)is_found;
 }
 
-/* Inlining and unrolling make many copies of a statement. It draws one warning. */
-static void warn_once(const struct partitioner *p, struct span span, const char *text)
-{
-    char *key = g_strdup_printf("%p %d %d", (const void *)span.file, span.line, span.column);
-
-    if (g_hash_table_add(p->warned, key))
-        diag_warning(p->plan->program->diags, WARN_REPLICATED, span, "%s", text);
-}
-
 /* A serial loop around partitioned ones may use single elements, such as a pivot. */
 static bool warn_if_replicated(struct stmt *stmt, void *user)
 {
@@ -347,11 +375,10 @@ static bool warn_if_replicated(struct stmt *stmt, void *user)
     if (obstacle && !drives_regions)
         stmts_walk(stmt->body, find_leftovers, &leftovers);
     if (leftovers.moves)
-        warn_once(p, stmt->span,
-                  arena_printf(p->plan->arena,
-                               "this loop over distributed data runs on every rank: %s", obstacle));
+        warn_once(p->plan, WARN_REPLICATED, stmt->span,
+                  "this loop over distributed data runs on every rank: %s", obstacle);
     if (stmt->complaint)
-        warn_once(p, stmt->span, stmt->complaint);
+        warn_once(p->plan, WARN_REPLICATED, stmt->span, "%s", stmt->complaint);
     return !leftovers.moves && stmt->kind != STMT_REGION;
 }
 
@@ -362,8 +389,11 @@ static struct plan *plan_new(struct program *program)
     static const char *const names[MAX_RANK] = {"x", "y", "z", "x4", "x5", "x6", "x7"};
     struct plan *plan = ARENA_NEW(program->arena, struct plan, 1);
 
-    *plan = (struct plan){program, program->arena, sets_new(program->arena),
+    *plan = (struct plan){program,
+                          program->arena,
+                          sets_new(program->arena),
                           .fields = arena_table(program->arena, NULL, NULL),
+                          .warnings = arena_table(program->arena, g_str_hash, g_str_equal),
                           .regions = arena_list(program->arena)};
     for (int g = 0; g < MAX_RANK; g++)
         plan->point[g] = symbol_new(program, names[g], TYPE_INT8);
@@ -377,30 +407,25 @@ static void find_regions(struct plan *plan)
     GHashTable *obstacles = plan->obstacles = arena_table(plan->arena, NULL, NULL);
     g_autoptr(GPtrArray) procedures = g_ptr_array_new();
     g_autoptr(GHashTable) live_arrays = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) peeled = g_hash_table_new(NULL, NULL);
     struct effects *effects = effects_new(program);
 
     FOR_EACH (struct procedure, procedure, program->procedures)
         if (procedure->body && effects_of_procedure(effects, procedure) & EFFECT_MAPPED)
             g_ptr_array_add(procedures, procedure);
 
-    struct liveness *liveness = procedures->len > 0 ? liveness_new(program, effects) : NULL;
     struct partitioner p = {
-        plan, {plan->sets, program, effects, liveness, live_arrays}, bands, obstacles, warned};
+        plan, {plan->sets, program, effects, NULL, live_arrays, peeled}, bands, obstacles};
 
-    do {
-        FOR_EACH (const struct procedure, procedure, procedures) {
-            try_stmts(&p, procedure->body);
-            if (program->options->partition && program->options->inspect)
-                stmts_walk(procedure->body, try_last_resorts, &p);
-        }
-    } while (drop_bands_with_live_scratch(&p));
+    FOR_EACH (struct procedure, procedure, procedures)
+        invariants_capture(program, plan->sets, effects, procedure);
+    for (bool is_stale = procedures->len > 0; is_stale; is_stale = peel_loops(&p, procedures))
+        find_bands(&p, procedures);
     FOR_EACH (struct procedure, procedure, procedures) {
         make_regions(&p, procedure->body);
         stmts_walk(procedure->body, warn_if_replicated, &p);
         join_regions(plan, effects, procedure);
     }
-    liveness_free(liveness);
     effects_free(effects);
 }
 

@@ -107,6 +107,7 @@ struct plan {
     struct sets *sets;
     struct symbol *point[MAX_RANK]; /* the coordinates */
     GHashTable *fields;             /* placeholder -> struct field */
+    GHashTable *warnings;           /* see warn.h */
     GPtrArray *regions;
     GHashTable *obstacles; /* struct stmt -> why not, for each nest that was tried in vain */
 };

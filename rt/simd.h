@@ -107,26 +107,26 @@ RT_INLINE bool rt_any(rt_mask mask)
         RT_IF_512(store_512(to, _mm512_movepi64_mask((__m512i)mask), (native)value),               \
                   *(rt_unaligned_##T *)to = rt_select_##T(mask, value, rt_load_##T(to)));          \
     }                                                                                              \
-    RT_INLINE void rt_store_all_##T(scalar *to, rt_v##T value) \
-    { \
-        *(rt_unaligned_##T *)to = value; \
-    } \
-    RT_INLINE void rt_store_most_##T(scalar *to, rt_v##T value, rt_mask mask) \
-    { \
-        if (RT_IF_512(true, __builtin_expect(rt_any(~mask), false))) \
-            rt_store_##T(to, value, mask); \
-        else \
-            rt_store_all_##T(to, value); \
-    } \
-    RT_INLINE rt_v##T rt_load_even_##T(const scalar *from) \
-    { \
-        return __builtin_shufflevector(rt_load_##T(from), rt_load_##T(from + RT_LANES - 1), \
-                                       RT_EVERY_OTHER); \
-    } \
-    RT_INLINE rt_v##T rt_pick_##T(rt_v##T a, rt_vi64 lanes) \
-    { \
-        return __builtin_shuffle(a, rt_convert(bits, lanes)); \
-    } \
+    RT_INLINE void rt_store_all_##T(scalar *to, rt_v##T value)                                     \
+    {                                                                                              \
+        *(rt_unaligned_##T *)to = value;                                                           \
+    }                                                                                              \
+    RT_INLINE void rt_store_most_##T(scalar *to, rt_v##T value, rt_mask mask)                      \
+    {                                                                                              \
+        if (RT_IF_512(true, __builtin_expect(rt_any(~mask), false)))                               \
+            rt_store_##T(to, value, mask);                                                         \
+        else                                                                                       \
+            rt_store_all_##T(to, value);                                                           \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_load_even_##T(const scalar *from)                                         \
+    {                                                                                              \
+        return __builtin_shufflevector(rt_load_##T(from), rt_load_##T(from + RT_LANES - 1),        \
+                                       RT_EVERY_OTHER);                                            \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_pick_##T(rt_v##T a, rt_vi64 lanes)                                        \
+    {                                                                                              \
+        return __builtin_shuffle(a, rt_convert(bits, lanes));                                      \
+    }                                                                                              \
     RT_INLINE void rt_store_some_##T(scalar *to, rt_v##T value, rt_mask mask)                      \
     {                                                                                              \
         RT_BY_WIDTH(rt_store_##T(to, value, mask),                                                 \
@@ -136,7 +136,7 @@ RT_INLINE bool rt_any(rt_mask mask)
     }                                                                                              \
     RT_INLINE rt_v##T rt_swap_##T(rt_v##T a, int width)                                            \
     {                                                                                              \
-        return rt_pick_##T(a, rt_count_from(0) ^ width);                   \
+        return rt_pick_##T(a, rt_count_from(0) ^ width);                                           \
     }                                                                                              \
     RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \

@@ -64,14 +64,14 @@
         rt_store_##T((scalar *)to + RT_LANES, __builtin_shuffle(z.re, z.im, turns + RT_LANES / 2), \
                      rt_half_doubled(mask, 1));                                                    \
     }                                                                                              \
-    RT_INLINE void rt_store_all_##C(_Complex scalar *to, rt_v##C z) \
-    { \
-        rt_store_##C(to, z, rt_i64(-1)); \
-    } \
-    RT_INLINE void rt_store_most_##C(_Complex scalar *to, rt_v##C z, rt_mask mask) \
-    { \
-        rt_store_##C(to, z, mask); \
-    } \
+    RT_INLINE void rt_store_all_##C(_Complex scalar *to, rt_v##C z)                                \
+    {                                                                                              \
+        rt_store_##C(to, z, rt_i64(-1));                                                           \
+    }                                                                                              \
+    RT_INLINE void rt_store_most_##C(_Complex scalar *to, rt_v##C z, rt_mask mask)                 \
+    {                                                                                              \
+        rt_store_##C(to, z, mask);                                                                 \
+    }                                                                                              \
     RT_INLINE void rt_store_some_##C(_Complex scalar *to, rt_v##C z, rt_mask mask)                 \
     {                                                                                              \
         RT_IF_512(rt_store_##C(to, z, mask),                                                       \

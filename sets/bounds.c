@@ -141,7 +141,8 @@ static isl_stat add_bound(__isl_take isl_constraint *constraint, void *user)
     return isl_stat_ok;
 }
 
-/* An exact minimum can have exponentially many pieces. These bounds are read off the constraints. */
+/* An exact minimum can have exponentially many pieces. These bounds are read off the constraints.
+ */
 static struct line read_bounds(struct sets *sets, __isl_take isl_basic_set *line)
 {
     isl_set *rest = isl_set_from_basic_set(
@@ -163,8 +164,7 @@ static const struct expr *read_extreme(struct sets *sets, __isl_keep isl_set *li
 {
     isl_basic_set_list *pieces = isl_set_get_basic_set_list(line);
     const int n_pieces = isl_basic_set_list_size(pieces);
-    const struct expr *none =
-        expr_integer(sets->arena, TYPE_INT8, is_upper ? -FAR_AWAY : FAR_AWAY);
+    const struct expr *none = expr_integer(sets->arena, TYPE_INT8, is_upper ? -FAR_AWAY : FAR_AWAY);
     const struct expr *result = NULL;
 
     for (int p = 0; p < n_pieces; p++) {
@@ -177,7 +177,8 @@ static const struct expr *read_extreme(struct sets *sets, __isl_keep isl_set *li
         }
         if (n_pieces > 1)
             bound = expr_merge(sets->arena, bound, none, piece.exists);
-        result = result ? intrinsic2(sets->arena, is_upper ? INTRINSIC_MAX : INTRINSIC_MIN, result, bound)
+        result = result ? intrinsic2(sets->arena, is_upper ? INTRINSIC_MAX : INTRINSIC_MIN, result,
+                                     bound)
                         : bound;
     }
     isl_basic_set_list_free(pieces);

@@ -99,6 +99,58 @@ static bool is_plainly_covered(const struct nest *nest, const struct access *rea
     return false;
 }
 
+/* Whether "write" goes to the same elements in every iteration of the outermost loop. */
+static bool is_repeated(const struct nest *nest, const struct access *write)
+{
+    if (write->scope->depth == 0)
+        return false;
+
+    const struct symbol *index = write->scope->iterators[0];
+
+    for (const struct scope *scope = write->scope; scope->parent; scope = scope->parent)
+        for (int e = 0; e < scope->stmt->n_exprs || !scope->is_affine; e++)
+            if (!scope->is_affine ||
+                (scope->parent->parent && expr_mentions(scope->stmt->exprs[e], index)))
+                return false;
+    for (int a = 1; a < write->ref->n_args; a++)
+        if (!is_steady(nest, write->scope, write->ref->args[a]) ||
+            expr_mentions(write->ref->args[a], index))
+            return false;
+    return !write->is_partial;
+}
+
+bool cover_last_iteration_writes_all(const struct nest *nest, const struct variable *variable)
+{
+    bool has_repeated = false, has_other = false;
+
+    FOR_EACH (const struct access, access, variable->accesses) {
+        const bool repeats = access->is_write && is_repeated(nest, access);
+
+        has_repeated = has_repeated || repeats;
+        has_other = has_other || (access->is_write && !repeats);
+    }
+    return has_repeated &&
+           (!has_other || g_ptr_array_find(nest->taken_as_new, variable->symbol, NULL));
+}
+
+/* An array that every iteration of an INDEPENDENT loop first overwrites is evidently meant as NEW.
+ * That is believed where the sets cannot follow the reads.
+ */
+static bool is_taken_as_new(struct nest *nest, const struct access *read, const GPtrArray *earlier)
+{
+    const struct scope *level = read->variable->level;
+    bool is_followed = !read->is_opaque;
+
+    for (int a = 1; a < read->ref->n_args; a++)
+        is_followed = is_followed && is_steady(nest, read->scope, read->ref->args[a]);
+    if (is_followed || level->depth != 1 || !level->stmt->independent || earlier->len == 0 ||
+        !is_repeated(nest, earlier->pdata[0]))
+        return false;
+    if (!g_ptr_array_find(nest->taken_as_new, read->symbol, NULL))
+        g_ptr_array_add(nest->taken_as_new, read->symbol);
+    return true;
+}
+
 /* ---- By sets ---- */
 
 /* Whether "write" runs at every point of its domain, given that "read" runs. */
@@ -233,10 +285,11 @@ static bool is_covered(struct coverage *coverage, const struct access *read)
             g_ptr_array_add(earlier, write);
     }
     if (!may_be_written_first)
-        return false;
+        return read->is_opaque && starts_undefined(coverage->nest, read);
     return names_new(variable->level, variable->symbol) || starts_undefined(coverage->nest, read) ||
            is_plainly_covered(coverage->nest, read, earlier, variable->level) ||
-           is_covered_by_sets(coverage, read, writes);
+           is_covered_by_sets(coverage, read, writes) ||
+           is_taken_as_new(coverage->nest, read, earlier);
 }
 
 bool cover_all_reads(struct coverage *coverage, const struct variable *variable)

@@ -16,5 +16,7 @@ bool cover_all_reads(struct coverage *coverage, const struct variable *variable)
 
 /* Whether "scope" lies in a loop that names "symbol" NEW. */
 bool cover_is_new_around(const struct scope *scope, const struct symbol *symbol);
+/* Whether the last iteration of the outermost loop overwrites all that the others wrote. */
+bool cover_last_iteration_writes_all(const struct nest *nest, const struct variable *variable);
 
 #endif

@@ -4,6 +4,7 @@
 #include "hpf/ir/print.h"
 #include "hpf/ir/walk.h"
 #include "sets/normalise.h"
+#include "sets/ragged.h"
 #include "sets/scalars.h"
 #include "sets/selection.h"
 
@@ -108,12 +109,29 @@ static void scan_designator(struct scan *scan, struct access access)
     scan_designator(scan, access);
 }
 
+/* Clocks are local in a partitioned loop. A foreign procedure is, if INDEPENDENT vouches for it. */
+static bool may_run_alone(const struct nest *nest, const struct expr *call)
+{
+    static const enum intrinsic_id clocks[] = {INTRINSIC_SYSTEM_CLOCK, INTRINSIC_CPU_TIME,
+                                               INTRINSIC_SECOND, INTRINSIC_ETIME};
+
+    for (size_t c = 0; c < G_N_ELEMENTS(clocks); c++)
+        if (expr_is_intrinsic(call, clocks[c]))
+            return true;
+    if (call->kind == EXPR_CALL && call->args[0]->kind == EXPR_PROCEDURE &&
+        !call->args[0]->procedure->body && nest->original->kind == STMT_DO &&
+        nest->original->independent &&
+        !(effects_of_procedure(nest->effects, call->args[0]->procedure) & EFFECT_MAPPED))
+        return true;
+    return effects_is_local_call(nest->effects, call);
+}
+
 static void scan_call(struct scan *scan, const struct expr *call)
 {
     const struct effects *effects = scan->nest->effects;
     const int first = call->kind == EXPR_CALL ? 1 : 0;
 
-    if (!effects_is_local_call(effects, call))
+    if (!may_run_alone(scan->nest, call))
         nest_refuse(scan->nest, "the call at line %d has side effects or uses distributed data",
                     scan->stmt->span.line);
     g_ptr_array_add(scan->nest->calls, scan->stmt);
@@ -352,6 +370,8 @@ struct nest *nest_new(const struct surroundings *around, const struct stmt *stmt
                           .liveness = around->liveness,
                           .live_arrays = around->live_arrays,
                           .form = form,
+                          .is_peeled = g_hash_table_contains(around->peeled, stmt),
+                          .taken_as_new = arena_list(arena),
                           .outputs = arena_list(arena),
                           .selections = arena_list(arena),
                           .inner_only = arena_table(arena, NULL, NULL),
@@ -375,8 +395,8 @@ struct nest *nest_new(const struct surroundings *around, const struct stmt *stmt
     GPtrArray *stmts = normalise_nest(nest);
 
     selections_find(nest, stmts, outputs);
-    if (form == NEST_UNTIED && !scalars_untie(nest, stmts))
-        nest_refuse(nest, "no scalar ties its iterations");
+    if (form == NEST_UNTIED && scalars_untie(nest, stmts) + ragged_widen(nest, stmts) == 0)
+        nest_refuse(nest, "no scalar ties its iterations, and no loop is ragged");
     if (form == NEST_OPAQUE && g_hash_table_size(nest->inner_only) == 0)
         nest_refuse(nest, "no block has locals that change in size");
     scan_stmts(&(struct scan){.nest = nest}, nest->root, stmts);

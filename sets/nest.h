@@ -62,12 +62,13 @@ struct surroundings {
     const struct effects *effects;
     const struct liveness *liveness;
     GHashTable *live_arrays; /* struct symbol: those that were presumed dead in vain */
+    GHashTable *peeled; /* struct stmt: loops whose last iteration has been moved behind them */
 };
 
 /* The ways to see a nest, from the one that allows most optimisation. */
 enum nest_form {
     NEST_PLAIN,
-    NEST_UNTIED, /* rewritten as scalars.h says */
+    NEST_UNTIED, /* rewritten as scalars.h and ragged.h say */
     NEST_OPAQUE  /* blocks whose locals change in size stay whole, and keep those to themselves */
 };
 
@@ -78,6 +79,7 @@ struct nest {
     const struct liveness *liveness;
     GHashTable *live_arrays;
     enum nest_form form;
+    bool is_peeled, needs_peeling; /* see cp/peel.h */
     bool is_serial; /* its iterations will run in their order, so any variable may be carried */
 
     const struct stmt *original;
@@ -91,9 +93,10 @@ struct nest {
     GPtrArray *live_loops; /* struct scope: loops whose index is read after the nest */
     /* struct symbol: private arrays that nothing is known to stop later statements from reading */
     GPtrArray *presumed_dead;
-    GPtrArray *outputs;     /* struct symbol: scalars that are private but for their last value */
-    GPtrArray *selections;  /* see selection.h */
-    GHashTable *inner_only; /* struct symbol: the locals of the blocks that stay whole */
+    GPtrArray *outputs;      /* struct symbol: scalars that are private but for their last value */
+    GPtrArray *taken_as_new; /* struct symbol: private only if an INDEPENDENT is true */
+    GPtrArray *selections;   /* see selection.h */
+    GHashTable *inner_only;  /* struct symbol: the locals of the blocks that stay whole */
     GPtrArray *labels, *jumps, *undefinings; /* struct mark */
 
     const char *obstacle; /* why the nest cannot be partitioned, or NULL */

@@ -204,6 +204,17 @@ static bool spans_iterations(const GPtrArray *variables)
     return false;
 }
 
+static bool is_left_to_last_iteration(struct nest *nest, const struct variable *whole,
+                                      const GPtrArray *parts)
+{
+    if (whole->symbol->rank == 0 || nest->is_serial || nest->original->kind != STMT_DO ||
+        !expr_is_integer(nest->original->exprs[3], 1) || spans_iterations(parts) ||
+        !cover_last_iteration_writes_all(nest, whole))
+        return false;
+    nest->needs_peeling = !nest->is_peeled;
+    return true;
+}
+
 static bool classify_written(struct classifier *c, GPtrArray *accesses)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
@@ -213,7 +224,7 @@ static bool classify_written(struct classifier *c, GPtrArray *accesses)
     const bool is_private = privatise(c, accesses, nest->root, found);
 
     if (is_private && !(nest->is_serial && spans_iterations(found)) &&
-        is_dead_afterwards(nest, whole)) {
+        (is_dead_afterwards(nest, whole) || is_left_to_last_iteration(nest, whole, found))) {
         FOR_EACH (struct variable, variable, found)
             add(nest, variable, ROLE_PRIVATE);
         return true;

@@ -217,11 +217,11 @@ static struct range declare_range(const struct loops *l, struct c_block *block, 
     const struct c_expr *last =
         c_call(l->arena, "rt_min_i8", l->last[g], emit_expr(emitter, block, line->last));
 
-    return (struct range){
-        first,
-        emit_temporary(emitter, block, "const int64_t", arena_printf(l->arena, "%s_hi", name),
-                       c_conditional(emit_expr(emitter, block, line->exists), last,
-                                     c_offset(first, -1)))};
+    return (struct range){first,
+                          emit_temporary(emitter, block, "const int64_t",
+                                         arena_printf(l->arena, "%s_hi", name),
+                                         c_conditional(emit_expr(emitter, block, line->exists),
+                                                       last, c_offset(first, -1)))};
 }
 
 static struct c_block *narrow_to_slant(struct loops *l, struct c_block *block)
@@ -232,8 +232,9 @@ static struct c_block *narrow_to_slant(struct loops *l, struct c_block *block)
     l->first[g] = row.first;
     l->last[g] = row.last;
     if (l->body->kernel->is_vector)
-        l->lane_start = c_subtract(row.first, c_binary(C_REMAINDER, c_subtract(row.first, l->lane_start),
-                                                       c_name(l->arena, "RT_LANES")));
+        l->lane_start =
+            c_subtract(row.first, c_binary(C_REMAINDER, c_subtract(row.first, l->lane_start),
+                                           c_name(l->arena, "RT_LANES")));
     return c_if(block, c_binary(C_LE, row.first, row.last))->body;
 }
 

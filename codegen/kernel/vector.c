@@ -21,7 +21,7 @@ struct vectoriser {
     GHashTable *varying;        /* struct symbol: registers, accumulators and views at the point */
     GHashTable *accumulators;   /* struct symbol */
     const struct c_expr *in_piece; /* the outermost mask */
-    bool is_whole; /* all its lanes are on */
+    bool is_whole;                 /* all its lanes are on */
 };
 
 /* The statements in "block" run for the lanes of "mask". */
@@ -448,7 +448,7 @@ static const struct c_expr *all_in_core(const struct vectoriser *v, struct c_blo
 }
 
 void vector_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
-                 const GPtrArray *stmts,                 const struct c_expr *first, const struct c_expr *last)
+                 const GPtrArray *stmts, const struct c_expr *first, const struct c_expr *last)
 {
     struct arena *arena = emitter->arena;
     g_autoptr(GHashTable) varying = g_hash_table_new(NULL, NULL);
@@ -458,7 +458,8 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
                            body,
                            body->region->plan->point[body->group->lane_axis],
                            .varying = varying,
-                           .accumulators = accumulators, .is_whole = !first};
+                           .accumulators = accumulators,
+                           .is_whole = !first};
 
     FOR_EACH (struct symbol, local, body->registers)
         g_hash_table_add(varying, local);

@@ -11,7 +11,7 @@ struct rt_window {
         RT_WINDOW_OWN,
         RT_WINDOW_SHARED /* it is part of one box that serves the rank's other cells too */
     } kind;
-    struct rt_box box; /* flat; the shared box, if there is one */
+    struct rt_box box;   /* flat; the shared box, if there is one */
     struct rt_tile tile; /* of RT_WINDOW_IN_ARRAY */
 };
 
