@@ -16,6 +16,16 @@
 
 bool rt_alone_begin(void);
 void rt_alone_end(void);
+/* The same with every rank on its own, each counting as rank 0, for a local procedure. */
+void rt_apart_begin(void);
+void rt_apart_end(void);
+/* For a rank that ends the program: if it is apart, it no longer is. Return whether it was. */
+bool rt_apart_abandon(void);
+bool rt_is_apart(void);
+/* This rank's number, and how many there are, even while it is on its own. Not collective. */
+int rt_intrinsic_my_processor(void);
+int rt_n_processors(void);
+
 /* For rt_finish: if this rank is alone, have the others finish with it. */
 void rt_alone_abandon(void);
 

@@ -19,6 +19,7 @@
 #include "rt/irregular.h"
 #include "rt/library.h"
 #include "rt/merge.h"
+#include "rt/local.h"
 #include "rt/placement.h"
 #include "rt/reduce.h"
 #include "rt/storage.h"

@@ -290,7 +290,7 @@ const struct c_expr *intrinsic_emit(struct emitter *emitter, struct c_block *blo
     case INTRINSIC_SELECTED_REAL_KIND:
         return selected_kind(emitter, block, call);
     case INTRINSIC_NUMBER_OF_PROCESSORS:
-        return c_call0(arena, "rt_size");
+        return c_call0(arena, "rt_n_processors");
     case INTRINSIC_TRANSFER:
         return transfer(emitter, block, call);
     default:

@@ -1,5 +1,6 @@
 /* From the mapping of an array to the call that makes it, and the statements that move it. */
 #include "codegen/host/host.h"
+#include "codegen/io/operand.h"
 #include "hpf/ir/mapping.h"
 #include "hpf/ir/walk.h"
 
@@ -233,8 +234,51 @@ static void emit_transfer(struct emitter *emitter, struct c_block *block, const 
     emit_store(emitter, block, call->args[2], c_int(arena, is_return));
 }
 
+/* ---- EXTRINSIC procedures and inquiries ---- */
+
+static void emit_loan(struct emitter *emitter, struct c_block *block, const struct expr *call)
+{
+    static const char *const types[] = {
+        [TYPE_INTEGER] = "RT_TYPE_INTEGER",     [TYPE_REAL] = "RT_TYPE_REAL",
+        [TYPE_COMPLEX] = "RT_TYPE_COMPLEX",     [TYPE_LOGICAL] = "RT_TYPE_LOGICAL",
+        [TYPE_CHARACTER] = "RT_TYPE_CHARACTER", [TYPE_DERIVED] = "RT_TYPE_DERIVED"};
+    struct arena *arena = emitter->arena;
+    const struct expr *pointer = call->args[0];
+    struct holder holder = holder_of(emitter, block, pointer);
+
+    if (has_deferred_length(holder.symbol))
+        c_assign(block, holder.length, emit_length(emitter, block, call->args[1]));
+    c_evaluate(block, c_call(arena, "rt_local_lend", c_address(holder.object),
+                             part_address(emitter, block, call->args[1]),
+                             c_name(arena, types[pointer->type.base]),
+                             emit_expr(emitter, block, call->args[2])));
+}
+
+static void emit_inquiry(struct emitter *emitter, struct c_block *block, const struct expr *call)
+{
+    struct arena *arena = emitter->arena;
+    const struct intrinsic *row = intrinsic_get(call->intrinsic);
+    const char *name = arena_own(arena, g_ascii_strdown(row->name, -1), g_free);
+    struct c_expr *subject = c_braces(arena, "struct rt_subject");
+    struct c_block *after = c_block_new(arena);
+    const struct c_expr *args[MAX_INTRINSIC_ARGS] = {subject};
+
+    if (mapped_is_part(call->args[0]))
+        c_field(subject, "part", part_address(emitter, block, call->args[0]));
+    else
+        c_field(subject, "datum", io_datum(emitter, block, call->args[0], NULL));
+    for (int i = 1; i < call->n_args; i++)
+        args[i] = call->args[i] ? io_datum(emitter, block, call->args[i],
+                                           row->args[i].flags & ARG_OUT ? after : NULL)
+                                : names_null(emitter);
+    c_evaluate(block, c_apply(c_name(arena, arena_printf(arena, "rt_%s", name)), call->n_args, args));
+    c_append(block, after);
+}
+
 bool placement_emit_call(struct emitter *emitter, struct c_block *block, const struct expr *call)
 {
+    struct arena *arena = emitter->arena;
+
     switch (call->intrinsic) {
     case INTRINSIC_REALIGN:
     case INTRINSIC_REDISTRIBUTE:
@@ -244,7 +288,22 @@ bool placement_emit_call(struct emitter *emitter, struct c_block *block, const s
     case INTRINSIC_GIVE_BACK:
         emit_transfer(emitter, block, call);
         return true;
+    case INTRINSIC_LEND:
+        emit_loan(emitter, block, call);
+        return true;
+    case INTRINSIC_RECLAIM:
+        c_evaluate(block, c_call(arena, "rt_local_reclaim", c_int(arena, call->args[1] != NULL)));
+        return true;
+    case INTRINSIC_ENTER_LOCAL:
+        emit_store(emitter, block, call->args[1],
+                   c_call(arena, "rt_local_begin", emit_expr(emitter, block, call->args[0])));
+        return true;
+    case INTRINSIC_LEAVE_LOCAL:
+        c_evaluate(block, c_call(arena, "rt_local_end", emit_expr(emitter, block, call->args[0])));
+        return true;
     default:
-        return false;
+        if (intrinsic_inquires_mapping(call->intrinsic))
+            emit_inquiry(emitter, block, call);
+        return intrinsic_inquires_mapping(call->intrinsic);
     }
 }

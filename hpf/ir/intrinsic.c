@@ -6,6 +6,10 @@
 
 // clang-format off
 #define DIM_ARG {"dim", ANY_INTEGER, ARG_SCALAR | ARG_OPTIONAL}
+#define NUMBER_OUT(keyword) {keyword, ANY_INTEGER, ARG_ANSWER}
+#define FLAG_OUT(keyword) {keyword, ANY_LOGICAL, ARG_ANSWER}
+#define NUMBERS_OUT(keyword) {keyword, ANY_INTEGER, ARG_ARRAY | ARG_INOUT | ARG_OPTIONAL}
+#define WORDS_OUT(keyword) {keyword, ANY_CHARACTER, ARG_ARRAY | ARG_INOUT | ARG_OPTIONAL}
 #define MASK_ARG {"mask", ANY_LOGICAL, ARG_OPTIONAL}
 #define KIND_ARG {"kind", ANY_INTEGER, ARG_SCALAR | ARG_OPTIONAL | ARG_KIND}
 #define OPERATION_ARG {"operation", ANY_CHARACTER, ARG_SCALAR}
@@ -516,6 +520,63 @@ static const struct intrinsic intrinsics[N_INTRINSICS] = {
     [INTRINSIC_GIVE_BACK] = {"GIVE_BACK", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
         {{"copy", ANY_TYPE, 0}, {"actual", ANY_TYPE, ARG_INOUT},
          {"moved", ANY_LOGICAL, ARG_ANSWER}}},
+    [INTRINSIC_LEND] = {"LEND", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"pointer", ANY_TYPE, ARG_OUT}, {"actual", ANY_TYPE, 0}, {"lending", ANY_INTEGER, 0}}},
+    [INTRINSIC_RECLAIM] = {"RECLAIM", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"pointer", ANY_TYPE, 0}, {"written", ANY_TYPE, ARG_INOUT | ARG_OPTIONAL}}},
+    [INTRINSIC_ENTER_LOCAL] = {"ENTER_LOCAL", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"is_serial", ANY_LOGICAL, 0}, FLAG_OUT("runs")}},
+    [INTRINSIC_LEAVE_LOCAL] = {"LEAVE_LOCAL", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"is_serial", ANY_LOGICAL, 0}}},
+    [INTRINSIC_SHARE] = {"SHARE", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"variable", ANY_TYPE, ARG_INOUT}}},
+    [INTRINSIC_LOCAL_QUERY] = {"LOCAL_QUERY", CLASS_IMPURE, RESULT_INTEGER, RANK_SCALAR, NULL,
+        {{"array", ANY_TYPE, 0}, {"query", ANY_INTEGER, 0}, DIM_ARG,
+         {"block", ANY_INTEGER, ARG_OPTIONAL}, {"proc", ANY_INTEGER, ARG_OPTIONAL}}},
+    [INTRINSIC_MY_PROCESSOR] = {"MY_PROCESSOR", CLASS_IMPURE, RESULT_INTEGER, RANK_SCALAR, NULL,
+        {{0}}},
+    [INTRINSIC_HPF_ALIGNMENT] = {"HPF_ALIGNMENT", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"alignee", ANY_TYPE, 0}, NUMBERS_OUT("lb"), NUMBERS_OUT("ub"), NUMBERS_OUT("stride"),
+         NUMBERS_OUT("axis_map"), FLAG_OUT("identity_map"), FLAG_OUT("dynamic"),
+         NUMBER_OUT("ncopies")}},
+    [INTRINSIC_HPF_TEMPLATE] = {"HPF_TEMPLATE", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"alignee", ANY_TYPE, 0}, NUMBER_OUT("template_rank"), NUMBERS_OUT("lb"),
+         NUMBERS_OUT("ub"), WORDS_OUT("axis_type"), NUMBERS_OUT("axis_info"),
+         NUMBER_OUT("number_aligned"), FLAG_OUT("dynamic")}},
+    [INTRINSIC_HPF_DISTRIBUTION] =
+        {"HPF_DISTRIBUTION", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"distributee", ANY_TYPE, 0}, WORDS_OUT("axis_type"), NUMBERS_OUT("axis_info"),
+         NUMBER_OUT("processors_rank"), NUMBERS_OUT("processors_shape"), NUMBERS_OUT("plb"),
+         NUMBERS_OUT("pub"), NUMBERS_OUT("pstride"), NUMBERS_OUT("low_shadow"),
+         NUMBERS_OUT("high_shadow")}},
+    [INTRINSIC_HPF_MAP_ARRAY] = {"HPF_MAP_ARRAY", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"array", ANY_TYPE, ARG_ARRAY}, {"template_dim", ANY_INTEGER, ARG_SCALAR},
+         {"map_array", ANY_INTEGER, ARG_ARRAY | ARG_INOUT}}},
+    [INTRINSIC_HPF_NUMBER_MAPPED] =
+        {"HPF_NUMBER_MAPPED", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"array", ANY_TYPE, ARG_ARRAY}, {"processors_dim", ANY_INTEGER, ARG_SCALAR},
+         {"number_mapped", ANY_INTEGER, ARG_ARRAY | ARG_INOUT}}},
+    [INTRINSIC_HPF_SUBGRID_INFO] =
+        {"HPF_SUBGRID_INFO", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"array", ANY_TYPE, ARG_ARRAY}, {"ierr", ANY_INTEGER, ARG_SCALAR | ARG_OUT}, DIM_ARG,
+         NUMBERS_OUT("lb"), NUMBERS_OUT("ub"), NUMBERS_OUT("stride"), NUMBERS_OUT("lb_embed"),
+         NUMBERS_OUT("ub_embed"), NUMBERS_OUT("axis_map")}},
+    [INTRINSIC_ABSTRACT_TO_PHYSICAL] =
+        {"ABSTRACT_TO_PHYSICAL", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"array", ANY_TYPE, ARG_ARRAY}, {"index", ANY_INTEGER, ARG_ARRAY},
+         {"proc", ANY_INTEGER, ARG_SCALAR | ARG_OUT}}},
+    [INTRINSIC_PHYSICAL_TO_ABSTRACT] =
+        {"PHYSICAL_TO_ABSTRACT", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"array", ANY_TYPE, ARG_ARRAY}, {"proc", ANY_INTEGER, ARG_SCALAR},
+         {"index", ANY_INTEGER, ARG_ARRAY | ARG_INOUT}}},
+    [INTRINSIC_LOCAL_TO_GLOBAL] =
+        {"LOCAL_TO_GLOBAL", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"array", ANY_TYPE, ARG_ARRAY}, {"l_index", ANY_INTEGER, ARG_ARRAY},
+         {"g_index", ANY_INTEGER, ARG_ARRAY | ARG_INOUT}}},
+    [INTRINSIC_GLOBAL_TO_LOCAL] =
+        {"GLOBAL_TO_LOCAL", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"array", ANY_TYPE, ARG_ARRAY}, {"g_index", ANY_INTEGER, ARG_ARRAY},
+         NUMBERS_OUT("l_index"), FLAG_OUT("local"), NUMBER_OUT("ncopies"), NUMBERS_OUT("procs")}},
     [INTRINSIC_PAUSE] = {"PAUSE", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
         {{"code", ANY_INTEGER | ANY_CHARACTER, ARG_SCALAR | ARG_OPTIONAL}}},
     [INTRINSIC_FSEEK] = {"fseek", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
@@ -532,6 +593,8 @@ static const struct intrinsic intrinsics[N_INTRINSICS] = {
 // clang-format on
 
 static const struct intrinsic_specific specifics[] = {
+    {"active_num_procs", INTRINSIC_NUMBER_OF_PROCESSORS, ANY_INTEGER, 0, RESULT_NONE},
+    {"active_procs_shape", INTRINSIC_PROCESSORS_SHAPE, ANY_INTEGER, 0, RESULT_NONE},
     {"iabs", INTRINSIC_ABS, ANY_INTEGER, 0, RESULT_NONE},
     {"idim", INTRINSIC_DIM, ANY_INTEGER, 0, RESULT_NONE},
     {"isign", INTRINSIC_SIGN, ANY_INTEGER, 0, RESULT_NONE},

@@ -258,10 +258,30 @@ enum intrinsic_id {
     INTRINSIC_GMTIME,
     INTRINSIC_CHECK, /* this and the next are those of hpf/ir/probe.h */
     INTRINSIC_PROBE,
-    INTRINSIC_REALIGN, /* these four are for directives and mapped arguments */
+    /* For directives and mapped arguments; no program can name these */
+    INTRINSIC_REALIGN,
     INTRINSIC_REDISTRIBUTE,
     INTRINSIC_BORROW,
     INTRINSIC_GIVE_BACK,
+    INTRINSIC_LEND,
+    INTRINSIC_RECLAIM,
+    INTRINSIC_ENTER_LOCAL,
+    INTRINSIC_LEAVE_LOCAL,
+    INTRINSIC_SHARE,
+    INTRINSIC_LOCAL_QUERY,
+    /* Only through HPF's modules. From the second on, each asks about its first argument */
+    INTRINSIC_MY_PROCESSOR,
+    INTRINSIC_HPF_ALIGNMENT,
+    INTRINSIC_HPF_TEMPLATE,
+    INTRINSIC_HPF_DISTRIBUTION,
+    INTRINSIC_HPF_MAP_ARRAY,
+    INTRINSIC_HPF_NUMBER_MAPPED,
+    INTRINSIC_HPF_SUBGRID_INFO,
+    INTRINSIC_ABSTRACT_TO_PHYSICAL,
+    INTRINSIC_PHYSICAL_TO_ABSTRACT,
+    INTRINSIC_LOCAL_TO_GLOBAL,
+    INTRINSIC_GLOBAL_TO_LOCAL,
+
     INTRINSIC_PAUSE, /* the statement; no program can name it */
 
     N_INTRINSICS
@@ -370,6 +390,10 @@ struct intrinsic_specific {
 };
 
 const struct intrinsic *intrinsic_get(enum intrinsic_id id);
+static inline bool intrinsic_inquires_mapping(enum intrinsic_id id)
+{
+    return id >= INTRINSIC_HPF_ALIGNMENT && id <= INTRINSIC_GLOBAL_TO_LOCAL;
+}
 /* Look up a generic or specific name, in lower case. */
 bool intrinsic_find(const char *name, enum intrinsic_id *id);
 const struct intrinsic_specific *intrinsic_find_specific(const char *name);

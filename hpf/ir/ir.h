@@ -339,6 +339,8 @@ struct stmt {
 
 /* ---- Programs ---- */
 
+enum extrinsic_model { MODEL_GLOBAL, MODEL_LOCAL, MODEL_SERIAL };
+
 struct procedure {
     const char *name;
     const char *link_name; /* gfortran's symbol */
@@ -352,6 +354,8 @@ struct procedure {
     GPtrArray *specifications;
     /* An internal procedure names its host's symbols directly. */
     struct procedure *host;
+    enum extrinsic_model model;
+    bool takes_addresses; /* it is EXTRINSIC, in a language without assumed shapes */
     bool is_main, is_pure, is_elemental, is_recursive, is_bind_c, has_explicit_interface;
 };
 

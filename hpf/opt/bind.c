@@ -533,7 +533,7 @@ struct association *association_new(struct program *program, const struct expr *
         program, scratch, callee, edit_table(scratch), ARENA_NEW(scratch, struct binding, count),
         count,   false};
     procedure_visit_symbols(callee, add_undefined, association->definitions);
-    note_prologue(association->definitions, callee->body);
+    note_prologue(association->definitions, callee->body ? callee->body : callee->specifications);
     for (int i = 0; i < count; i++) {
         association->bindings[i].dummy = callee->dummies->pdata[i];
         bind(program, block, &association->bindings[i], call->args[i + 1]);

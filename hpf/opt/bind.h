@@ -36,7 +36,7 @@ struct association {
     bool is_unresolved; /* association_resolve met a value that only the callee can compute */
 };
 
-/* Bind the actuals of a direct call to a procedure with a body and as many dummies. With a "block",
+/* Bind the actuals of a direct call to a procedure with as many dummies. With a "block",
  * their values and subscripts are first captured in locals of it, and the callee may change them.
  */
 struct association *association_new(struct program *program, const struct expr *call,

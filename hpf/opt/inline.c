@@ -10,6 +10,7 @@
 #include "hpf/opt/clone.h"
 #include "hpf/opt/edit.h"
 #include "hpf/opt/expand.h"
+#include "hpf/opt/extrinsic.h"
 #include "hpf/opt/fallback.h"
 #include "hpf/opt/instance.h"
 #include "hpf/opt/nest.h"
@@ -49,6 +50,7 @@ struct place {
     bool is_repeated;
     bool in_nest, in_independent;
     bool in_io;
+    bool in_extrinsic; /* a local procedure, whose calls are all ordinary */
     bool is_serial; /* on a safe path, which is neither optimised nor warned of */
     const struct stmt *loop;
 };
@@ -165,7 +167,7 @@ static struct procedure *need_serial(struct inliner *inliner, struct procedure *
         procedure_visit_symbols(serial, unmap, NULL);
         procedure_outer_block(inliner->program, serial)->is_fallback = true;
         g_ptr_array_add(inliner->program->procedures, serial);
-        visit_list(inliner, serial->body, (struct place){.is_serial = true});
+        visit_list(inliner, serial->body, (struct place){.is_serial = true, .in_extrinsic = procedure->model == MODEL_LOCAL});
     }
     return profile->serial;
 }
@@ -292,6 +294,7 @@ static struct stmt *inlined(struct inliner *inliner, const struct stmt *stmt, st
 
     if (!expansion.body)
         return NULL;
+    place.in_extrinsic |= call_callee(stmt_call(stmt))->model == MODEL_LOCAL;
     inliner->budget -= profile_of(inliner, call_callee(stmt_call(stmt)))->own_size;
     visit_list(inliner, expansion.body->body, place);
     g_ptr_array_add(expansion.setup->body, guarded(inliner, expansion.test, expansion.body, stmt));
@@ -337,19 +340,41 @@ static struct stmt *cloned(struct inliner *inliner, struct stmt *stmt, struct pl
                       : NULL;
 }
 
+static struct stmt *extrinsic_call(struct inliner *inliner, const struct stmt *stmt)
+{
+    struct procedure *callee = call_callee(stmt_call(stmt));
+    struct procedure *serial = need_serial(inliner, callee);
+    struct stmt *call = NULL;
+    struct stmt *block = extrinsic_enclose(inliner->program, inliner->effects, stmt, &call);
+
+    if (serial)
+        call->exprs[call->n_exprs - 1] =
+            call_with_callee(inliner->program->arena, stmt_call(call), serial, 0);
+    else
+        need_plain(inliner, callee);
+    g_hash_table_add(inliner->settled, call);
+    return block;
+}
+
 static struct stmt *visit_call(struct inliner *inliner, struct stmt *stmt, struct place place)
 {
     const struct expr *call = stmt_call(stmt);
     const struct profile *profile = profile_of(inliner, call_callee(call));
     bool may_copy = profile && profile->is_copyable && has_matching_actuals(call);
+    bool is_extrinsic = !place.in_extrinsic && !place.in_independent && !place.in_nest &&
+                        extrinsic_applies(inliner->effects, stmt);
+    bool honours_dummies = is_extrinsic ? call_callee(call)->model == MODEL_LOCAL
+                                        : may_copy && !call_callee(call)->is_pure &&
+                                              call_callee(call)->model == MODEL_GLOBAL;
     struct stmt *replacement = NULL;
 
-    if (may_copy && has_mapped_dummy(call_callee(call)) && may_remap(call, place) &&
-        !place.in_independent && !call_callee(call)->is_pure &&
-        !g_hash_table_contains(inliner->remapped, stmt))
+    if (honours_dummies && has_mapped_dummy(call_callee(call)) && may_remap(call, place) &&
+        !place.in_independent && !g_hash_table_contains(inliner->remapped, stmt))
         replacement = visit_remapped(
             inliner, remap_prescribed(inliner->program, inliner->effects, stmt, index_of(place)),
             place);
+    if (!replacement && is_extrinsic)
+        return extrinsic_call(inliner, stmt);
     if (!replacement && is_worth_inlining(inliner, call, place))
         replacement = inlined(inliner, stmt, place);
     if (!replacement && place.is_serial)
@@ -404,7 +429,7 @@ static void visit_instances(struct inliner *inliner)
             const struct profile *profile = profile_of(inliner, inliner->queue->pdata[plain++]);
 
             visit_list(inliner, profile->plain->body,
-                       (struct place){.is_repeated = profile->is_repeated});
+                       (struct place){.is_repeated = profile->is_repeated, .in_extrinsic = profile->plain->model == MODEL_LOCAL});
         } else {
             struct procedure *procedure = clones->pdata[clone++];
 
@@ -432,7 +457,7 @@ static void replace_originals(struct inliner *inliner)
 
 void opt_inline(struct program *program)
 {
-    if (!program_has_mappings(program))
+    if (!program_has_mappings(program) && !program->has_local_procedures)
         return;
     call_graph_prune(program);
     instance_lift_internals(program);
@@ -455,6 +480,7 @@ void opt_inline(struct program *program)
         need_plain(&inliner, exposed->procedure);
     visit_instances(&inliner);
     replace_originals(&inliner);
+    extrinsic_finish(program);
     effects_free(effects);
     call_graph_prune(program);
 }

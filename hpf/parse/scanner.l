@@ -152,6 +152,7 @@ codimension         FAULT(diag_unsupported, "a coarray");
 }
 
 <ATTRIBUTE>{
+(layout|pass_by)/{OPEN} CODED(T_ATTRIBUTE, SYN_F77_PASSING);
 extends|abstract    FAULT(diag_unsupported, "polymorphism (type extension)");
 kind|len            FAULT(diag_unsupported, "a parameterised type");
 nopass              CODED(T_ATTRIBUTE, SYN_NOPASS);

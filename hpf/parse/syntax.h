@@ -78,6 +78,7 @@ enum syn_attribute {
 
     SYN_ELEMENTAL,
     SYN_EXTRINSIC,
+    SYN_F77_PASSING, /* LAYOUT and PASS_BY; a local part is always packed, and its own handle */
     SYN_IMPURE,
     SYN_PURE,
     SYN_RECURSIVE,

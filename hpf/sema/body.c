@@ -55,7 +55,7 @@ static void initialize_interface(struct scope *scope, const struct procedure *pr
         initialize(scope, result, out);
 }
 
-static struct stmt *enclose(struct scope *scope, const struct procedure *procedure,
+struct stmt *body_enclose(struct scope *scope, const struct procedure *procedure,
                             GPtrArray *stmts)
 {
     struct stmt *outer = stmt_new(scope->arena, STMT_BLOCK, scope->stmt->span, 0);
@@ -96,7 +96,7 @@ void body_block(struct scope *scope, const struct syn_stmt *stmt)
     mapping_declare(block);
     mapping_resolve(block);
     stmt_translate_list(block, stmt->body, block->first_executable, stmts);
-    stmt_emit(scope, enclose(block, NULL, stmts));
+    stmt_emit(scope, body_enclose(block, NULL, stmts));
 }
 
 /* Translate the statements, starting with a jump to this scope's ENTRY if it has one. */
@@ -178,7 +178,7 @@ static void translate_unit(struct scope *scope, struct procedure *host)
     scope->flow = NULL;
     check_dummies(scope);
     procedure->body = arena_list(arena);
-    g_ptr_array_add(procedure->body, enclose(scope, procedure, flow.out));
+    g_ptr_array_add(procedure->body, body_enclose(scope, procedure, flow.out));
 }
 
 void body_translate(struct scope *scope)

@@ -2,6 +2,7 @@
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/sema/extrinsic.h"
 #include "hpf/sema/procedure_pointer.h"
 #include "hpf/sema/stmt.h"
 
@@ -523,6 +524,8 @@ const struct expr *call_reference(struct scope *scope, const struct syn *name,
         return constructor_structure(scope, entity, actuals, span);
     if (entity->kind == ENTITY_INTRINSIC && is_function && library_call_exists(entity->name))
         return library_call(scope, entity->name, actuals, span);
+    if (entity->kind == ENTITY_INTRINSIC && inquiry_exists(entity->name))
+        return inquiry_call(scope, entity->name, actuals, span, is_function);
     if (entity->kind == ENTITY_INTRINSIC && c_binding_exists(entity->name))
         return c_binding_call(scope, entity->name, actuals, span, is_function);
     if (entity->kind == ENTITY_INTRINSIC && intrinsic_call_exists(entity->name, is_function))

@@ -17,6 +17,9 @@ static const struct {
     {".or.", REDUCE_OR, ANY_LOGICAL},     {".eqv.", REDUCE_EQV, ANY_LOGICAL},
     {".neqv.", REDUCE_NEQV, ANY_LOGICAL}, {"iand", REDUCE_IAND, ANY_INTEGER},
     {"ior", REDUCE_IOR, ANY_INTEGER},     {"ieor", REDUCE_IEOR, ANY_INTEGER},
+    /* The partitioner finds these from the statements, ties and locations included. */
+    {"firstmax", REDUCE_UNSTATED, ANY_INT_OR_REAL}, {"firstmin", REDUCE_UNSTATED, ANY_INT_OR_REAL},
+    {"lastmax", REDUCE_UNSTATED, ANY_INT_OR_REAL}, {"lastmin", REDUCE_UNSTATED, ANY_INT_OR_REAL},
 };
 
 struct independent *directive_new_independent(struct arena *arena, struct span span)
@@ -63,31 +66,39 @@ static int reduction_kind(struct scope *scope, const struct syn *clause)
     for (size_t i = 0; i < G_N_ELEMENTS(reduction_kinds); i++)
         if (g_str_equal(clause->text, reduction_kinds[i].spelling))
             return (int)i;
-    if (g_regex_match_simple("^(first|last)(max|min)$", clause->text, 0, 0))
-        scope_unsupported(scope, clause->span,
-                          "a reduction with locations (FIRSTMAX, LASTMIN and the like)");
-    else
-        scope_error(scope, clause->span, "'%s' is not a kind of reduction", clause->text);
+    scope_error(scope, clause->span, "'%s' is not a kind of reduction", clause->text);
     return -2;
+}
+
+static void add_reduction(struct scope *scope, struct independent *independent,
+                          struct symbol *variable, enum reduction_op op)
+{
+    struct reduction_clause *reduction = ARENA_NEW(scope->arena, struct reduction_clause, 1);
+
+    *reduction = (struct reduction_clause){variable, op};
+    if (variable)
+        g_ptr_array_add(independent->reductions, reduction);
 }
 
 static void add_reductions(struct scope *scope, struct independent *independent,
                            const struct syn *clause)
 {
     int kind = reduction_kind(scope, clause);
+    enum reduction_op op = kind < 0 ? REDUCE_UNSTATED : reduction_kinds[kind].op;
 
     FOR_EACH (const struct syn, name, kind < -1 ? NULL : clause->items) {
         struct symbol *variable = named_variable(scope, name);
 
-        if (!variable)
-            continue;
-        if (!(1U << variable->type.base & (kind < 0 ? ANY_ALGEBRAIC : reduction_kinds[kind].types)))
+        if (variable &&
+            !(1U << variable->type.base & (kind < 0 ? ANY_ALGEBRAIC : reduction_kinds[kind].types)))
             scope_error(scope, name->span, "'%s' is %s, which this reduction cannot combine",
                         name->text, types_name(scope->arena, variable->type));
-        struct reduction_clause *reduction = ARENA_NEW(scope->arena, struct reduction_clause, 1);
-        *reduction = (struct reduction_clause){variable, kind < 0 ? REDUCE_UNSTATED
-                                                                  : reduction_kinds[kind].op};
-        g_ptr_array_add(independent->reductions, reduction);
+        if (name->items && (kind < 0 || op != REDUCE_UNSTATED))
+            scope_error(scope, name->span,
+                        "only FIRSTMAX, FIRSTMIN, LASTMAX and LASTMIN take locations");
+        add_reduction(scope, independent, variable, op);
+        FOR_EACH (const struct syn, location, name->items)
+            add_reduction(scope, independent, named_variable(scope, location), REDUCE_UNSTATED);
     }
 }
 

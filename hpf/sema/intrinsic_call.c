@@ -26,7 +26,7 @@ static const char *const subroutine_forms[] = {"chdir", "dtime",  "etime",  "fge
 
 // clang-format off
 static const char *const missing[] = {
-    "acosd", "active_num_procs", "active_procs_shape", "alarm", "asind", "atan2d", "atand",
+    "acosd", "alarm", "asind", "atan2d", "atand",
     "backtrace",  "chmod", "co_broadcast", "co_max", "co_min", "co_reduce",
     "co_sum", "cosd", "cotan", "cotand", "ctime", "extends_type_of", "fget", "fnum", "fput", "free",
     "fstat", "gerror", "getgid", "getuid", "ierrno", "ilen", "image_index", "kill", "lcobound",

@@ -42,6 +42,8 @@ static const char iso_c_binding[] =
 static const char hpf_library[] =
     "module hpf_library\n"
     "intrinsic leadz, popcnt, poppar, ilen, iall, iany, iparity, parity\n"
+    "intrinsic hpf_alignment, hpf_template, hpf_distribution, hpf_map_array, hpf_number_mapped\n"
+    "intrinsic hpf_subgrid_info\n"
     "intrinsic grade_up, grade_down, sort_up, sort_down\n"
     "intrinsic sum_prefix, sum_suffix, sum_scatter, product_prefix, product_suffix, "
     "product_scatter\n"
@@ -55,8 +57,18 @@ static const char hpf_library[] =
     "intrinsic count_prefix, count_suffix, count_scatter, copy_prefix, copy_suffix, copy_scatter\n"
     "end\n";
 
+/* inquiry.c knows these. */
+static const char hpf_local_library[] =
+    "module hpf_local_library\n"
+    "intrinsic my_processor, global_alignment, global_distribution, global_template\n"
+    "intrinsic global_lbound, global_ubound, global_size, global_shape\n"
+    "intrinsic abstract_to_physical, physical_to_abstract, local_to_global, global_to_local\n"
+    "intrinsic local_blkcnt, local_lindex, local_uindex\n"
+    "end\n";
+
 static const struct source_file modules[] = {
     {"hpf_library", hpf_library, sizeof hpf_library - 1},
+    {"hpf_local_library", hpf_local_library, sizeof hpf_local_library - 1},
     {"iso_fortran_env", iso_fortran_env, sizeof iso_fortran_env - 1},
     {"iso_c_binding", iso_c_binding, sizeof iso_c_binding - 1},
 
@@ -76,7 +88,7 @@ struct front_source *intrinsic_module_source(struct arena *arena, const char *na
 
 bool intrinsic_module_is_unsupported(const char *name)
 {
-    static const char *const names[] = {"hpf_local_library", "omp_lib", "mpi", "mpi_f08", NULL};
+    static const char *const names[] = {"omp_lib", "mpi", "mpi_f08", NULL};
 
     return g_strv_contains(names, name);
 }

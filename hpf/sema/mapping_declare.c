@@ -1,5 +1,6 @@
 /* The directives of a specification part in, a record of them on each entity out. */
 #include "hpf/sema/declare.h"
+#include "hpf/sema/extrinsic.h"
 #include "hpf/sema/mapping.h"
 
 static void declare_space(struct scope *scope, const struct syn_stmt *stmt, const struct syn *item,
@@ -159,6 +160,8 @@ static void declare_item(struct scope *scope, const struct syn_stmt *stmt, const
 
 void mapping_declare(struct scope *scope)
 {
+    if (scope == scope->unit)
+        extrinsic_declare(scope);
     FOR_EACH (const struct syn_stmt, stmt, scope->directives) {
         if (!stmt->items)
             declare_sequence(scope, syn_at(stmt->attributes, 0));

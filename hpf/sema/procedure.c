@@ -1,6 +1,7 @@
 /* Procedure entities in, IR procedures out; and the linking of externals to their definitions. */
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/sema/extrinsic.h"
 
 static struct procedure *new_procedure(struct arena *arena, const char *name, struct span span)
 {
@@ -101,24 +102,6 @@ static bool add_dummy(struct scope *inner, struct procedure *procedure, const st
     return dummy != NULL;
 }
 
-/* A serial procedure gives the results of a global one. A local one sees only a part of an array.
- */
-static bool check_extrinsic(const struct scope *scope, const struct syn *prefix)
-{
-    static const char *const accepted[] = {"hpf", "global", "hpf_serial", "serial", NULL};
-    FOR_EACH (const struct syn, item, prefix ? prefix->items : NULL) {
-        const char *word = (item->kind == SYN_KEYWORD ? item->left : item)->text;
-
-        g_autofree char *lower = g_ascii_strdown(word ? word : "", -1);
-
-        if (strstr(lower, "local") && syn_find_attribute(scope->stmt->attributes, SYN_PURE))
-            continue;
-        if (!g_strv_contains(accepted, lower))
-            return scope_unsupported(scope, prefix->span, "an EXTRINSIC procedure of this kind");
-    }
-    return true;
-}
-
 static bool build_interface(struct entity *entity)
 {
     struct scope *inner = entity->inner;
@@ -126,8 +109,9 @@ static bool build_interface(struct entity *entity)
     const struct syn *bind = syn_find_attribute(entity->stmt->items, SYN_BIND);
     struct procedure *procedure = entity->procedure =
         new_procedure(inner->arena, entity->name, entity->span);
-    bool is_valid = check_extrinsic(inner, syn_find_attribute(prefixes, SYN_EXTRINSIC));
+    bool is_valid = true;
 
+    extrinsic_describe(inner, procedure);
     procedure->has_explicit_interface = true;
     procedure->is_bind_c = bind != NULL;
     procedure->is_recursive = scope_is_recursive(inner);
@@ -190,13 +174,21 @@ static struct entity *find_bound(const struct sema *sema, const char *label)
     return NULL;
 }
 
+static struct entity *find_external(const struct sema *sema, const char *link_name)
+{
+    g_autofree char *name = g_strndup(link_name, strlen(link_name) - 1);
+
+    return g_str_has_suffix(link_name, "_") ? g_hash_table_lookup(sema->externals, name) : NULL;
+}
+
 static struct procedure *link_external(struct entity *entity, const struct type *result)
 {
     struct sema *sema = entity->scope->sema;
     struct arena *arena = entity->scope->arena;
     const struct procedure *interface = procedure_interface(entity);
     bool is_bound = interface && interface->is_bind_c;
-    const char *name = !is_bound ? arena_printf(arena, "%s_", entity->name)
+    const char *external_name = entity->inner ? extrinsic_link_name(entity->inner) : NULL;
+    const char *name = external_name ? external_name : !is_bound ? arena_printf(arena, "%s_", entity->name)
                        : entity->bind
                            ? procedure_binding_label(entity->scope, entity->bind, entity->name)
                        : entity->inner ? interface->link_name
@@ -205,10 +197,10 @@ static struct procedure *link_external(struct entity *entity, const struct type 
 
     if (!foreign) {
         struct entity *definition =
-            is_bound ? find_bound(sema, name) : g_hash_table_lookup(sema->externals, entity->name);
+            is_bound ? find_bound(sema, name) : find_external(sema, name);
 
         if (definition)
-            return procedure_interface(definition);
+            return extrinsic_wrap(entity, procedure_interface(definition));
         foreign = new_procedure(arena, entity->name, entity->span);
         g_hash_table_insert(sema->foreign, (char *)name, foreign);
         g_ptr_array_add(sema->program->procedures, foreign);

@@ -49,17 +49,13 @@ static void emit_move(struct scope *block, struct symbol *array, struct symbol *
     struct arena *arena = block->arena;
     struct span span = block->stmt->span;
     const struct expr *args[] = {expr_variable(arena, array), expr_variable(arena, pattern)};
-    struct stmt *outer = stmt_new(arena, STMT_BLOCK, span, 0);
-    struct stmt *inner = stmt_new(arena, STMT_BLOCK, span, 0);
     struct stmt *call = stmt_new(arena, STMT_CALL, span, 1);
+    GPtrArray *stmts = arena_list(arena);
 
     call->exprs[0] = expr_intrinsic(arena, move, (struct type){0}, 2, args);
-    g_ptr_array_add(inner->locals, pattern);
-    g_ptr_array_add(inner->body, call);
-    outer->locals = block->bounds;
-    outer->body = block->captures;
-    g_ptr_array_add(outer->body, inner);
-    stmt_emit(block, if_it_exists(arena, args[0], outer));
+    g_ptr_array_add(block->locals, pattern);
+    g_ptr_array_add(stmts, call);
+    stmt_emit(block, if_it_exists(arena, args[0], body_enclose(block, NULL, stmts)));
 }
 
 static bool check_remapped(struct scope *scope, const struct syn *item, const struct entity *entity,

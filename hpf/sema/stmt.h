@@ -32,6 +32,8 @@ struct flow {
 
 /* Translate a main program or procedure, and those that it contains. */
 void body_translate(struct scope *scope);
+/* "stmts" inside the blocks that hold the scope's bounds and locals. "procedure" may be NULL. */
+struct stmt *body_enclose(struct scope *scope, const struct procedure *procedure, GPtrArray *stmts);
 void body_block(struct scope *scope, const struct syn_stmt *stmt);
 
 /* ---- stmt.c ---- */

@@ -5,6 +5,7 @@
  */
 #include "rt/base/failure.h"
 
+#include "rt/alone.h"
 #include "rt/base/message.h"
 #include "rt/base/world.h"
 #include "rt/core.h"
@@ -72,7 +73,7 @@ static void leave_to_first_rank(int status, const char *message)
 
 void rt_fail(int status, const char *message)
 {
-    if (rt_world.is_running && rt_world.rank > 0)
+    if (!rt_apart_abandon() && rt_world.is_running && rt_world.rank > 0)
         leave_to_first_rank(status, message);
     end_all(status, message);
 }

@@ -175,6 +175,9 @@ struct rt_array *rt_array_placed(const struct rt_array_spec *spec,
     const struct rt_description *leader = target ? target->storage->description : NULL;
     struct rt_placement own = leader ? resolve(placement) : *placement;
     int64_t family = leader ? leader->family : own.is_root ? ++n_families : 0;
+
+    own.may_be_redistributed = family != 0;
+
     struct rt_description *description = rt_description_new(spec, &own, family);
 
     description->storage =

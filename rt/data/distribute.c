@@ -95,6 +95,19 @@ static block_function *const block_functions[] = {
     [RT_INDIRECT] = indirect_block, [RT_MULTI] = even_block,
 };
 
+/* Each run of an INDIRECT map is a tile, and a map with very many is stored as BLOCK. */
+static bool is_too_scattered(const struct rt_axis_mapping *axis, int count)
+{
+    enum { MOST_RUNS_PER_PROCESSOR = 32 };
+    int64_t n_runs = 1;
+
+    if (axis->format != RT_INDIRECT || axis->is_exact || axis->map_size < extent_of(axis))
+        return false;
+    for (int64_t t = 1; t < axis->map_size; t++)
+        n_runs += axis->map[t] != axis->map[t - 1];
+    return n_runs > (int64_t)MOST_RUNS_PER_PROCESSOR * count;
+}
+
 static void extend_cut(struct rt_cut *cut, struct rt_range range)
 {
     struct rt_range *last = cut->ranges.n > 0 ? &cut->ranges.items[cut->ranges.n - 1] : NULL;
@@ -112,9 +125,13 @@ static void cut_axis(struct rt_cut *cut, const struct rt_axis_mapping *axis, int
         extend_cut(cut, (struct rt_range){lo, hi, 0});
         return;
     }
+
+    block_function *block_at =
+        block_functions[is_too_scattered(axis, count) ? RT_BLOCK : axis->format];
+
     for (int64_t i = lo, last; i <= hi; i = last + 1) {
         int64_t t = rt_clamp(axis->stride * i + axis->offset - axis->lo, 0, extent_of(axis) - 1);
-        struct rt_range block = block_functions[axis->format](axis, count, t);
+        struct rt_range block = block_at(axis, count, t);
         int64_t room = axis->stride > 0 ? block.hi - t : t - block.lo;
 
         last = axis->stride == 0 ? hi : rt_smaller(hi, i + room / llabs(axis->stride));
@@ -157,6 +174,34 @@ static struct rt_template template_of(const struct rt_array_spec *spec)
     return template;
 }
 
+static bool is_on_subset(const struct rt_array_spec *spec, int n_ranks)
+{
+    return spec->subset.n_processors == n_ranks && spec->subset.first >= 0 &&
+           spec->subset.first < n_ranks;
+}
+
+void rt_settle_processors(struct rt_array_spec *spec, int n_ranks)
+{
+    const bool is_settled = is_on_subset(spec, n_ranks);
+    struct rt_template template = template_of(spec);
+    struct rt_arrangement arrangement = rt_arrange(&template, n_ranks);
+    int64_t step = 1;
+
+    for (int a = 0; a < spec->rank; a++) {
+        struct rt_axis_mapping *axis = &spec->axes[a];
+
+        if (axis->format == RT_WHOLE) {
+            axis->processors = 1;
+        } else if (!is_settled) {
+            axis->processors = arrangement.count[position_of(spec, a)];
+            axis->rank_step = step;
+            step *= axis->processors;
+        }
+    }
+    if (!is_settled)
+        spec->subset = (struct rt_subset){n_ranks, 0};
+}
+
 /* The owner is one digit: the first processor of the section, plus a step for each coordinate. */
 static struct rt_tiling distribute_on_subset(const struct rt_array_spec *spec, int n_ranks)
 {
@@ -177,8 +222,7 @@ static struct rt_tiling distribute_on_subset(const struct rt_array_spec *spec, i
 
 struct rt_tiling rt_distribute(const struct rt_array_spec *spec, int n_ranks)
 {
-    if (spec->subset.n_processors == n_ranks && spec->subset.first >= 0 &&
-        spec->subset.first < n_ranks)
+    if (is_on_subset(spec, n_ranks))
         return distribute_on_subset(spec, n_ranks);
 
     struct rt_template template = template_of(spec);

@@ -5,5 +5,7 @@
 #include "rt/data/tiling.h"
 
 struct rt_tiling rt_distribute(const struct rt_array_spec *spec, int n_ranks);
+/* Give each axis the number of processors that it gets, and make the array one on a subset. */
+void rt_settle_processors(struct rt_array_spec *spec, int n_ranks);
 
 #endif

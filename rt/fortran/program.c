@@ -3,6 +3,7 @@
  */
 #include "rt/fortran/program.h"
 
+#include "rt/alone.h"
 #include "rt/base/failure.h"
 #include "rt/base/message.h"
 #include "rt/core.h"
@@ -53,10 +54,10 @@ void rt_program_end(void)
     rt_finish();
 }
 
-/* In a partitioned loop a rank is on its own. Elsewhere all ranks come here. */
+/* In a partitioned loop or a local procedure a rank is on its own. Elsewhere all ranks come here. */
 static _Noreturn void leave(int status, const char *message)
 {
-    if (rt_is_partitioned())
+    if (rt_is_partitioned() || rt_is_apart())
         rt_fail(status, message);
     if (rt_rank() == 0 && *message)
         (void)fprintf(stderr, "%s\n", message);
