@@ -22,6 +22,7 @@ static const struct pass {
     void (*dump)(FILE *out, const struct program *program);
 } passes[] = {
     {"lower", lower_program, program_print},
+    {"pointers", opt_distribute_pointers, program_print},
     {"check", check_insert, program_print},
     {"structure", opt_structure_jumps, program_print},
     {"shapes", opt_infer_shapes, program_print},

@@ -46,4 +46,15 @@ void rt_array_redistribute(struct rt_array *array, const struct rt_array *patter
 bool rt_array_borrow(struct rt_array *copy, const struct rt_part *actual);
 bool rt_array_give_back(struct rt_array *copy, const struct rt_part *actual);
 
+/* Make "*pointer" a view of a block of an array, or NULL if the target has no array. "lower" may be
+ * NULL for the bounds that Fortran gives. Elements live until their last view is freed, or until
+ * they are deallocated through one.
+ */
+void rt_array_point(struct rt_array **pointer, const struct rt_part *target, const int64_t *lower);
+void rt_array_deallocate(struct rt_array *array);
+/* For the copy of a structure: another view of a pointer's target, or a copy of an allocatable. */
+struct rt_array *rt_array_duplicate(struct rt_array *array, bool shares_elements);
+bool rt_array_is_associated(const struct rt_part *pointer, const struct rt_part *target);
+bool rt_array_are_distinct(const struct rt_part *a, const struct rt_part *b);
+
 #endif

@@ -78,10 +78,19 @@ static void allocate_replicated(struct emitter *emitter, struct c_block *block,
 static void allocate(struct emitter *emitter, struct c_block *block, struct holder holder,
                      const struct reference *shape, const struct expr *stat)
 {
-    if (holder.symbol->mapping)
-        c_assign(block, holder.object, placement_create(emitter, block, holder.symbol, shape));
-    else
+    if (!holder.symbol->mapping) {
         allocate_replicated(emitter, block, holder, shape, stat);
+        return;
+    }
+
+    const struct c_expr *array = placement_create(emitter, block, holder.symbol, shape);
+
+    /* A pointer lets go of its last target. */
+    if (has_attribute(holder.symbol, ATTR_POINTER)) {
+        array = emit_temporary(emitter, block, types_holder(emitter, holder.symbol), "array", array);
+        lifetime_release(emitter, block, holder);
+    }
+    c_assign(block, holder.object, array);
 }
 
 void allocate_like(struct emitter *emitter, struct c_block *block, struct holder holder,

@@ -163,14 +163,6 @@ static void point_at(struct emitter *emitter, struct c_block *block, struct hold
         c_assign(block, pointer.length, length);
 }
 
-static struct reference pointed_to(struct emitter *emitter, struct c_block *block,
-                                   const struct expr *pointer, const struct expr *target)
-{
-    if (expr_base(pointer)->mapping || (expr_base(target) && expr_base(target)->mapping))
-        host_refuse(emitter, "a pointer to distributed data");
-    return reference_of(emitter, block, target, NULL);
-}
-
 void assign_pointer(struct emitter *emitter, struct c_block *block, const struct expr *pointer,
                     const struct expr *target)
 {
@@ -181,10 +173,12 @@ void assign_pointer(struct emitter *emitter, struct c_block *block, const struct
 
     struct holder holder = holder_of(emitter, block, pointer);
 
-    if (expr_is_intrinsic(target, INTRINSIC_NULL))
+    if (holder.symbol->mapping)
+        pointer_assign_mapped(emitter, block, holder, target, NULL);
+    else if (expr_is_intrinsic(target, INTRINSIC_NULL))
         c_assign(block, holder_data(holder), names_null(emitter));
     else
-        point_at(emitter, block, holder, pointed_to(emitter, block, pointer, target));
+        point_at(emitter, block, holder, reference_of(emitter, block, target, NULL));
 }
 
 /* "bounds" has a lower and an upper one for each axis. Without upper ones the extents stay. */
@@ -221,6 +215,10 @@ void assign_pointer_stmt(struct emitter *emitter, struct c_block *block, const s
     struct holder holder = holder_of(emitter, block, pointer);
     struct reference target;
 
+    if (holder.symbol->mapping) {
+        pointer_assign_mapped(emitter, block, holder, stmt->exprs[1], stmt->exprs + 2);
+        return;
+    }
     if (stmt->is_address)
         target = (struct reference){.type = pointer->type,
                                     .address =
@@ -228,7 +226,7 @@ void assign_pointer_stmt(struct emitter *emitter, struct c_block *block, const s
                                     .length = reference_held(emitter, holder).length,
                                     .axes[0].stride = c_int(emitter->arena, 1)};
     else
-        target = pointed_to(emitter, block, pointer, stmt->exprs[1]);
+        target = reference_of(emitter, block, stmt->exprs[1], NULL);
     rebound(emitter, block, &target, pointer->rank, stmt->exprs + 2);
     point_at(emitter, block, holder, target);
 }

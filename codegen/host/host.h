@@ -179,6 +179,16 @@ const struct c_expr *placement_create(struct emitter *emitter, struct c_block *b
 /* Emit a call of an intrinsic that moves arrays or asks where they lie. Return false if it is another one. */
 bool placement_emit_call(struct emitter *emitter, struct c_block *block, const struct expr *call);
 
+/* ---- pointer.c ---- */
+
+/* "bounds" is NULL, or has a lower bound and a NULL for each axis. */
+void pointer_assign_mapped(struct emitter *emitter, struct c_block *block, struct holder pointer,
+                           const struct expr *target, const struct expr *const *bounds);
+/* A call of a test on two parts, or "otherwise" if one is not distributed. */
+const struct c_expr *pointer_compare_mapped(struct emitter *emitter, struct c_block *block,
+                                            const char *function, const struct expr *a,
+                                            const struct expr *b, bool otherwise);
+
 /* ---- mapped.c ---- */
 
 /* The braces of a struct rt_box, or with a "type" its compound literal. */

@@ -34,6 +34,10 @@ static const struct c_expr *is_associated(struct emitter *emitter, struct c_bloc
     if (expr_is_intrinsic(target, INTRINSIC_NULL))
         return c_int(emitter->arena, 0);
 
+    if (mapped_is_part(pointer) || mapped_is_part(target))
+        return pointer_compare_mapped(emitter, block, "rt_array_is_associated", pointer, target,
+                                      false);
+
     struct reference own = reference_of(emitter, block, pointer, NULL);
     struct reference other = reference_of(emitter, block, target, NULL);
 
@@ -107,6 +111,9 @@ const struct c_expr *inquiry_emit(struct emitter *emitter, struct c_block *block
         return is_allocated(emitter, block, call->args[0]);
     case INTRINSIC_ASSOCIATED:
         return is_associated(emitter, block, call->args[0], call->args[1]);
+    case INTRINSIC_ARE_DISTINCT:
+        return pointer_compare_mapped(emitter, block, "rt_array_are_distinct", call->args[0],
+                                      call->args[1], true);
     case INTRINSIC_PRESENT:
         return inquiry_is_present(emitter, call->args[0]->symbol);
     case INTRINSIC_IS_CONTIGUOUS:

@@ -80,14 +80,17 @@ void lifetime_deallocate(struct emitter *emitter, struct c_block *block, struct 
     struct reference storage = reference_held(emitter, holder);
 
     lifetime_release_parts(emitter, block, &storage);
-    c_evaluate(block, c_call(emitter->arena, holder.symbol->mapping ? "rt_array_free" : "free",
+    c_evaluate(block, c_call(emitter->arena, !holder.symbol->mapping ? "free" : holder.symbol->mapping->is_fixed ? "rt_array_deallocate" : "rt_array_free",
                              holder_data(holder)));
     c_assign(block, holder_data(holder), names_null(emitter));
 }
 
 void lifetime_release(struct emitter *emitter, struct c_block *block, struct holder holder)
 {
-    if (has_attribute(holder.symbol, ATTR_ALLOCATABLE)) {
+    if (holder.symbol->mapping && is_dynamic(holder.symbol)) {
+        c_evaluate(block, c_call(emitter->arena, "rt_array_free", holder.object));
+        c_assign(block, holder.object, names_null(emitter));
+    } else if (has_attribute(holder.symbol, ATTR_ALLOCATABLE)) {
         lifetime_deallocate(emitter, c_if(block, holder_data(holder))->body, holder);
     } else if (!has_attribute(holder.symbol, ATTR_POINTER)) {
         struct reference storage = reference_held(emitter, holder);
@@ -98,7 +101,13 @@ void lifetime_release(struct emitter *emitter, struct c_block *block, struct hol
 
 static void deepen_component(struct emitter *emitter, struct c_block *block, struct holder holder)
 {
-    if (has_attribute(holder.symbol, ATTR_POINTER))
+    const bool is_pointer = has_attribute(holder.symbol, ATTR_POINTER);
+
+    if (holder.symbol->mapping)
+        c_assign(c_if(block, holder.object)->body, holder.object,
+                 c_call(emitter->arena, "rt_array_duplicate", holder.object,
+                        c_int(emitter->arena, is_pointer)));
+    if (holder.symbol->mapping || is_pointer)
         return;
 
     struct reference storage = reference_held(emitter, holder);

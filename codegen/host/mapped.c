@@ -105,7 +105,7 @@ bool mapped_is_part(const struct expr *expr)
 {
     const struct expr *array = expr->kind == EXPR_INDEX ? expr->args[0] : expr;
 
-    return array->kind == EXPR_VARIABLE && array->symbol->mapping;
+    return (array->kind == EXPR_VARIABLE || array->kind == EXPR_COMPONENT) && array->symbol->mapping;
 }
 
 /* Set the first, last and step on an axis of a section. A single subscript gets "single_step". */
@@ -125,11 +125,12 @@ const struct c_expr *mapped_part(struct emitter *emitter, struct c_block *block,
                                  const struct expr *part)
 {
     struct arena *arena = emitter->arena;
-    const struct symbol *symbol = expr_base(part);
+    const struct expr *array = part->kind == EXPR_INDEX ? part->args[0] : part;
+    const struct symbol *symbol = array->symbol;
     struct c_expr *braces = c_braces(arena, type);
     const struct c_expr *triplets[3][MAX_RANK];
 
-    c_field(braces, "array", emit_mapped(emitter, symbol));
+    c_field(braces, "array", holder_of(emitter, block, array).object);
     if (part->kind != EXPR_INDEX)
         return braces;
     for (int axis = 0; axis < symbol->rank; axis++)

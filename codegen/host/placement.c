@@ -3,6 +3,7 @@
 #include "codegen/io/operand.h"
 #include "hpf/ir/mapping.h"
 #include "hpf/ir/walk.h"
+#include "hpf/opt/edit.h"
 
 static const char *const format_names[] = {
     [DIST_NONE] = "RT_WHOLE",          [DIST_BLOCK] = "RT_BLOCK",       [DIST_CYCLIC] = "RT_CYCLIC",
@@ -31,7 +32,7 @@ static void add_flag(const struct maker *maker, struct c_expr *braces, const cha
 
 static bool find_allocatable(const struct expr *expr, void *found)
 {
-    if (expr->kind == EXPR_VARIABLE && expr->rank > 0 && is_dynamic(expr->symbol))
+    if (expr->kind == EXPR_VARIABLE && expr->rank > 0 && is_dynamic(expr->symbol) && expr->symbol->storage != STORAGE_COMPONENT)
         *(const struct symbol **)found = expr->symbol;
     return true;
 }
@@ -103,7 +104,8 @@ static bool has_target(const struct symbol *symbol)
     const struct template *template = symbol->mapping->template;
 
     return template->model && template->model->rank == template->rank &&
-           mapped_is_part(template->model) && expr_base(template->model) != symbol;
+           mapped_is_part(template->model) && expr_base(template->model) != symbol &&
+           expr_base(template->model)->storage != STORAGE_COMPONENT;
 }
 
 static const struct c_expr *placement(const struct maker *maker)
@@ -175,18 +177,39 @@ static const struct c_expr *array_spec(const struct maker *maker)
     return spec;
 }
 
+static bool find_component(const struct expr *expr, void *symbols)
+{
+    if (expr->kind == EXPR_VARIABLE && expr->symbol->storage == STORAGE_COMPONENT)
+        g_ptr_array_add(symbols, expr->symbol);
+    return true;
+}
+
+static void find_component_in_slot(const struct expr **slot, void *symbols)
+{
+    expr_walk(*slot, find_component, symbols);
+}
+
+/* The template may ask for the bounds of this very array. A component that is aligned with another
+ * takes that to have its own bounds.
+ */
 const struct c_expr *placement_create(struct emitter *emitter, struct c_block *block,
                                       const struct symbol *symbol, const struct reference *shape)
 {
     const struct maker maker = {emitter, block, symbol, shape};
+    g_autoptr(GPtrArray) alike = g_ptr_array_new();
     struct reference own = *shape;
 
-    /* The template may ask for the bounds of this very array. */
-    g_hash_table_insert(emitter->host->references, (void *)symbol, &own);
+    for (int axis = shape->rank; axis < MAX_RANK; axis++)
+        own.axes[axis] = shape->axes[shape->rank - 1];
+    g_ptr_array_add(alike, (void *)symbol);
+    symbol_visit_mapping((struct symbol *)symbol, find_component_in_slot, alike);
+    FOR_EACH (void, array, alike)
+        g_hash_table_insert(emitter->host->references, array, &own);
 
     const struct c_expr *place = placement(&maker);
 
-    g_hash_table_remove(emitter->host->references, symbol);
+    FOR_EACH (void, array, alike)
+        g_hash_table_remove(emitter->host->references, array);
     return c_call(emitter->arena, "rt_array_placed", c_address(array_spec(&maker)),
                   c_address(place));
 }

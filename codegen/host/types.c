@@ -138,6 +138,7 @@ bool types_contain(struct type type, unsigned attributes)
         return false;
     FOR_EACH (const struct symbol, component, type.derived->components)
         if (has_attribute(component, attributes) ||
+            (component->mapping && attributes & ATTR_ALLOCATABLE) ||
             (!is_dynamic(component) && types_contain(component->type, attributes)))
             return true;
     return false;

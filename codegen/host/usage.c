@@ -68,6 +68,8 @@ static bool visit_expr(const struct expr *expr, void *user)
 {
     if (expr->kind == EXPR_VARIABLE)
         use_symbol(user, expr->symbol);
+    else if (expr->kind == EXPR_COMPONENT && expr->symbol->mapping)
+        use_symbol(user, expr->symbol);
     else if (expr->kind == EXPR_PROCEDURE)
         reach(user, expr->procedure);
     else if (expr->kind == EXPR_CALL)

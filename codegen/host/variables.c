@@ -139,7 +139,7 @@ void variables_create_static(struct emitter *emitter, const struct symbol *symbo
     if (!symbol->mapping || is_dynamic(symbol) ||
         !g_hash_table_add(emitter->host->created, (void *)symbol))
         return;
-    if (symbol->mapping->template->model)
+    if (symbol->mapping->template->model && symbol->mapping->template->model->kind == EXPR_VARIABLE)
         variables_create_static(emitter, symbol->mapping->template->model->symbol);
 
     struct c_block *block = emitter->host->start;
@@ -159,7 +159,7 @@ static void declare_dynamic(struct emitter *emitter, struct c_block *block,
 
     declaration->expr =
         symbol->rank > 0 && !symbol->mapping ? c_braces(emitter->arena, NULL) : names_null(emitter);
-    if (is_released && has_attribute(symbol, ATTR_ALLOCATABLE))
+    if (is_released && (symbol->mapping || has_attribute(symbol, ATTR_ALLOCATABLE)))
         declaration->attributes =
             symbol->mapping ? "cleanup(rt_release_array)" : "cleanup(rt_release)";
     if (has_deferred_length(symbol))

@@ -103,6 +103,7 @@ struct mapping {
     int *n_aligned;                         /* how many variables are declared on the template */
     enum mapping_request request;
     bool is_dynamic, is_inherited;
+    bool is_fixed; /* a pointer may reach it, so it is mapped in every instance, without components */
     bool is_template; /* the array has no elements, and stands for its mapping alone */
     struct span span;
 };
@@ -366,6 +367,7 @@ struct program {
     GPtrArray *procedures;         /* struct procedure */
     GPtrArray *statics;            /* struct symbol */
     struct procedure *main;
+    bool has_mapped_components;
     bool has_local_procedures; /* EXTRINSIC ones that are not PURE */
     bool observes_mappings;    /* through those, or through inquiries */
     bool has_wide_bounds;      /* some array may have a bound that 4 bytes cannot hold */

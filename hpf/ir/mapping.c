@@ -68,6 +68,26 @@ struct mapping mapping_like_model(struct arena *arena, struct symbol *array,
     return mapping;
 }
 
+struct mapping mapping_with_formats(struct arena *arena, struct symbol *array,
+                                    const struct mapping *other)
+{
+    struct mapping mapping = mapping_like_model(arena, array, expr_variable(arena, array), 0);
+    struct template *template = (struct template *)mapping.template;
+
+    for (int axis = 0; axis < array->rank; axis++) {
+        const enum dist_format format = mapping_format(other, axis);
+        const struct expr *width =
+            format == DIST_CYCLIC ? other->template->axes[other->axes[axis].template_axis].argument
+                                  : NULL;
+
+        template->axes[axis].format =
+            format == DIST_GEN_BLOCK || format == DIST_INDIRECT ? DIST_BLOCK : format;
+        template->axes[axis].argument = width && width->kind == EXPR_INTEGER ? width : NULL;
+        template->spare_axes |= (unsigned)mapping_distributes(other, axis) << axis;
+    }
+    return mapping;
+}
+
 static void visit_slots(const struct expr **const *slots, size_t count, slot_visitor *visit,
                         void *user)
 {

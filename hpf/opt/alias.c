@@ -43,14 +43,24 @@ static bool overlap(const struct symbol *a, const struct symbol *b)
            b->overlay_offset < overlay_end(a);
 }
 
+/* Only distributed pointers reach distributed data. A structure's are used through views. */
+static bool may_point_to(const struct effects *effects, const struct symbol *pointer,
+                         const struct symbol *target)
+{
+    bool may_come_to_be_mapped = target->storage == STORAGE_DUMMY && target->rank > 0;
+
+    return access_is_indirect(pointer) &&
+           (access_is_indirect(target) || target->attributes & ATTR_TARGET) &&
+           (!pointer->mapping == !target->mapping || pointer == effects->heap ||
+            target == effects->heap || (pointer->mapping && may_come_to_be_mapped));
+}
+
 bool symbols_may_alias(const struct effects *effects, const struct symbol *a,
                        const struct symbol *b)
 {
     if (a == b || overlap(a, b))
         return true;
-    if (access_is_indirect(a) && (access_is_indirect(b) || (b->attributes & ATTR_TARGET)))
-        return true;
-    if (access_is_indirect(b) && (a->attributes & ATTR_TARGET))
+    if (may_point_to(effects, a, b) || may_point_to(effects, b, a))
         return true;
 
     GHashTable *set = g_hash_table_lookup(effects->aliases, a);

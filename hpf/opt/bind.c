@@ -424,7 +424,7 @@ static void bind(struct program *program, struct stmt *block, struct binding *bi
     } else if (!actual) {
         binding->kind = BIND_ABSENT;
     } else if (actual->kind == EXPR_PROCEDURE || !types_agree(dummy, actual) ||
-               expr_is_intrinsic(actual, INTRINSIC_NULL)) {
+               expr_is_intrinsic(actual, INTRINSIC_NULL) || dummy->attributes & ATTR_POINTER) {
         return;
     } else if (dummy->attributes & ATTR_ALLOCATABLE) {
         binding->kind = BIND_DIRECT;

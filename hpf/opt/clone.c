@@ -119,6 +119,8 @@ static void sign(struct request *request, int position)
         const struct mapping_axis *own = &place->axes[axis];
 
         g_string_append_printf(signature, " axis %d", mapping_distributes(place, axis));
+        if (is_allocatable(request->association->bindings[position].dummy))
+            g_string_append_printf(signature, " format %d", mapping_format(place, axis));
         if (place->component_axes >> axis & 1)
             g_string_append_printf(signature, " of %" G_GINT64_FORMAT ":%" G_GINT64_FORMAT,
                                    passage->array->lower[axis]->integer,
@@ -138,7 +140,7 @@ static void describe(struct request *request, int position)
     bool is_held = binding->kind == BIND_DIRECT && is_allocatable(binding->dummy);
 
     if ((binding->kind != BIND_BY_AXIS && !is_held) || actual->kind != EXPR_VARIABLE ||
-        !actual->symbol->mapping)
+        !actual->symbol->mapping || (binding->dummy->mapping && binding->dummy->mapping->is_fixed))
         return;
 
     const struct expr *test = is_held ? binding->test : wholeness(request, binding);
@@ -163,19 +165,6 @@ static void describe(struct request *request, int position)
     sign(request, position);
 }
 
-/* What the callee allocates has the formats of the actual, as far as it can know them. */
-static void take_formats(struct template *template, const struct mapping *place)
-{
-    for (int axis = 0; axis < template->rank; axis++) {
-        enum dist_format format = mapping_format(place, axis);
-
-        if (format == DIST_CYCLIC || format == DIST_MULTI || format == DIST_NONE)
-            template->axes[axis].format = format;
-        if (mapping_distributes(place, axis))
-            template->spare_axes |= 1U << axis;
-    }
-}
-
 static struct mapping place_of_dummy(const struct request *request, const struct procedure *clone,
                                      int position)
 {
@@ -184,17 +173,12 @@ static struct mapping place_of_dummy(const struct request *request, const struct
     struct symbol *dummy = clone->dummies->pdata[position];
     const struct symbol *model = clone->dummies->pdata[passage->model];
     struct mapping place = passage->place;
-    unsigned axes = 0;
 
-    for (int axis = 0; axis < dummy->rank; axis++)
-        axes |= (unsigned)mapping_distributes(&place, axis) << axis;
     if (!passage->is_constant) {
-        place = mapping_like_model(arena, dummy, expr_variable(arena, dummy), axes);
+        place = mapping_with_formats(arena, dummy, &passage->place);
         place.component_axes = passage->place.component_axes;
         place.is_dynamic = passage->place.is_dynamic;
     }
-    if (is_allocatable(dummy))
-        take_formats((struct template *)place.template, &passage->place);
     if (model != dummy)
         place.template = model->mapping->template;
     for (int axis = 0; axis < dummy->rank && (passage->is_constant || model != dummy); axis++) {
@@ -236,7 +220,7 @@ static struct procedure *make_clone(struct request *request)
         const struct symbol *array = request->passages[dummy_index].array;
 
         if (!array) {
-            instance_unmap_dummy(dummy);
+            instance_unmap(dummy);
             continue;
         }
         fix_component_bounds(arena, dummy, array);

@@ -128,7 +128,7 @@ static void note_mapping(struct symbol *symbol, void *found)
 
 bool program_has_mappings(const struct program *program)
 {
-    bool found = false;
+    bool found = program->has_mapped_components;
 
     program_visit_symbols(program, note_mapping, &found);
     return found;

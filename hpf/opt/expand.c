@@ -31,6 +31,7 @@ bool expand_is_possible(const struct procedure *procedure)
         unsigned intent = dummy->attributes & (ATTR_INTENT_IN | ATTR_INTENT_OUT);
 
         if ((dummy->attributes & (ATTR_POINTER | ATTR_TARGET | ATTR_VOLATILE)) ||
+            (dummy->mapping && dummy->mapping->is_fixed && dummy->shape == SHAPE_DEFERRED) ||
             (dummy->type.derived && intent == ATTR_INTENT_OUT))
             return false;
     }

@@ -117,7 +117,7 @@ static void add_profiles(struct inliner *inliner)
 
 static void unmap(struct symbol *symbol, void *user G_GNUC_UNUSED)
 {
-    symbol->mapping = NULL;
+    instance_unmap(symbol);
 }
 
 static bool has_mapped_dummy(const struct procedure *procedure)
@@ -144,7 +144,7 @@ static void need_plain(struct inliner *inliner, struct procedure *procedure)
                          : procedure;
     instance_realign(inliner->program, procedure, profile->plain->body, NULL);
     FOR_EACH (struct symbol, dummy, profile->plain->dummies)
-        instance_unmap_dummy(dummy);
+        instance_unmap(dummy);
     g_ptr_array_add(inliner->queue, procedure);
     need_plain(inliner, procedure->host);
 }

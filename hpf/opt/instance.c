@@ -27,9 +27,10 @@ struct procedure *instance_copy(struct program *program, const struct procedure 
     return copy;
 }
 
-void instance_unmap_dummy(struct symbol *dummy)
+void instance_unmap(struct symbol *symbol)
 {
-    dummy->mapping = NULL;
+    if (symbol->mapping && !symbol->mapping->is_fixed)
+        symbol->mapping = NULL;
 }
 
 /* The place of "stride * i + offset" on an axis that lies as "outer" says. */
@@ -159,14 +160,14 @@ static void realign(struct arena *arena, struct symbol *local, const int *cover,
     }
     if (mapping_is_spread(&moved, local->rank) || moved.is_template)
         *local->mapping = moved;
-    else if (!moved.is_dynamic && !(local->attributes & (ATTR_POINTER | ATTR_TARGET)))
+    else if (!moved.is_dynamic && !moved.is_fixed)
         local->mapping = NULL;
 }
 
 /* What is aligned with a dummy that takes its actual as it comes is replicated if that is. */
 static bool takes_as_it_comes(const struct procedure *procedure, const struct symbol *dummy)
 {
-    return dummy->mapping->is_inherited || procedure->is_pure;
+    return !dummy->mapping->is_fixed && (dummy->mapping->is_inherited || procedure->is_pure);
 }
 
 void instance_realign(struct program *program, const struct procedure *original,
@@ -191,7 +192,7 @@ void instance_realign(struct program *program, const struct procedure *original,
                 break;
             }
         }
-        if (is_replicated && !(local->attributes & (ATTR_POINTER | ATTR_TARGET)))
+        if (is_replicated && !local->mapping->is_fixed)
             local->mapping = NULL;
     }
 }

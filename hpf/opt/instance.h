@@ -10,8 +10,8 @@
 struct procedure *instance_copy(struct program *program, const struct procedure *procedure,
                                 const GPtrArray *extra);
 
-/* Have a dummy of such a copy take replicated data. */
-void instance_unmap_dummy(struct symbol *dummy);
+/* Have a symbol of such a copy be replicated, unless a pointer may reach it. */
+void instance_unmap(struct symbol *symbol);
 
 /* "copy" is a copy of the body of "original". Move its arrays that are aligned with a dummy to
  * where that really lies. "mappings" has one entry per dummy, with no template if it is not mapped.

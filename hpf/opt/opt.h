@@ -10,6 +10,11 @@
 
 #include "hpf/ir/ir.h"
 
+/* "pointers": pointers, targets and components are distributed alike, or not at all. Loops and calls
+ * then name them through plain local arrays.
+ */
+void opt_distribute_pointers(struct program *program);
+
 /* "structure": forward jumps become IF nests, and unused labels go. */
 void opt_structure_jumps(struct program *program);
 

@@ -208,7 +208,7 @@ static void choose_component_axes(struct symbol *symbol, void *user)
     unsigned axes = 0;
     int64_t size = 1;
 
-    if (!symbol->mapping || symbol->storage == STORAGE_DUMMY ||
+    if (!symbol->mapping || symbol->mapping->is_fixed || symbol->storage == STORAGE_DUMMY ||
         g_hash_table_contains(layout->passed, symbol))
         return;
     for (int axis = 0; axis < symbol->rank; axis++) {

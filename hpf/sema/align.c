@@ -1,5 +1,6 @@
 /* An ALIGN directive in, the alignee's place on its ultimate align target out. */
 #include "hpf/ir/constant.h"
+#include "hpf/ir/mapping.h"
 #include "hpf/ir/shape.h"
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
@@ -243,29 +244,63 @@ static void compose(const struct alignment *alignment, const struct mapping *tar
     }
 }
 
+/* A component of a structure lies where only the run can tell. */
+static bool take_component(struct alignment *alignment, const struct syn *name,
+                           struct mapping *placement)
+{
+    struct scope *scope = alignment->scope->host;
+    const struct expr *component = sema_expr(scope, name);
+
+    if (!component || component->kind != EXPR_COMPONENT || component->args[0]->rank > 0)
+        return component && scope_error(scope, name->span, "expected a component of a scalar");
+    alignment->target = scope_entity_of(scope, component->symbol);
+    alignment->target_extent.rank = component->rank;
+    for (int axis = 0; axis < component->rank; axis++) {
+        alignment->target_extent.lower[axis] = expr_lower_bound(scope->arena, component, axis);
+        alignment->target_extent.upper[axis] = expr_upper_bound(scope->arena, component, axis);
+    }
+
+    const struct map_directives *map = mapping_place(alignment->target);
+    if (!map || component->rank == 0)
+        return true;
+    *placement = mapping_with_formats(scope->arena, component->symbol, &map->placement);
+    placement->n_aligned = map->placement.n_aligned;
+    struct template *template = (struct template *)placement->template;
+    template->model = component;
+    for (int axis = 0; axis < component->rank; axis++) {
+        template->axes[axis].lower = alignment->target_extent.lower[axis];
+        template->axes[axis].upper = alignment->target_extent.upper[axis];
+    }
+    return true;
+}
+
+static bool take_named(struct alignment *alignment, const struct syn *name,
+                       struct mapping *placement)
+{
+    struct scope *scope = alignment->scope->host;
+    struct entity *target = name->kind == SYN_NAME ? mapping_find(scope, name->text) : NULL;
+
+    if (!target || (target->kind != ENTITY_OBJECT && target->kind != ENTITY_TEMPLATE))
+        return scope_error(scope, name->span,
+                           "the align target is not a declared variable or template");
+    alignment->target = target;
+    if (!mapping_extent(target, &alignment->target_extent))
+        return false;
+    mapping_of_target(target, &alignment->target_extent, placement);
+    return true;
+}
+
 void align_place(struct entity *entity, const struct map_extent *extent)
 {
-    struct scope *scope = entity->map->scope;
     const struct syn *spec = entity->map->align.attribute->left;
     const struct syn *name = spec->kind == SYN_APPLY ? spec->left : spec;
-    struct alignment alignment = {
-        .scope = scope_new(scope, SCOPE_STATEMENT, NULL), .alignee = entity, .extent = extent};
+    struct alignment alignment = {.scope = scope_new(entity->map->scope, SCOPE_STATEMENT, NULL),
+                                  .alignee = entity,
+                                  .extent = extent};
+    struct mapping target = {0};
 
-    if (name->kind == SYN_MEMBER) {
-        diag_warning(scope->diags, WARN_DIRECTIVE, name->span,
-                     "components are not distributed, so '%s' is replicated", entity->name);
-        return;
-    }
-    alignment.target = name->kind == SYN_NAME ? scope_find(scope, name->text) : NULL;
-    if (!alignment.target ||
-        (alignment.target->kind != ENTITY_OBJECT && alignment.target->kind != ENTITY_TEMPLATE)) {
-        scope_error(scope, name->span, "the align target is not a declared variable or template");
-        return;
-    }
-    if (!mapping_extent(alignment.target, &alignment.target_extent) || !read_sources(&alignment) ||
-        !read_subscripts(&alignment, spec) || !check_fit(&alignment, spec->span))
-        return;
-    struct mapping target;
-    if (mapping_of_target(alignment.target, &alignment.target_extent, &target))
+    if ((name->kind == SYN_MEMBER ? take_component : take_named)(&alignment, name, &target) &&
+        read_sources(&alignment) && read_subscripts(&alignment, spec) &&
+        check_fit(&alignment, spec->span) && target.template)
         compose(&alignment, &target);
 }

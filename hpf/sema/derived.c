@@ -116,9 +116,6 @@ struct derived_type *derived_resolve(struct entity *entity)
         derived->is_sequence |= stmt->kind == S_SEQUENCE;
     FOR_EACH (struct entity, component, entity->inner->entities)
         entity->is_faulty |= !add_component(derived, component);
-    FOR_EACH (const struct syn_stmt, directive, entity->inner->directives)
-        diag_warning(scope->diags, WARN_DIRECTIVE, directive->span,
-                     "components are not distributed, so this directive has no effect");
     if (derived->is_sequence && !entity->is_faulty)
         share(entity);
     entity->resolved = DONE;

@@ -71,6 +71,13 @@ bool mapping_extent(struct entity *entity, struct map_extent *extent)
     return true;
 }
 
+static bool is_in_sequence_type(const struct entity *component)
+{
+    const struct entity *type = derived_find(component->scope, component->scope->stmt->name->text);
+
+    return type && type->derived && type->derived->is_sequence;
+}
+
 /* Why the variable stays replicated whatever its directives say, or NULL. */
 static const char *obstacle(const struct entity *entity)
 {
@@ -82,8 +89,8 @@ static const char *obstacle(const struct entity *entity)
         return "it shares storage with a variable of another shape or type";
     if (entity->map->is_sequential)
         return "a SEQUENCE directive names it";
-    if (symbol->attributes & (ATTR_POINTER | ATTR_TARGET))
-        return "it is a POINTER or TARGET";
+    if (symbol->storage == STORAGE_COMPONENT && (symbol->initial || is_in_sequence_type(entity)))
+        return "it has an initial value, or its type has Fortran's or C's storage order";
     return symbol->attributes & ATTR_CONSTANT ? "it is a constant" : NULL;
 }
 
@@ -275,6 +282,8 @@ static void resolve_entity(struct entity *entity)
 
     if (entity->kind == ENTITY_PROCESSORS)
         mapping_extent(entity, &extent);
+    if (entity->kind == ENTITY_TYPE && entity->inner && entity->derived)
+        mapping_resolve(entity->inner);
     if (!entity->map)
         return;
     const struct map_directives *map = mapping_place(entity);
@@ -283,6 +292,8 @@ static void resolve_entity(struct entity *entity)
         return;
     struct mapping *mapping = map ? make_mapping(map, symbol->rank) : NULL;
     entity->own_mapping = mapping;
+    entity->scope->sema->program->has_mapped_components |=
+        mapping && symbol->storage == STORAGE_COMPONENT;
     if (!symbol->mapping)
         symbol->mapping = mapping;
     else if (mapping && mapping->template != symbol->mapping->template &&

@@ -34,6 +34,8 @@ struct map_extent {
 
 /* ---- mapping_declare.c ---- */
 
+/* As scope_find, but in a type definition the components come first. */
+struct entity *mapping_find(const struct scope *scope, const char *name);
 /* Note in "map" what one attribute of "stmt" says of "item". */
 void mapping_record(struct map_directives *map, const struct syn_stmt *stmt, const struct syn *item,
                     const struct syn *attribute);

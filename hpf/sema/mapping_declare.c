@@ -124,9 +124,16 @@ static void declare_sequence(struct scope *scope, const struct syn *sequence)
     }
 }
 
+struct entity *mapping_find(const struct scope *scope, const char *name)
+{
+    struct entity *own = scope_find_local(scope, name);
+
+    return own ? own : scope_find(scope, name);
+}
+
 static void declare_item(struct scope *scope, const struct syn_stmt *stmt, const struct syn *item)
 {
-    struct entity *entity = scope_find(scope, item->text);
+    struct entity *entity = mapping_find(scope, item->text);
 
     if (syn_find_attribute(stmt->attributes, SYN_ASYNCID))
         return;
@@ -162,6 +169,9 @@ void mapping_declare(struct scope *scope)
 {
     if (scope == scope->unit)
         extrinsic_declare(scope);
+    FOR_EACH (const struct entity, entity, scope->entities)
+        if (entity->kind == ENTITY_TYPE && entity->inner && entity->derived)
+            mapping_declare(entity->inner);
     FOR_EACH (const struct syn_stmt, stmt, scope->directives) {
         if (!stmt->items)
             declare_sequence(scope, syn_at(stmt->attributes, 0));
