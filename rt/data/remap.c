@@ -27,6 +27,40 @@ static bool has_same_owners(const struct rt_storage *array, const struct rt_cuto
 
 /* ---- REDISTRIBUTE and REALIGN ---- */
 
+/* The memory that the last array left, for the next: new pages cost as much as the move itself. */
+static struct rt_pages spare;
+
+void rt_drop_spare_pages(void)
+{
+    rt_pages_free(&spare);
+}
+
+/* All its elements are about to be set. Tiles of other mappings may be a little larger. */
+static void take_spare_pages(struct rt_storage *storage)
+{
+    enum { ROOM_FRACTION = 16 };
+    const size_t size = storage->pages.size;
+
+    if (!storage->pages.mapped_bytes)
+        return;
+    if (spare.size < size || spare.size > size + 2 * (size / ROOM_FRACTION)) {
+        rt_pages_free(&spare);
+        spare = rt_pages_new(size + size / ROOM_FRACTION);
+    }
+    rt_pages_free(&storage->pages);
+    storage->pages = spare;
+    spare = (struct rt_pages){0};
+}
+
+static void leave_spare_pages(struct rt_storage *storage)
+{
+    if (!storage->pages.mapped_bytes)
+        return;
+    rt_pages_free(&spare);
+    spare = storage->pages;
+    storage->pages = (struct rt_pages){0};
+}
+
 /* The storage stays the same object, since every name of the array points to it. */
 static void move_elements(struct rt_storage *storage, const struct rt_array_spec *spec)
 {
@@ -36,8 +70,11 @@ static void move_elements(struct rt_storage *storage, const struct rt_array_spec
     struct rt_cutout whole = rt_cutout_of(&from);
 
     if (!has_same_owners(moved.storage, &whole)) {
-        if (!storage->is_blank)
+        if (!storage->is_blank) {
+            take_spare_pages(moved.storage);
             rt_array_copy(&(struct rt_part){.array = &moved}, &from);
+            leave_spare_pages(storage);
+        }
 
         struct rt_storage before = *storage;
 
