@@ -10,4 +10,7 @@ add_flex_bison_dependency(scanner grammar)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(hpf STATIC ${sources} ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
+# Local procedures may call MPI, whose Fortran header lies beside the C one.
+find_package(MPI REQUIRED COMPONENTS C)
+target_compile_definitions(hpf PUBLIC MPI_HEADER_FOLDER="${MPI_C_HEADER_DIR}")
 target_link_libraries(hpf PUBLIC PkgConfig::GLIB m)

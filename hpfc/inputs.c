@@ -102,6 +102,10 @@ static bool clashes(GHashTable *defined, const struct source *source)
     return false;
 }
 
+/* MPICH knows constants such as MPI_IN_PLACE by their addresses in these COMMON blocks. */
+static const char *const mpi_blocks[] = {"mpipriv1_", "mpipriv2_", "mpiprivc_", "mpifcmb5_",
+                                         "mpifcmb9_"};
+
 bool inputs_gather(const struct command *command, struct inputs *inputs)
 {
     struct arena *arena = command->arena;
@@ -111,6 +115,8 @@ bool inputs_gather(const struct command *command, struct inputs *inputs)
     *inputs = (struct inputs){.sources = arena_list(arena),
                               .symbols = arena_table(arena, g_str_hash, g_str_equal),
                               .numerical = arena_table(arena, g_str_hash, g_str_equal)};
+    for (size_t i = 0; i < G_N_ELEMENTS(mpi_blocks); i++)
+        g_hash_table_add(inputs->symbols, (char *)mpi_blocks[i]);
     FOR_EACH (const char, input, command->inputs)
         gather(command, inputs, input, members);
     if (command->diags->n_errors > 0 || !find_definitions(command, inputs->sources, members))

@@ -110,7 +110,12 @@ struct source *source_read(const struct command *command, const char *path)
         return NULL;
     source->options = command->kept;
     source->front.options = command->front;
-    source->front.options.include_dirs = command_vector(arena, command->include_folders);
+
+    GPtrArray *include_folders = arena_list(arena);
+
+    g_ptr_array_extend(include_folders, command->include_folders, NULL, NULL);
+    g_ptr_array_add(include_folders, MPI_HEADER_FOLDER);
+    source->front.options.include_dirs = command_vector(arena, include_folders);
     add_module_folder(arena, source, ".");
     add_module_folder(arena, source, own_folder);
     FOR_EACH (const char, folder, command->include_folders)

@@ -256,6 +256,18 @@ static void pass_on_warnings(const char *errors)
             fprintf(stderr, "%s\n", *line);
 }
 
+/* Whether the program calls MPI's Fortran routines, and names no library for them itself. */
+static bool needs_mpi_fortran(const struct command *command, const struct program *program)
+{
+    FOR_EACH (const char, input, command->inputs)
+        if (g_str_has_prefix(input, "-lmpi"))
+            return false;
+    FOR_EACH (const struct procedure, procedure, program->procedures)
+        if (!procedure->body && !procedure->is_bind_c && g_str_has_prefix(procedure->name, "mpi_"))
+            return true;
+    return false;
+}
+
 static bool link_program(struct build *build, const struct program *program)
 {
     const struct command *command = build->command;
@@ -271,6 +283,8 @@ static bool link_program(struct build *build, const struct program *program)
         if (*input == '-' || !source_is_fortran(input))
             job_add_file(command->arena, &build->job, input);
     job_add(&build->job, runtime);
+    if (needs_mpi_fortran(command, program))
+        job_add(&build->job, "-lmpifort");
     job_add(&build->job, "-Wl,--gc-sections");
     job_add(&build->job, "-lgfortran");
 #ifdef __x86_64__

@@ -22,12 +22,12 @@ struct rt_placement {
      * The formats then go unused.
      */
     struct rt_part target;
-    int n_aligned;    /* how many variables are declared on the template */
-    bool is_root;     /* it is the distributee of a template that may be redistributed */
+    int n_aligned;             /* how many variables are declared on the template */
+    bool is_root;              /* it is the distributee of a template that may be redistributed */
     bool may_be_redistributed; /* the template; the runtime sets this */
-    bool is_dynamic;  /* the array may be remapped */
-    bool is_template; /* it has no elements, and only stands for the placement */
-    bool is_observed; /* the program can tell placements apart that have the same owners */
+    bool is_dynamic;           /* the array may be remapped */
+    bool is_template;          /* it has no elements, and only stands for the placement */
+    bool is_observed;          /* the program can tell placements apart that have the same owners */
 };
 
 /* Of the axes in "spec", only the shadows count. */

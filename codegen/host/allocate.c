@@ -87,7 +87,8 @@ static void allocate(struct emitter *emitter, struct c_block *block, struct hold
 
     /* A pointer lets go of its last target. */
     if (has_attribute(holder.symbol, ATTR_POINTER)) {
-        array = emit_temporary(emitter, block, types_holder(emitter, holder.symbol), "array", array);
+        array =
+            emit_temporary(emitter, block, types_holder(emitter, holder.symbol), "array", array);
         lifetime_release(emitter, block, holder);
     }
     c_assign(block, holder.object, array);

@@ -133,7 +133,8 @@ bool foreign_runs_once(struct emitter *emitter, const struct expr *call, const G
     const struct expr *named = call->args[0];
     const struct procedure *callee = named->kind == EXPR_PROCEDURE ? named->procedure : NULL;
 
-    if (!callee || callee->body || callee->model == MODEL_LOCAL || emitter->procedure->model == MODEL_LOCAL || emitter->region_depth > 0 ||
+    if (!callee || callee->body || callee->model == MODEL_LOCAL ||
+        emitter->procedure->model == MODEL_LOCAL || emitter->region_depth > 0 ||
         !(effects_of_procedure(emitter->host->effects, callee) & EFFECT_IMPURE))
         return false;
 

@@ -176,7 +176,8 @@ const struct c_expr *array_pack(struct emitter *emitter, struct c_block *block,
 /* A call that makes the array of "symbol" with the length and bounds of "shape". */
 const struct c_expr *placement_create(struct emitter *emitter, struct c_block *block,
                                       const struct symbol *symbol, const struct reference *shape);
-/* Emit a call of an intrinsic that moves arrays or asks where they lie. Return false if it is another one. */
+/* Emit a call of an intrinsic that moves arrays or asks where they lie. Return false if it is
+ * another one. */
 bool placement_emit_call(struct emitter *emitter, struct c_block *block, const struct expr *call);
 
 /* ---- pointer.c ---- */

@@ -80,7 +80,10 @@ void lifetime_deallocate(struct emitter *emitter, struct c_block *block, struct 
     struct reference storage = reference_held(emitter, holder);
 
     lifetime_release_parts(emitter, block, &storage);
-    c_evaluate(block, c_call(emitter->arena, !holder.symbol->mapping ? "free" : holder.symbol->mapping->is_fixed ? "rt_array_deallocate" : "rt_array_free",
+    c_evaluate(block, c_call(emitter->arena,
+                             !holder.symbol->mapping            ? "free"
+                             : holder.symbol->mapping->is_fixed ? "rt_array_deallocate"
+                                                                : "rt_array_free",
                              holder_data(holder)));
     c_assign(block, holder_data(holder), names_null(emitter));
 }

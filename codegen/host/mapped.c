@@ -105,7 +105,8 @@ bool mapped_is_part(const struct expr *expr)
 {
     const struct expr *array = expr->kind == EXPR_INDEX ? expr->args[0] : expr;
 
-    return (array->kind == EXPR_VARIABLE || array->kind == EXPR_COMPONENT) && array->symbol->mapping;
+    return (array->kind == EXPR_VARIABLE || array->kind == EXPR_COMPONENT) &&
+           array->symbol->mapping;
 }
 
 /* Set the first, last and step on an axis of a section. A single subscript gets "single_step". */

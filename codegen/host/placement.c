@@ -32,7 +32,8 @@ static void add_flag(const struct maker *maker, struct c_expr *braces, const cha
 
 static bool find_allocatable(const struct expr *expr, void *found)
 {
-    if (expr->kind == EXPR_VARIABLE && expr->rank > 0 && is_dynamic(expr->symbol) && expr->symbol->storage != STORAGE_COMPONENT)
+    if (expr->kind == EXPR_VARIABLE && expr->rank > 0 && is_dynamic(expr->symbol) &&
+        expr->symbol->storage != STORAGE_COMPONENT)
         *(const struct symbol **)found = expr->symbol;
     return true;
 }
@@ -294,7 +295,8 @@ static void emit_inquiry(struct emitter *emitter, struct c_block *block, const s
         args[i] = call->args[i] ? io_datum(emitter, block, call->args[i],
                                            row->args[i].flags & ARG_OUT ? after : NULL)
                                 : names_null(emitter);
-    c_evaluate(block, c_apply(c_name(arena, arena_printf(arena, "rt_%s", name)), call->n_args, args));
+    c_evaluate(block,
+               c_apply(c_name(arena, arena_printf(arena, "rt_%s", name)), call->n_args, args));
     c_append(block, after);
 }
 

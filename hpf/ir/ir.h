@@ -102,8 +102,9 @@ struct mapping {
     const struct expr *positions[MAX_RANK]; /* per template axis, if it sits at one index there */
     int *n_aligned;                         /* how many variables are declared on the template */
     enum mapping_request request;
-    bool is_dynamic, is_inherited;
-    bool is_fixed; /* a pointer may reach it, so it is mapped in every instance, without components */
+    bool is_dynamic, is_realigned, is_inherited;
+    bool is_fixed; /* a pointer may reach it, so it is mapped in every instance, without components
+                    */
     bool is_template; /* the array has no elements, and stands for its mapping alone */
     struct span span;
 };

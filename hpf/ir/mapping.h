@@ -22,7 +22,8 @@ bool mapping_is_model(const struct symbol *array);
  */
 struct mapping mapping_like_model(struct arena *arena, struct symbol *array,
                                   const struct expr *model, unsigned axes);
-/* "array" as its own model. It is made with the formats of "other", as far as those are constant. */
+/* "array" as its own model. It is made with the formats of "other", as far as those are constant.
+ */
 struct mapping mapping_with_formats(struct arena *arena, struct symbol *array,
                                     const struct mapping *other);
 

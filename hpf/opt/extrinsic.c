@@ -40,7 +40,8 @@ static unsigned access_of_callee(const struct effects *effects, const struct exp
 
 static const struct symbol *mapped_global_of(const struct effects *effects, const struct expr *call)
 {
-    FOR_EACH (const struct symbol, symbol, call_callee(call)->body ? effects->program->statics : NULL)
+    FOR_EACH (const struct symbol, symbol,
+              call_callee(call)->body ? effects->program->statics : NULL)
         if (symbol->mapping &&
             access_of_callee(effects, call, symbol) & (ACCESS_READ | ACCESS_WRITE))
             return symbol;
@@ -62,7 +63,8 @@ static bool may_run_alone(const struct effects *effects, const struct stmt *stmt
     const struct symbol *result = call_callee(call)->result;
 
     if (mapped_global_of(effects, call) || call_callee(call)->host ||
-        (call_callee(call)->body && access_of_callee(effects, call, effects->heap) & ACCESS_WRITE) ||
+        (call_callee(call)->body &&
+         access_of_callee(effects, call, effects->heap) & ACCESS_WRITE) ||
         (result && (result->shape == SHAPE_DEFERRED || has_addresses(result->type))))
         return false;
     FOR_EACH (const struct symbol, symbol, effects->program->statics) {
@@ -118,8 +120,8 @@ static const struct expr *lend(struct encloser *encloser, const struct expr *act
     const struct expr *named =
         block_add_local(encloser->program, encloser->block, expr_base(actual)->name, actual->type);
     struct symbol *pointer = named->symbol;
-    bool is_packed = !dummy || dummy->shape != SHAPE_ASSUMED ||
-                     call_callee(encloser->original)->takes_addresses;
+    bool is_packed =
+        !dummy || dummy->shape != SHAPE_ASSUMED || call_callee(encloser->original)->takes_addresses;
 
     pointer->attributes |= ATTR_POINTER;
     pointer->rank = actual->rank;
@@ -190,7 +192,8 @@ static void take_result(struct encloser *encloser, struct stmt *call)
     const struct expr *target = call->exprs[0];
 
     if (target->rank == 0 && expr_contains(target, is_mapped_variable)) {
-        call->exprs[0] = block_add_local(encloser->program, encloser->block, "result", target->type);
+        call->exprs[0] =
+            block_add_local(encloser->program, encloser->block, "result", target->type);
         stmts_add_assign(encloser->program->arena, encloser->stores, call, target, call->exprs[0]);
     }
     if (encloser->is_serial)
@@ -206,17 +209,17 @@ struct stmt *extrinsic_enclose(struct program *program, const struct effects *ef
     struct expr *passed = call_with_callee(arena, original, NULL, 0);
     struct stmt *block = stmt_like(arena, stmt, STMT_BLOCK, 0);
     struct stmt *if_runs = stmt_like(arena, stmt, STMT_IF, 1);
-    struct encloser encloser = {program,           effects,
-                                original,          call_callee(original)->model == MODEL_SERIAL,
-                                block,             arena_list(arena),
-                                arena_list(arena), arena_list(arena)};
+    struct encloser encloser = {
+        program, effects,           original,          call_callee(original)->model == MODEL_SERIAL,
+        block,   arena_list(arena), arena_list(arena), arena_list(arena)};
     const struct expr *is_serial = expr_logical(arena, encloser.is_serial);
 
     if (global)
-        diag_error(program->diags, stmt->span,
-                   "the local procedure '%s' uses the distributed array '%s', which it can get only "
-                   "as an argument",
-                   call_callee(original)->name, global->name);
+        diag_error(
+            program->diags, stmt->span,
+            "the local procedure '%s' uses the distributed array '%s', which it can get only "
+            "as an argument",
+            call_callee(original)->name, global->name);
     for (int i = 1; i < original->n_args; i++)
         passed->args[i] = pass(&encloser, i);
     *call = stmt_copy(program, stmt, NULL, NULL);

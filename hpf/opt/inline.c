@@ -51,7 +51,7 @@ struct place {
     bool in_nest, in_independent;
     bool in_io;
     bool in_extrinsic; /* a local procedure, whose calls are all ordinary */
-    bool is_serial; /* on a safe path, which is neither optimised nor warned of */
+    bool is_serial;    /* on a safe path, which is neither optimised nor warned of */
     const struct stmt *loop;
 };
 
@@ -167,7 +167,9 @@ static struct procedure *need_serial(struct inliner *inliner, struct procedure *
         procedure_visit_symbols(serial, unmap, NULL);
         procedure_outer_block(inliner->program, serial)->is_fallback = true;
         g_ptr_array_add(inliner->program->procedures, serial);
-        visit_list(inliner, serial->body, (struct place){.is_serial = true, .in_extrinsic = procedure->model == MODEL_LOCAL});
+        visit_list(
+            inliner, serial->body,
+            (struct place){.is_serial = true, .in_extrinsic = procedure->model == MODEL_LOCAL});
     }
     return profile->serial;
 }
@@ -429,7 +431,8 @@ static void visit_instances(struct inliner *inliner)
             const struct profile *profile = profile_of(inliner, inliner->queue->pdata[plain++]);
 
             visit_list(inliner, profile->plain->body,
-                       (struct place){.is_repeated = profile->is_repeated, .in_extrinsic = profile->plain->model == MODEL_LOCAL});
+                       (struct place){.is_repeated = profile->is_repeated,
+                                      .in_extrinsic = profile->plain->model == MODEL_LOCAL});
         } else {
             struct procedure *procedure = clones->pdata[clone++];
 

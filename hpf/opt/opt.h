@@ -10,8 +10,8 @@
 
 #include "hpf/ir/ir.h"
 
-/* "pointers": pointers, targets and components are distributed alike, or not at all. Loops and calls
- * then name them through plain local arrays.
+/* "pointers": pointers, targets and components are distributed alike, or not at all. Loops and
+ * calls then name them through plain local arrays.
  */
 void opt_distribute_pointers(struct program *program);
 
@@ -32,5 +32,8 @@ void opt_propagate(struct program *program);
 
 /* "webs": each def-use web of a scalar that lives inside one nest gets a symbol of its own. */
 void opt_split_webs(struct program *program);
+
+/* "dynamic": loops name DYNAMIC arrays through views that lie as the latest REDISTRIBUTE says. */
+void opt_follow_remappings(struct program *program);
 
 #endif

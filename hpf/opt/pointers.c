@@ -11,7 +11,8 @@
 #include "hpf/opt/callgraph.h"
 #include "hpf/opt/edit.h"
 
-struct class {
+struct class
+{
     struct class *parent; /* NULL at the root, where the rest counts */
     const struct symbol *mapped;
     bool is_held; /* it has a pointer or a component, or members that MOVE_ALLOC joins */
@@ -156,7 +157,8 @@ static void survey_argument(struct survey *survey, const struct expr *call, int 
         return;
     if (dummy->rank == 0) {
         if (attributes & ATTR_POINTER)
-            spoil_path(survey, holder_of(actual, false) ? NULL : actual, "a pointer takes an element of it");
+            spoil_path(survey, holder_of(actual, false) ? NULL : actual,
+                       "a pointer takes an element of it");
         return;
     }
     if (!class_of(survey, dummy)->is_held &&
@@ -199,7 +201,8 @@ static bool survey_expr(const struct expr *expr, void *user)
         class_of(survey, expr->symbol);
     if (expr->kind == EXPR_COMPONENT && expr->args[0]->rank > 0)
         spoil(survey, expr->symbol, "it is taken from a section of structures");
-    if (expr->kind == EXPR_COMPONENT && survey->procedure && survey->procedure->model == MODEL_LOCAL)
+    if (expr->kind == EXPR_COMPONENT && survey->procedure &&
+        survey->procedure->model == MODEL_LOCAL)
         spoil(survey, expr->symbol, "a local procedure uses it");
     for (int i = 1; expr->kind == EXPR_CALL && i < expr->n_args; i++)
         if (expr->args[i] && expr->args[i]->kind != EXPR_PROCEDURE)
@@ -209,7 +212,8 @@ static bool survey_expr(const struct expr *expr, void *user)
     if (expr_is_intrinsic(expr, INTRINSIC_LOC))
         spoil_path(survey, expr->args[0], "its address is taken");
     if (expr_is_intrinsic(expr, INTRINSIC_LOC) || expr_is_intrinsic(expr, INTRINSIC_TRANSFER) ||
-        expr_is_intrinsic(expr, INTRINSIC_SIZEOF) || expr_is_intrinsic(expr, INTRINSIC_STORAGE_SIZE))
+        expr_is_intrinsic(expr, INTRINSIC_SIZEOF) ||
+        expr_is_intrinsic(expr, INTRINSIC_STORAGE_SIZE))
         spoil_components(survey, expr->args[0]->type, "the bytes of its structure are used");
     if (expr_is_intrinsic(expr, INTRINSIC_TRANSFER))
         spoil_components(survey, expr->type, "the bytes of its structure are used");
@@ -355,7 +359,10 @@ void opt_distribute_pointers(struct program *program)
         return;
 
     struct arena *scratch = arena_new();
-    struct survey survey = {.program = program, .scratch = scratch, .classes = edit_table(scratch), .members = arena_list(scratch)};
+    struct survey survey = {.program = program,
+                            .scratch = scratch,
+                            .classes = edit_table(scratch),
+                            .members = arena_list(scratch)};
     GHashTable *classes = edit_table(scratch);
 
     survey_program(&survey);

@@ -9,8 +9,8 @@ struct remapped {
     struct stmt *call;  /* inside it, with the copies as actuals */
 };
 
-/* "stmt" calls a procedure with an interface, and has one actual for each dummy. Parts of arrays that
- * move with "index", which may be NULL, stay where they are if that can go unnoticed.
+/* "stmt" calls a procedure with an interface, and has one actual for each dummy. Parts of arrays
+ * that move with "index", which may be NULL, stay where they are if that can go unnoticed.
  */
 
 /* Give the dummies the mappings that their directives ask for. */

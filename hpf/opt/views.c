@@ -59,10 +59,9 @@ static void find_change(struct symbol *symbol, const struct expr *reference, uns
 
     if (!(mode & ACCESS_WRITE) || (array && is_held(array) && !(mode & ACCESS_RESHAPE)))
         return;
-    change->is_found |= is_in_subscripts(change->designator, symbol) ||
-                        (holds_arrays && mode & ACCESS_RESHAPE) ||
-                        (symbol->type.derived && !symbol->mapping &&
-                         (!reference || reference->type.derived));
+    change->is_found |=
+        is_in_subscripts(change->designator, symbol) || (holds_arrays && mode & ACCESS_RESHAPE) ||
+        (symbol->type.derived && !symbol->mapping && (!reference || reference->type.derived));
 }
 
 static bool find_jump(struct stmt *stmt, void *found)
@@ -229,8 +228,8 @@ static const struct expr *use_view(const struct expr *expr, void *user)
         const struct expr *view = NULL;
 
         if (!wrapping->nest && expr->kind == EXPR_COMPONENT)
-            view = add_view(wrapping, expr_component(arena, rewritten(wrapping, expr->args[0]),
-                                                     expr->symbol));
+            view = add_view(
+                wrapping, expr_component(arena, rewritten(wrapping, expr->args[0]), expr->symbol));
         else if (wrapping->nest ? may_leave_nest(wrapping, expr)
                                 : !(expr->symbol->attributes & ATTR_OPTIONAL))
             view = add_view(wrapping, expr);
@@ -266,7 +265,8 @@ static void note_use(struct symbol *symbol, const struct expr *reference G_GNUC_
     struct uses *uses = user;
 
     if (!g_hash_table_contains(uses->viewer->classes, symbol) ||
-        symbol->attributes & (ATTR_POINTER | ATTR_OPTIONAL) || !(mode & (ACCESS_READ | ACCESS_WRITE)))
+        symbol->attributes & (ATTR_POINTER | ATTR_OPTIONAL) ||
+        !(mode & (ACCESS_READ | ACCESS_WRITE)))
         return;
     if (!g_ptr_array_find(uses->arrays, symbol, NULL))
         g_ptr_array_add(uses->arrays, symbol);
@@ -379,8 +379,8 @@ static void wrap_nests(const struct viewer *viewer, GPtrArray *stmts)
 
 static void wrap_statement(struct stmt *stmt, GPtrArray *out, void *viewer)
 {
-    bool is_view = stmt->kind == STMT_POINTER_ASSIGN &&
-                   stmt->exprs[0]->symbol->attributes & ATTR_ALLOCATABLE;
+    bool is_view =
+        stmt->kind == STMT_POINTER_ASSIGN && stmt->exprs[0]->symbol->attributes & ATTR_ALLOCATABLE;
 
     g_ptr_array_add(out, is_view ? stmt : wrap(viewer, stmt, false));
 }

@@ -55,8 +55,7 @@ static void initialize_interface(struct scope *scope, const struct procedure *pr
         initialize(scope, result, out);
 }
 
-struct stmt *body_enclose(struct scope *scope, const struct procedure *procedure,
-                            GPtrArray *stmts)
+struct stmt *body_enclose(struct scope *scope, const struct procedure *procedure, GPtrArray *stmts)
 {
     struct stmt *outer = stmt_new(scope->arena, STMT_BLOCK, scope->stmt->span, 0);
     struct stmt *inner = stmt_new(scope->arena, STMT_BLOCK, scope->stmt->span, 0);

@@ -11,15 +11,23 @@ static const struct {
     enum reduction_op op;
     unsigned types;
 } reduction_kinds[] = {
-    {"+", REDUCE_SUM, ANY_NUMERIC},       {"-", REDUCE_SUM, ANY_NUMERIC},
-    {"*", REDUCE_PRODUCT, ANY_NUMERIC},   {"max", REDUCE_MAX, ANY_INT_OR_REAL},
-    {"min", REDUCE_MIN, ANY_INT_OR_REAL}, {".and.", REDUCE_AND, ANY_LOGICAL},
-    {".or.", REDUCE_OR, ANY_LOGICAL},     {".eqv.", REDUCE_EQV, ANY_LOGICAL},
-    {".neqv.", REDUCE_NEQV, ANY_LOGICAL}, {"iand", REDUCE_IAND, ANY_INTEGER},
-    {"ior", REDUCE_IOR, ANY_INTEGER},     {"ieor", REDUCE_IEOR, ANY_INTEGER},
+    {"+", REDUCE_SUM, ANY_NUMERIC},
+    {"-", REDUCE_SUM, ANY_NUMERIC},
+    {"*", REDUCE_PRODUCT, ANY_NUMERIC},
+    {"max", REDUCE_MAX, ANY_INT_OR_REAL},
+    {"min", REDUCE_MIN, ANY_INT_OR_REAL},
+    {".and.", REDUCE_AND, ANY_LOGICAL},
+    {".or.", REDUCE_OR, ANY_LOGICAL},
+    {".eqv.", REDUCE_EQV, ANY_LOGICAL},
+    {".neqv.", REDUCE_NEQV, ANY_LOGICAL},
+    {"iand", REDUCE_IAND, ANY_INTEGER},
+    {"ior", REDUCE_IOR, ANY_INTEGER},
+    {"ieor", REDUCE_IEOR, ANY_INTEGER},
     /* The partitioner finds these from the statements, ties and locations included. */
-    {"firstmax", REDUCE_UNSTATED, ANY_INT_OR_REAL}, {"firstmin", REDUCE_UNSTATED, ANY_INT_OR_REAL},
-    {"lastmax", REDUCE_UNSTATED, ANY_INT_OR_REAL}, {"lastmin", REDUCE_UNSTATED, ANY_INT_OR_REAL},
+    {"firstmax", REDUCE_UNSTATED, ANY_INT_OR_REAL},
+    {"firstmin", REDUCE_UNSTATED, ANY_INT_OR_REAL},
+    {"lastmax", REDUCE_UNSTATED, ANY_INT_OR_REAL},
+    {"lastmin", REDUCE_UNSTATED, ANY_INT_OR_REAL},
 };
 
 struct independent *directive_new_independent(struct arena *arena, struct span span)

@@ -116,7 +116,8 @@ static bool says_more(const struct procedure *interface, const struct procedure 
 
     FOR_EACH (const struct symbol, dummy, interface->dummies)
         has_mapping |= dummy->mapping != NULL;
-    return interface->model != MODEL_GLOBAL && interface->dummies->len == definition->dummies->len &&
+    return interface->model != MODEL_GLOBAL &&
+           interface->dummies->len == definition->dummies->len &&
            !interface->result == !definition->result &&
            (interface->model != definition->model || interface->takes_addresses || has_mapping);
 }
@@ -143,7 +144,8 @@ struct procedure *extrinsic_wrap(struct entity *entity, struct procedure *defini
     struct expr *call = expr_new(arena, EXPR_CALL, result ? result->type : (struct type){0},
                                  (int)wrapper->dummies->len + 1);
     struct expr *callee = expr_new(arena, EXPR_PROCEDURE, (struct type){0}, 0);
-    struct stmt *stmt = stmt_new(arena, result ? STMT_ASSIGN : STMT_CALL, wrapper->span, 1 + !!result);
+    struct stmt *stmt =
+        stmt_new(arena, result ? STMT_ASSIGN : STMT_CALL, wrapper->span, 1 + !!result);
     GPtrArray *stmts = arena_list(arena);
 
     callee->procedure = definition;

@@ -35,8 +35,9 @@ static int find_function(const char *name)
 /* The row of the intrinsics' table, where the names are in capitals; or NULL. */
 static const struct intrinsic *find_row(const char *name)
 {
-    g_autofree char *global =
-        g_str_has_prefix(name, "global_") ? g_strconcat("hpf_", name + strlen("global_"), NULL) : NULL;
+    g_autofree char *global = g_str_has_prefix(name, "global_")
+                                  ? g_strconcat("hpf_", name + strlen("global_"), NULL)
+                                  : NULL;
 
     for (int id = INTRINSIC_MY_PROCESSOR; id <= INTRINSIC_GLOBAL_TO_LOCAL; id++)
         if (g_ascii_strcasecmp(intrinsic_get(id)->name, name) == 0 ||
@@ -99,8 +100,8 @@ static const struct expr *ask_blocks(struct scope *scope, enum query query,
     return expr_array(arena, TYPE_INT4, 1, EXPRS(loop));
 }
 
-static const struct expr *local_function(struct scope *scope, const char *name, const GPtrArray *actuals,
-                                    struct span span)
+static const struct expr *local_function(struct scope *scope, const char *name,
+                                         const GPtrArray *actuals, struct span span)
 {
     struct arena *arena = scope->arena;
     enum query query = find_function(name);

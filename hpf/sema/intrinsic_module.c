@@ -66,9 +66,14 @@ static const char hpf_local_library[] =
     "intrinsic local_blkcnt, local_lindex, local_uindex\n"
     "end\n";
 
+static const char mpi[] = "module mpi\n"
+                          "include '" MPI_HEADER_FOLDER "/mpif.h'\n"
+                          "end\n";
+
 static const struct source_file modules[] = {
     {"hpf_library", hpf_library, sizeof hpf_library - 1},
     {"hpf_local_library", hpf_local_library, sizeof hpf_local_library - 1},
+    {"mpi", mpi, sizeof mpi - 1},
     {"iso_fortran_env", iso_fortran_env, sizeof iso_fortran_env - 1},
     {"iso_c_binding", iso_c_binding, sizeof iso_c_binding - 1},
 
@@ -88,7 +93,7 @@ struct front_source *intrinsic_module_source(struct arena *arena, const char *na
 
 bool intrinsic_module_is_unsupported(const char *name)
 {
-    static const char *const names[] = {"omp_lib", "mpi", "mpi_f08", NULL};
+    static const char *const names[] = {"omp_lib", "mpi_f08", NULL};
 
     return g_strv_contains(names, name);
 }

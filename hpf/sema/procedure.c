@@ -188,7 +188,8 @@ static struct procedure *link_external(struct entity *entity, const struct type 
     const struct procedure *interface = procedure_interface(entity);
     bool is_bound = interface && interface->is_bind_c;
     const char *external_name = entity->inner ? extrinsic_link_name(entity->inner) : NULL;
-    const char *name = external_name ? external_name : !is_bound ? arena_printf(arena, "%s_", entity->name)
+    const char *name = external_name ? external_name
+                       : !is_bound   ? arena_printf(arena, "%s_", entity->name)
                        : entity->bind
                            ? procedure_binding_label(entity->scope, entity->bind, entity->name)
                        : entity->inner ? interface->link_name
@@ -196,8 +197,7 @@ static struct procedure *link_external(struct entity *entity, const struct type 
     struct procedure *foreign = g_hash_table_lookup(sema->foreign, name);
 
     if (!foreign) {
-        struct entity *definition =
-            is_bound ? find_bound(sema, name) : find_external(sema, name);
+        struct entity *definition = is_bound ? find_bound(sema, name) : find_external(sema, name);
 
         if (definition)
             return extrinsic_wrap(entity, procedure_interface(definition));

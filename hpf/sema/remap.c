@@ -92,6 +92,7 @@ static void remap_item(struct scope *scope, const struct syn_stmt *stmt, const s
     if (!array || !array->mapping || !map.placement.template)
         return;
     widen_guess(array, &map.placement, !realigns && mapping_is_model(array));
+    array->mapping->is_realigned |= realigns || !mapping_is_model(array);
     if (array->storage == STORAGE_DUMMY && array->shape != SHAPE_DEFERRED)
         array->mapping->request = MAPPING_CHANGED;
     if (!realigns)

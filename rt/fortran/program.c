@@ -54,7 +54,8 @@ void rt_program_end(void)
     rt_finish();
 }
 
-/* In a partitioned loop or a local procedure a rank is on its own. Elsewhere all ranks come here. */
+/* In a partitioned loop or a local procedure a rank is on its own. Elsewhere all ranks come here.
+ */
 static _Noreturn void leave(int status, const char *message)
 {
     if (rt_is_partitioned() || rt_is_apart())

@@ -13,7 +13,7 @@ static struct loan {
     struct rt_array *copy; /* lies as the spread says, if the part does not; else NULL */
     struct rt_pointer7 descriptor;
     char *buffer; /* if it is packed */
-} *loans;
+} * loans;
 
 static const struct loan *loan_at(const void *address)
 {
@@ -146,8 +146,9 @@ static void pack(const struct loan *loan, bool is_back)
         rt_cutout_shares(&source, &box, true, &shares);
 
         struct rt_place tile = rt_cutout_place(&source, shares.items[0].tile);
-        struct rt_copy copy = rt_copy_describe(&source.shape, &box, RT_ONE_COMPONENT,
-                                               is_back ? &tile : &packed, is_back ? &packed : &tile);
+        struct rt_copy copy =
+            rt_copy_describe(&source.shape, &box, RT_ONE_COMPONENT, is_back ? &tile : &packed,
+                             is_back ? &packed : &tile);
         char *tiles = source.storage->pages.data;
 
         rt_copy_run(&copy, is_back ? tiles : loan->buffer, is_back ? loan->buffer : tiles);
@@ -192,12 +193,12 @@ void rt_local_lend(void *descriptor, const struct rt_part *part, enum rt_type_co
     const int rank = cutout.shape.rank;
     const size_t size = cutout.shape.element_size;
 
-    *loan = (struct loan){
-        .next = loans,
-        .part = *part,
-        .spread = spread_for(part, lending),
-        .descriptor = {.dtype = {size, 0, (signed char)rank, (signed char)type, 0},
-                       .span = (int64_t)size}};
+    *loan =
+        (struct loan){.next = loans,
+                      .part = *part,
+                      .spread = spread_for(part, lending),
+                      .descriptor = {.dtype = {size, 0, (signed char)rank, (signed char)type, 0},
+                                     .span = (int64_t)size}};
     loan->holding = rt_spread_holding(&loan->spread, rt_world.rank);
     if (!lies_as_spread(&cutout, &loan->spread))
         loan->copy = copy_as_spread(part, &loan->spread);
@@ -211,7 +212,8 @@ void rt_local_lend(void *descriptor, const struct rt_part *part, enum rt_type_co
 /* All copies must agree, so the first goes back. Ranks that kept another have no tile of it. */
 static void copy_back(const struct loan *loan)
 {
-    struct rt_array *blank = rt_spread_n_copies(&loan->spread) > 1 ? new_copy(&loan->spread, 0) : NULL;
+    struct rt_array *blank =
+        rt_spread_n_copies(&loan->spread) > 1 ? new_copy(&loan->spread, 0) : NULL;
     bool has_first = loan->copy->storage->tiling.first_owner == loan->spread.spec.subset.first;
 
     rt_array_copy(&loan->part, &(struct rt_part){.array = has_first ? loan->copy : blank});

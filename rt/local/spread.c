@@ -191,7 +191,8 @@ struct rt_holding rt_spread_holding(const struct rt_spread *spread, int rank)
     for (int a = 0; holds && a < spread->spec.rank; a++) {
         const struct rt_cut *cut = &spread->tiling.cuts[a];
 
-        for (const struct rt_range *r = cut->ranges.items; r < cut->ranges.items + cut->ranges.n; r++)
+        for (const struct rt_range *r = cut->ranges.items; r < cut->ranges.items + cut->ranges.n;
+             r++)
             if (r->coordinate == wanted[a] && r->lo <= r->hi) {
                 RT_PUSH(holding.cuts[a].ranges,
                         (struct rt_range){r->lo, r->hi, (int)holding.extents[a]});
@@ -210,7 +211,8 @@ void rt_holding_free(struct rt_holding *holding)
 int64_t rt_holding_position(const struct rt_holding *holding, int axis, int64_t number)
 {
     const struct rt_cut *cut = &holding->cuts[axis];
-    const struct rt_range *block = cut->ranges.n ? &cut->ranges.items[rt_cut_find(cut, number)] : NULL;
+    const struct rt_range *block =
+        cut->ranges.n ? &cut->ranges.items[rt_cut_find(cut, number)] : NULL;
 
     return block && block->lo <= number && number <= block->hi
                ? block->coordinate + number - block->lo

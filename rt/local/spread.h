@@ -1,4 +1,5 @@
-/* An array as its directives spread it over the processors that exist, whatever its storage does. */
+/* An array as its directives spread it over the processors that exist, whatever its storage does.
+ */
 #ifndef RT_LOCAL_SPREAD_H
 #define RT_LOCAL_SPREAD_H
 
@@ -9,13 +10,15 @@
 struct rt_spread {
     /* Of the elements, numbered from 0. The axes have their true counts of processors and steps. */
     struct rt_placement placement;
-    struct rt_array_spec spec; /* of the copy on the processors with coordinate 0 where it is free */
-    struct rt_tiling tiling;   /* of that copy */
+    struct rt_array_spec
+        spec;                /* of the copy on the processors with coordinate 0 where it is free */
+    struct rt_tiling tiling; /* of that copy */
     int64_t lower[RT_MAX_RANK];
     bool is_everywhere; /* it is replicated, with no directive */
 };
 
-struct rt_spread rt_spread_new(const struct rt_placement *placement, const struct rt_shape *numbers);
+struct rt_spread rt_spread_new(const struct rt_placement *placement,
+                               const struct rt_shape *numbers);
 /* The same for a part, with its bounds and declared shadows. Release both with rt_tiling_free. */
 struct rt_spread rt_spread_of_part(const struct rt_part *part);
 
@@ -50,7 +53,8 @@ void rt_holding_free(struct rt_holding *holding);
 int64_t rt_holding_position(const struct rt_holding *holding, int axis, int64_t number);
 int64_t rt_holding_number(const struct rt_holding *holding, int axis, int64_t position);
 /* Set the first index, the last and the step. Return whether they give just what is held. */
-bool rt_holding_triplet(const struct rt_holding *holding, int axis, int64_t lower, int64_t *triplet);
+bool rt_holding_triplet(const struct rt_holding *holding, int axis, int64_t lower,
+                        int64_t *triplet);
 /* This rank's, if the spread is that of a local part; else NULL. */
 const struct rt_holding *rt_lent_holding(const struct rt_spread *spread);
 

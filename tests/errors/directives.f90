@@ -35,8 +35,9 @@ program directives
 !HPF$ SHADOW h(1)
   ! ERROR: 'h' is not a dummy argument
 !HPF$ INHERIT h
-  ! WARNING: 't' is replicated, because it is a POINTER or TARGET
+  ! WARNING: 't' is replicated, because a SEQUENCE directive names it
 !HPF$ DISTRIBUTE t(BLOCK)
+!HPF$ SEQUENCE t
   ! ERROR: unknown HPF directive
 !HPF$ DISTRIBUT h(BLOCK, *)
 
@@ -63,3 +64,40 @@ program directives
   ! ERROR: this directive cannot follow an executable statement
 !HPF$ TEMPLATE late(3)
 end program
+
+subroutine remappings
+  use hpf_local_library
+  implicit none
+  real :: a(8), b(8,8), most
+  integer :: i
+!HPF$ PROCESSORS p(4)
+!HPF$ TEMPLATE, DYNAMIC :: t(8)
+!HPF$ DYNAMIC b
+  ! ERROR: 'b' has rank 2, but the format list has length 1
+!HPF$ RANGE b (BLOCK, *), (CYCLIC)
+  ! ERROR: expected BLOCK, CYCLIC, GEN_BLOCK, INDIRECT, MULTI, ALL or '*'
+!HPF$ RANGE t (ANY)
+  ! ERROR: no such COMMON block
+!HPF$ SEQUENCE /nowhere/
+  ! ERROR: 'a' is not DYNAMIC
+!HPF$ REDISTRIBUTE a(CYCLIC)
+  ! ERROR: a template cannot be realigned
+!HPF$ REALIGN t(i) WITH a(i)
+  ! ERROR: this is outside the bounds of 'p'
+!HPF$ REDISTRIBUTE t(BLOCK) ONTO p(3:5)
+  ! ERROR: expected a name that ASYNCID declares
+!HPF$ ASYNCWAIT (ID=a)
+!HPF$ TASK_REGION
+  ! ERROR: this END does not match the directive on line
+!HPF$ END ON
+  ! ERROR: only FIRSTMAX, FIRSTMIN, LASTMAX and LASTMIN take locations
+!HPF$ INDEPENDENT, REDUCTION(MAX: most/a/)
+  do i = 1, 8
+  end do
+  ! ERROR: 'local_lindex' needs the argument 'dim'
+  print *, local_lindex(a)
+end subroutine
+
+! ERROR: not supported: an EXTRINSIC procedure of this kind
+extrinsic(cobol) subroutine strange
+end subroutine

@@ -17,7 +17,6 @@ module levels
   end type
   type record
     integer :: values(4)
-    ! WARNING: 'values' is replicated, because a structure constructor
 !HPF$ DISTRIBUTE values(BLOCK)
   end type
 contains
