@@ -5,8 +5,9 @@
  */
 #include "comm/inspect.h"
 
+#include "comm/inputs.h"
 #include "comm/slice.h"
-#include "hpf/ir/build.h"
+#include "hpf/ir/print.h"
 #include "hpf/ir/walk.h"
 #include "sets/members.h"
 
@@ -183,8 +184,7 @@ static void add_mark(const struct planner *p, struct inspector *inspector, struc
     slice_add(slice, access);
 }
 
-/* Return the slice that the inspector is. */
-static const struct slice *add_inspector(const struct planner *p, int level)
+static void add_inspector(const struct planner *p, int level)
 {
     struct slice *slice = slice_new(p->irregular, p->model);
     struct inspector *inspector = inspector_new(p, slice);
@@ -196,9 +196,9 @@ static const struct slice *add_inspector(const struct planner *p, int level)
         add_mark(p, inspector, slice, &target->where);
         target->indirect->inspectors |= UINT64_C(1) << inspectors->len;
     }
+    slice_add_checks(slice);
     if (g_hash_table_size(inspector->marks) > 0)
         g_ptr_array_add(inspectors, inspector);
-    return slice;
 }
 
 /* The scout runs ahead of the executor, so it keeps to accesses whose subscripts are at hand. */
@@ -212,99 +212,9 @@ static void add_scout(const struct planner *p)
         if (!target->indirect->is_whole && target->level == 0 &&
             !irregular_align(p->irregular, &target->where, &alignment))
             add_mark(p, scout, slice, &target->where);
+    slice_add_checks(slice);
     if (g_hash_table_size(scout->marks) > 0)
         p->irregular->inspection->scout = scout;
-}
-
-/* ---- Inputs ---- */
-
-static void add_input(struct inspection *inspection, const struct expr *input)
-{
-    if (!g_ptr_array_find_with_equal_func(inspection->inputs, input, expr_equal, NULL))
-        g_ptr_array_add(inspection->inputs, (void *)input);
-}
-
-static bool has_indirections(struct type type)
-{
-    FOR_EACH (const struct symbol, component, type.derived ? type.derived->components : NULL)
-        if (component->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE) ||
-            has_indirections(component->type))
-            return true;
-    return false;
-}
-
-/* Whether its bytes can be compared, whatever state it is in. */
-static bool can_be_compared(const struct expr *designator)
-{
-    const struct symbol *symbol = designator->symbol;
-
-    return !(symbol->attributes & (ATTR_OPTIONAL | ATTR_POINTER | ATTR_VOLATILE)) &&
-           symbol->shape != SHAPE_ASSUMED_SIZE && !has_indirections(symbol->type);
-}
-
-static struct index_array *index_array_of(const struct planner *p, struct symbol *array)
-{
-    FOR_EACH (struct index_array, known, p->irregular->inspection->index_arrays)
-        if (known->array == array)
-            return known;
-
-    struct index_array *index_array = ARENA_NEW(p->arena, struct index_array, 1);
-
-    index_array->array = array;
-    g_ptr_array_add(p->irregular->inspection->index_arrays, index_array);
-    return index_array;
-}
-
-static void note_variable(const struct planner *p, const struct access *read)
-{
-    struct inspection *inspection = p->irregular->inspection;
-    const struct expr *whole = expr_variable(p->arena, read->symbol);
-    const struct affine_space space = nest_space(p->irregular->nest, read->scope);
-
-    if (read->variable->role == ROLE_MAPPED) {
-        index_array_of(p, read->symbol)->members |= members_of(read);
-    } else if (read->variable->is_written) {
-        return;
-    } else if (!can_be_compared(whole)) {
-        inspection->has_hidden_inputs = true;
-    } else if (read->ref->rank == 0 && affine_is_invariant(&space, read->ref)) {
-        add_input(inspection, read->ref);
-    } else {
-        add_input(inspection, whole);
-        for (int a = 0; a < whole->rank; a++) {
-            add_input(inspection, expr_lower_bound(p->arena, whole, a));
-            add_input(inspection, expr_upper_bound(p->arena, whole, a));
-        }
-    }
-}
-
-static bool note_inquiry_or_call(const struct expr *expr, void *user)
-{
-    const struct planner *p = user;
-    const struct nest *nest = p->irregular->nest;
-    const struct affine_space space = nest_space(nest, nest->root);
-    const bool is_inquiry = expr_is_class(expr, CLASS_INQUIRY);
-
-    if (is_inquiry && affine_is_invariant(&space, expr) &&
-        !g_ptr_array_find(nest->locals, expr_base(expr->args[0]), NULL))
-        add_input(p->irregular->inspection, expr);
-    else if (is_inquiry || expr->kind == EXPR_CALL)
-        p->irregular->inspection->has_hidden_inputs = true;
-    return !is_inquiry;
-}
-
-static void note_inputs(struct planner *p, const struct slice *slice)
-{
-    const struct nest *nest = p->irregular->nest;
-
-    FOR_EACH (const struct access, access, nest->accesses)
-        if (g_hash_table_contains(slice->reads, access))
-            note_variable(p, access);
-    FOR_EACH (const struct scope, scope, nest->scopes)
-        FOR_EACH (const struct item, item, scope->items)
-            for (int e = 0;
-                 g_hash_table_contains(slice->stmts, item->stmt) && e < item->stmt->n_exprs; e++)
-                expr_walk(item->stmt->exprs[e], note_inquiry_or_call, p);
 }
 
 void inspect_plan(struct irregular *irregular)
@@ -322,11 +232,9 @@ void inspect_plan(struct irregular *irregular)
         if (!target->indirect->is_whole && level_of(&p, target) >= MAX_INSPECTORS)
             target->indirect->is_whole = true;
     for (int level = 0; level < MAX_INSPECTORS; level++)
-        note_inputs(&p, add_inspector(&p, level));
+        add_inspector(&p, level);
     add_scout(&p);
-    FOR_EACH (const struct target, target, p.targets)
-        if (!target->indirect->is_whole)
-            expr_walk(target->where.ref, note_inquiry_or_call, &p);
+    inputs_find(irregular);
 }
 
 void inspect_dump(FILE *out, const struct irregular *irregular)
@@ -354,7 +262,7 @@ void inspect_dump(FILE *out, const struct irregular *irregular)
     FOR_EACH (const struct index_array, index, inspection->index_arrays)
         fprintf(out, " %s%s", index->members == ALL_MEMBERS ? "" : "part of ", index->array->name);
     FOR_EACH (const struct expr, input, inspection->inputs)
-        if (expr_base(input))
-            fprintf(out, " %s", expr_base(input)->name);
+        if (!expr_is_class(input, CLASS_INQUIRY))
+            fprintf(out, " %s", expr_text(irregular->nest->sets->arena, input));
     fputs(inspection->has_hidden_inputs ? " and on more that cannot be compared\n" : "\n", out);
 }

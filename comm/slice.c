@@ -1,6 +1,7 @@
 /* Backward slices. A private variable depends on all its assignments, wherever they stand. */
 #include "comm/slice.h"
 
+#include "hpf/ir/probe.h"
 #include "hpf/ir/walk.h"
 
 struct slice *slice_new(const struct irregular *irregular, const struct slice *model)
@@ -111,4 +112,28 @@ void slice_add(struct slice *slice, const struct access *access)
         if (!other->is_write && g_hash_table_contains(nodes, other->ref))
             keep_read(slice, other);
     keep_scope(slice, access->scope);
+}
+
+static bool is_at_hand(const struct slice *slice, const struct access *access)
+{
+    FOR_EACH (const struct access, other, access->variable->accesses)
+        if (other->scope == access->scope && other->index > access->index &&
+            expr_equal(other->ref, access->ref) && g_hash_table_contains(slice->reads, other))
+            return true;
+    return access->variable->role == ROLE_SHARED;
+}
+
+void slice_add_checks(struct slice *slice)
+{
+    FOR_EACH (const struct scope, scope, slice->irregular->nest->scopes) {
+        FOR_EACH (const struct item, item, scope->items) {
+            bool fits =
+                stmt_is_check(item->stmt) && g_hash_table_contains(slice->stmts, scope->stmt);
+
+            for (guint n = 0; fits && own_access(slice, item->stmt, n); n++)
+                fits = is_at_hand(slice, own_access(slice, item->stmt, n));
+            if (fits)
+                g_hash_table_add(slice->stmts, item->stmt);
+        }
+    }
 }

@@ -21,5 +21,8 @@ struct slice *slice_new(const struct irregular *irregular, const struct slice *m
 bool slice_can_copy(const struct irregular *irregular, const struct variable *variable);
 /* Add what "access" depends on. */
 void slice_add(struct slice *slice, const struct access *access);
+/* Add the run-time checks that need nothing more, so that a bad subscript is caught before its use.
+ */
+void slice_add_checks(struct slice *slice);
 
 #endif

@@ -210,8 +210,7 @@ static const struct c_expr *describe_loop(const struct describer *d)
     FOR_EACH (const struct indirect, indirect, d->irregular->indirects)
         c_item(indirects, describe_indirect(d, indirect));
     FOR_EACH (const struct expr, input, inspection->inputs)
-        if (input->kind != EXPR_INTEGER)
-            c_item(inputs, describe_input(d, input));
+        c_item(inputs, describe_input(d, input));
     FOR_EACH (const struct index_array, index, inspection->index_arrays)
         c_item(index_arrays, c_list(d->arena, NULL,
                                     C_LIST(emit_mapped(d->emitter, index->array),

@@ -3,6 +3,7 @@
  */
 #include "codegen/kernel/irregular.h"
 
+#include "codegen/kernel/partial.h"
 #include "cp/place.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
@@ -309,6 +310,9 @@ static struct stmt *stmt_of(struct version *v, const struct item *item)
         stmt->body = stmts_of(v, item->body);
     if (item->orelse)
         stmt->orelse = stmts_of(v, item->orelse);
+    if (stmt->kind == STMT_DO && !item->body->is_affine && !is_settled && !v->inspector &&
+        !v->irregular->nest->is_serial)
+        return partial_sums(v->emitter->program, stmt);
     return stmt;
 }
 

@@ -1,14 +1,19 @@
-/* A loop has a schedule for each geometry that it has lately run on, such as the levels of a mesh.
- * Mapped inputs are compared by version, and replicated ones with a copy.
+/* A loop has a schedule for each CASE that recurs, such as a level of a mesh or a colour: a
+ * geometry with the values of the scalar inputs. A case that is seen for the first time takes the
+ * place of another such. Mapped inputs are compared by version, and replicated arrays with a copy.
  */
 #include "rt/irregular/site.h"
 
 #include <string.h>
 
-enum { MOST_SCHEDULES = 16 };
+enum { MOST_SCHEDULES = 64 };
+
+static const uint64_t hash_multiplier = 0x100000001b3;
 
 struct rt_site {
     struct rt_schedule schedules[MOST_SCHEDULES]; /* the most recently used first */
+    uint64_t history[MOST_SCHEDULES];             /* a ring of the hashes of the last new cases */
+    size_t n_cases;
 };
 
 /* Overwrites a key, and notes whether that changes it. */
@@ -65,6 +70,16 @@ static void spell_geometry(struct rt_key *key, const struct rt_irregular *loop,
     }
     for (int i = 0; i < loop->n_indirects; i++)
         put_array(&speller, loop->indirects[i].array);
+    key->size = speller.size;
+}
+
+static void spell_scalars(struct rt_key *key, const struct rt_irregular *loop)
+{
+    struct speller speller = {.key = key};
+
+    for (int i = 0; i < loop->n_inputs; i++)
+        if (!loop->inputs[i].is_array && loop->inputs[i].data)
+            put_bytes(&speller, loop->inputs[i].data, (size_t)loop->inputs[i].bytes);
     key->size = speller.size;
 }
 
@@ -127,47 +142,76 @@ static void free_schedule(struct rt_schedule *schedule)
         rt_ghosts_free(&schedule->arrays[i].ghosts);
     free(schedule->arrays);
     free(schedule->geometry.bytes);
+    free(schedule->scalars.bytes);
     free(schedule->inputs.bytes);
 }
 
 static bool keys_equal(const struct rt_key *a, const struct rt_key *b)
 {
-    return a->size == b->size && memcmp(a->bytes, b->bytes, a->size) == 0;
+    return a->size == b->size && (a->size == 0 || memcmp(a->bytes, b->bytes, a->size) == 0);
 }
 
-static struct rt_schedule *bring_to_front(struct rt_site *site, struct rt_key *geometry, int n)
+static uint64_t hash_on(uint64_t hash, const struct rt_key *key)
 {
-    int s = 0;
+    for (size_t b = 0; b < key->size; b++)
+        hash = (hash ^ (unsigned char)key->bytes[b]) * hash_multiplier;
+    return hash;
+}
 
-    while (s < MOST_SCHEDULES - 1 && !keys_equal(&site->schedules[s].geometry, geometry))
-        s++;
+static bool has_been_seen(struct rt_site *site, uint64_t hash)
+{
+    for (size_t h = 0; h < MOST_SCHEDULES && h < site->n_cases; h++)
+        if (site->history[h] == hash)
+            return true;
+    site->history[site->n_cases++ % MOST_SCHEDULES] = hash;
+    return false;
+}
 
-    struct rt_schedule found = site->schedules[s];
-
-    if (!keys_equal(&found.geometry, geometry)) {
-        free_schedule(&found);
-        found = (struct rt_schedule){.geometry = *geometry,
-                                     .is_stale = true,
-                                     .n_arrays = n,
-                                     .arrays = rt_allocate_zeroed((size_t)n, sizeof *found.arrays)};
-        *geometry = (struct rt_key){0};
-    }
-    memmove(site->schedules + 1, site->schedules, (size_t)s * sizeof found);
-    site->schedules[0] = found;
-    return site->schedules;
+/* The position of the case's schedule, which may be another's that it is to replace. */
+static int find_case(struct rt_site *site, const struct rt_key *geometry,
+                     const struct rt_key *scalars, bool *recurs)
+{
+    *recurs = true;
+    for (int s = 0; s < MOST_SCHEDULES; s++)
+        if (keys_equal(&site->schedules[s].geometry, geometry) &&
+            keys_equal(&site->schedules[s].scalars, scalars))
+            return s;
+    *recurs = has_been_seen(site, hash_on(hash_on(1, geometry), scalars));
+    for (int s = 0; s < MOST_SCHEDULES; s++)
+        if (!site->schedules[s].recurs)
+            return s;
+    return MOST_SCHEDULES - 1;
 }
 
 struct rt_schedule *rt_schedule_for(const struct rt_irregular *loop, const struct rt_group *group)
 {
-    static struct rt_key geometry;
+    static struct rt_key geometry, scalars;
+    bool recurs;
 
     if (!*loop->site)
         *loop->site = rt_allocate_zeroed(1, sizeof(struct rt_site));
     spell_geometry(&geometry, loop, group);
+    spell_scalars(&scalars, loop);
 
-    struct rt_schedule *schedule = bring_to_front(*loop->site, &geometry, loop->n_indirects);
+    struct rt_schedule *schedule = (*loop->site)->schedules;
+    int s = find_case(*loop->site, &geometry, &scalars, &recurs);
+    struct rt_schedule found = schedule[s];
+
+    memmove(schedule + 1, schedule, (size_t)s * sizeof found);
+    *schedule = found;
+    if (!keys_equal(&found.geometry, &geometry)) {
+        free_schedule(&found);
+        *schedule = (struct rt_schedule){
+            .is_stale = true,
+            .n_arrays = loop->n_indirects,
+            .arrays = rt_allocate_zeroed((size_t)loop->n_indirects, sizeof *found.arrays)};
+        spell_geometry(&schedule->geometry, loop, group);
+    }
+    spell_scalars(&schedule->scalars, loop);
+
     bool has_changed = renew_inputs(&schedule->inputs, loop);
 
+    schedule->recurs = recurs;
     schedule->n_changes = has_changed ? schedule->n_changes + 1 : 0;
     schedule->is_stale = schedule->is_stale || has_changed;
     return schedule;

@@ -11,6 +11,8 @@ struct rt_key {
 
 struct rt_schedule {
     struct rt_key geometry; /* the iterations, and how the arrays lie */
+    struct rt_key scalars;  /* the inputs that are not arrays */
+    bool recurs;            /* these two have been seen more than once */
     struct rt_key inputs;   /* what the inspectors last saw */
     int n_changes;          /* the number of runs, up to this one, that each had new inputs */
     bool is_stale;          /* the marks are not those of "inputs" */

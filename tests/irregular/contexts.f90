@@ -1,11 +1,17 @@
 ! Irregular loops in procedures, on sections, remapped and empty arrays, and with calls.
 ! PROCS: 1 3 4
 ! FLAGS: -Werror=replicated -O1
+! DUMP comm: the schedule depends on chosen%length chosen%entries
 module tables
   implicit none
   integer :: turn = 0
   integer, allocatable :: absent(:), order(:)
 !HPF$ DISTRIBUTE absent(BLOCK)
+  type list
+    integer :: length
+    integer, allocatable :: entries(:)
+  end type
+  type(list) :: chosen
 contains
   pure recursive integer function hop(i, times) result(j)
     integer, intent(in) :: i, times
@@ -52,6 +58,11 @@ program contexts
     do i = 1, n
       a(i) = a(i) + b(hop(i, 2)) + b(order(size(order) - i)) + g(narrow(i), wide(i))
       if (allocated(absent)) a(i) = absent(p(i))
+    end do
+    chosen = list(n - step/3, order(:n))
+    if (step == 4) chosen%entries = chosen%entries/2 + 1
+    do i = 1, n
+      if (i < chosen%length) a(i) = a(i) + b(chosen%entries(i))
     end do
     j = 1
     do i = 1, n

@@ -23,6 +23,7 @@ program reads
 !HPF$ DISTRIBUTE u(BLOCK,*)
 !HPF$ DISTRIBUTE v(*,BLOCK)
   integer :: i, j, k, e, s, step, shift, best, place
+  real :: half
 
   do i = 1, n
     b(i) = i*i
@@ -68,6 +69,14 @@ program reads
     whole(i) = 2*s
   end do
   call show('rows', c)
+  do i = 1, n
+    half = 0.5
+    do e = ptr(i), ptr(min(i + mod(i, 6), n)) - 1
+      half = half - 0.5*b(col(e))
+    end do
+    c(i) = int(2*half)
+  end do
+  call show('long rows', c)
   call show('replicated', whole)
 
   do i = 1, n

@@ -2,11 +2,11 @@
 ! PROCS: 2
 ! FLAGS: -Werror=replicated -O1
 ! ENV: HPF_STATS=1
-! STDERR: messages=44 bytes=224 collectives=3
+! STDERR: messages=68 bytes=464 collectives=9
 program traffic
   implicit none
   integer, parameter :: n = 1000
-  integer :: a(n), b(n), total(n), p(n), i, step
+  integer :: a(n), b(n), total(n), p(n), i, step, colour
 !HPF$ DISTRIBUTE (BLOCK) :: a, b, total, p
 
   ! All subscripts name the first or the last element.
@@ -18,6 +18,13 @@ program traffic
     do i = 1, n
       a(i) = b(p(i))
       total(p(i)) = total(p(i)) + a(i)
+    end do
+  end do
+  ! Each colour has a schedule of its own from its second visit on.
+  do step = 0, 29
+    colour = mod(step, 3)
+    do i = 1, n
+      if (mod(i, 3) == colour) total(i) = total(i) + b(p(i))
     end do
   end do
   print *, sum(total)
