@@ -80,6 +80,20 @@ void assign_owned(struct emitter *emitter, struct c_block *block, const struct e
     c_assign(block, c_deref(storage.address), value);
 }
 
+/* Whether "value" is a temporary that ends with this statement, so that its parts can be taken. */
+static bool is_last_use(const struct emitter *emitter, const struct expr *target,
+                        const struct expr *value)
+{
+    const struct stmt *scope = emitter->host->last_block;
+
+    return scope && scope->body->len > 0 &&
+           scope->body->pdata[scope->body->len - 1] == emitter->stmt &&
+           emitter->stmt->kind == STMT_ASSIGN && emitter->stmt->exprs[1] == value &&
+           value->kind == EXPR_VARIABLE && value->symbol->attributes == ATTR_TEMPORARY &&
+           !expr_mentions(target, value->symbol) &&
+           g_ptr_array_find(scope->locals, value->symbol, NULL);
+}
+
 static void assign_structure(struct emitter *emitter, struct c_block *block,
                              const struct expr *target, const struct expr *value)
 {
@@ -88,8 +102,13 @@ static void assign_structure(struct emitter *emitter, struct c_block *block,
     if (types_contain(target->type, ATTR_ALLOCATABLE)) {
         structure =
             emit_temporary(emitter, block, emit_type(emitter, target->type), "copy", structure);
-        lifetime_deepen(emitter, block,
-                        &(struct reference){.type = target->type, .address = c_address(structure)});
+        if (is_last_use(emitter, target, value))
+            emit_store(emitter, block, value,
+                       c_braces(emitter->arena, emit_type(emitter, value->type)));
+        else
+            lifetime_deepen(
+                emitter, block,
+                &(struct reference){.type = target->type, .address = c_address(structure)});
     }
     assign_owned(emitter, block, target, structure);
 }

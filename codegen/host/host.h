@@ -14,7 +14,7 @@ struct name_scope {
 struct host {
     struct effects *effects;
     struct usage *usage;
-    bool has_regions;
+    bool has_regions, has_spans;
     struct name_scope file_names;
     GHashTable *statics;         /* name -> the static symbol that has it */
     GPtrArray *derived_types;    /* that the C names, in the order of their first use */
@@ -30,8 +30,9 @@ struct host {
 
     /* Of the current outermost procedure. */
     struct name_scope local_names;
-    GHashTable *mentioned;      /* the statics whose names its locals may not hide; NULL for all */
-    GPtrArray *lent_names;      /* from emit_fresh, in the statements that are open */
+    GHashTable *mentioned; /* the statics whose names its locals may not hide; NULL for all */
+    const struct stmt *last_block; /* the STMT_BLOCK that was entered last */
+    GPtrArray *lent_names;         /* from emit_fresh, in the statements that are open */
     guint n_file_level;         /* how many statements of "file_level" have their names reserved */
     GHashTable *counters;       /* the set of the variables that their DO loops declare */
     GHashTable *references;     /* symbol -> its struct reference */
@@ -155,6 +156,10 @@ struct c_block *reference_loop(struct emitter *emitter, struct c_block *block,
                                const struct reference *array, const struct c_expr **address);
 /* "value" as an int64_t. */
 const struct c_expr *widened(const struct c_expr *value);
+
+/* ---- spans.c ---- */
+
+bool spans_are_possible(const struct program *program, const struct usage *usage);
 
 /* ---- array.c ---- */
 

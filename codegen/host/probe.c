@@ -4,6 +4,7 @@
 #include "codegen/host/host.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/edit.h"
+#include "hpf/opt/effects.h"
 #include "hpf/support/options.h"
 
 /* Loops that are deeper, or so short, count towards the statement around them. */
@@ -155,8 +156,11 @@ static bool is_short(const struct stmt *loop)
                MIN_PROFILED_TRIPS;
 }
 
-/* A loop that is all of another's body takes the same time as that. */
-static void choose_lines(GHashTable *chosen, const GPtrArray *stmts, int depth, bool is_loop_body)
+/* A loop that is all of another's body takes the same time as that. Marks inside a loop without
+ * distributed data would keep the C compiler from optimising it.
+ */
+static void choose_lines(const struct host *host, const GPtrArray *stmts, int depth,
+                         bool is_loop_body)
 {
     FOR_EACH (struct stmt, stmt, stmts) {
         const bool is_whole = stmt->kind == STMT_REGION || stmt->kind == STMT_IO;
@@ -164,11 +168,12 @@ static void choose_lines(GHashTable *chosen, const GPtrArray *stmts, int depth, 
         const bool is_inner = depth > MAX_PROFILED_DEPTH || (is_loop_body && stmts->len == 1);
 
         if (stmt->span.file && (is_whole || stmt->is_fallback || (is_long_loop && !is_inner)))
-            g_hash_table_add(chosen, stmt);
-        if (is_whole)
+            g_hash_table_add(host->profiled, stmt);
+        if (is_whole || (stmt_is_loop(stmt) &&
+                         !(effects_of_stmt(host->effects, stmt) & (EFFECT_MAPPED | EFFECT_IO))))
             continue;
-        choose_lines(chosen, stmt->body, depth + is_long_loop, is_long_loop && depth > 0);
-        choose_lines(chosen, stmt->orelse, depth, false);
+        choose_lines(host, stmt->body, depth + is_long_loop, is_long_loop && depth > 0);
+        choose_lines(host, stmt->orelse, depth, false);
     }
 }
 
@@ -177,10 +182,12 @@ void probe_mark_line(struct emitter *emitter, struct c_block *block, const struc
     struct host *host = emitter->host;
 
     if (!host->profiled) {
+        const bool is_parallel = program_has_mappings(emitter->program);
+
         host->profiled = edit_table(emitter->arena);
         FOR_EACH (const struct procedure, procedure, emitter->program->procedures)
-            if (!procedure->is_pure)
-                choose_lines(host->profiled, procedure->body, 0, false);
+            if (procedure->is_main || (is_parallel && !procedure->is_pure))
+                choose_lines(host, procedure->body, 0, false);
     }
     if (g_hash_table_contains(host->profiled, stmt))
         c_declare(block, "RT_PROFILED", emit_fresh(emitter, "rt_line"),

@@ -33,6 +33,7 @@ static struct host *host_new(struct program *program)
         .created = arena_table(arena, NULL, NULL),
         .start = c_block_new(arena),
     };
+    host->has_spans = spans_are_possible(program, host->usage);
     names_open(arena, &host->file_names);
     return host;
 }

@@ -184,7 +184,8 @@ static void take_described_bounds(struct emitter *emitter, struct reference *ref
     reference->address =
         c_cast(types_pointer(emitter, emit_type(emitter, symbol->type)), holder_data(holder));
     reference->offset = c_member(holder.object, "offset");
-    reference->span = is_dense ? NULL : c_member(holder.object, "span");
+    if (!is_dense && (emitter->host->has_spans || symbol->type.base == TYPE_CHARACTER))
+        reference->span = c_member(holder.object, "span");
     reference->is_contiguous = is_dense;
 }
 

@@ -157,6 +157,7 @@ static void emit_content(struct emitter *emitter, struct c_block *block, const s
         emit_stmts(emitter, c_for(block, NULL, NULL, NULL, NULL, NULL), stmt->body);
         break;
     case STMT_BLOCK:
+        emitter->host->last_block = stmt;
         variables_declare_locals(emitter, block, stmt->locals);
         procedure_note_locals(emitter, block, stmt->locals);
         emit_stmts(emitter, block, stmt->body);

@@ -1,6 +1,7 @@
 /* Scalar character expressions, as an address and a length. */
 #include "codegen/host/host.h"
 #include "hpf/ir/build.h"
+#include "hpf/ir/walk.h"
 
 enum { LARGEST_BUFFER_ON_STACK = 4096 };
 
@@ -93,12 +94,18 @@ static const struct c_expr *compare(enum c_op op, struct string_value a, struct 
                     c_int(arena, 0));
 }
 
+/* Comparisons ignore trailing blanks anyway. */
+static const struct expr *untrimmed(const struct expr *string)
+{
+    return expr_is_intrinsic(string, INTRINSIC_TRIM) ? string->args[0] : string;
+}
+
 const struct c_expr *string_compare(struct emitter *emitter, struct c_block *block, enum c_op op,
                                     const struct expr *left, const struct expr *right)
 {
-    struct string_value first = emit_string(emitter, block, left, NULL);
+    struct string_value first = emit_string(emitter, block, untrimmed(left), NULL);
 
-    return compare(op, first, emit_string(emitter, block, right, NULL));
+    return compare(op, first, emit_string(emitter, block, untrimmed(right), NULL));
 }
 
 /* MAX and MIN give a string as long as the longest argument. */

@@ -97,6 +97,8 @@ static const struct expr *select_value(struct scope *scope, const struct syn *sy
     if (value->rank > 0 || !(1U << value->type.base & (ANY_INTEGER | ANY_LOGICAL | ANY_CHARACTER)))
         return scope_error(scope, syn->span,
                            "a selector must be a scalar integer, logical or string");
+    if (expr_is_intrinsic(value, INTRINSIC_TRIM))
+        value = value->args[0];
     return value->kind == EXPR_VARIABLE ? value
                                         : stmt_evaluate_once(scope, syn->span, "selector", value);
 }

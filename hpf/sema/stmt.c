@@ -3,6 +3,7 @@
 
 #include "hpf/ir/constant.h"
 #include "hpf/ir/io.h"
+#include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
 #include "hpf/sema/procedure_pointer.h"
@@ -37,9 +38,14 @@ const struct expr *stmt_evaluate_once(struct scope *scope, struct span span, con
     const struct expr *length = value->type.length;
     bool has_room = value->type.base != TYPE_CHARACTER || (length && length->kind == EXPR_INTEGER);
 
-    if (expr_is_constant(value) || !has_room)
+    if (expr_is_constant(value) || (!has_room && !expr_has_call(value)))
         return value;
     const struct expr *temporary = stmt_temporary(scope, name, value->type);
+    if (!has_room) {
+        temporary->symbol->type.length = NULL;
+        temporary->symbol->attributes |= ATTR_ALLOCATABLE;
+        temporary = expr_variable(scope->arena, temporary->symbol);
+    }
     stmt_emit(scope, stmt_assign(scope->arena, span, temporary, value));
     return temporary;
 }

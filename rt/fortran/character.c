@@ -14,8 +14,8 @@ static int compare_with_blanks(const char *string, int64_t length)
     return 0;
 }
 
-int rt_string_compare(const char *left, int64_t left_length, const char *right,
-                      int64_t right_length)
+int rt_string_compare_fully(const char *left, int64_t left_length, const char *right,
+                            int64_t right_length)
 {
     int64_t common = left_length < right_length ? left_length : right_length;
     int order = common > 0 ? memcmp(left, right, (size_t)common) : 0;

@@ -23,9 +23,20 @@ static inline int64_t rt_substring_length(int64_t first, int64_t last)
     return last < first ? 0 : last - first + 1;
 }
 
-/* Negative, zero or positive, with the shorter string padded with blanks. */
-int rt_string_compare(const char *left, int64_t left_length, const char *right,
-                      int64_t right_length);
+int rt_string_compare_fully(const char *left, int64_t left_length, const char *right,
+                            int64_t right_length);
+
+/* Negative, zero or positive, with the shorter string padded with blanks. Most strings differ in
+ * their first characters, which are not worth a call.
+ */
+static inline int rt_string_compare(const char *left, int64_t left_length, const char *right,
+                                    int64_t right_length)
+{
+    for (int i = 0; i < 4 && i < left_length && i < right_length; i++)
+        if (left[i] != right[i])
+            return (unsigned char)left[i] - (unsigned char)right[i];
+    return rt_string_compare_fully(left, left_length, right, right_length);
+}
 
 /* These fill "result", which overlaps no operand, and return it. */
 char *rt_string_concat(char *result, const char *left, int64_t left_length, const char *right,

@@ -172,8 +172,6 @@ GF_ENTRY(void, transfer_array, union gf_block *block, struct rt_descriptor1 *ite
 GF_ENTRY(void, flush_i4, const int32_t *unit);
 GF_ENTRY(void, backtrace, void);
 
-GF_ENTRY(void, random_r4, void *harvest);
-GF_ENTRY(void, random_r8, void *harvest);
 GF_ENTRY(void, random_r10, void *harvest);
 GF_ENTRY(void, random_r16, void *harvest);
 GF_ENTRY(void, arandom_r4, struct rt_descriptor1 *harvest);

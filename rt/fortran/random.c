@@ -19,16 +19,12 @@ static void draw_run(const struct rt_datum *harvest, void *first, int64_t count,
                            : gf_arandom_r16)(&run);
 }
 
-void rt_intrinsic_random_number(rt_argument harvest)
+void rt_random_datum(rt_argument harvest)
 {
     if (harvest->descriptor && rt_datum_count(harvest) >= MIN_OWN_DRAWS)
         rt_library_random(RT_IN_MEMORY(harvest));
     else if (harvest->descriptor)
         rt_datum_for_each_run(harvest, draw_run, NULL);
-    else if (harvest->kind == 4)
-        gf_random_r4(harvest->address);
-    else if (harvest->kind == 8)
-        gf_random_r8(harvest->address);
     else
         (harvest->kind == 10 ? gf_random_r10 : gf_random_r16)(harvest->address);
 }

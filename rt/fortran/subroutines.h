@@ -30,7 +30,20 @@ void rt_intrinsic_sleep(rt_argument seconds);
 
 /* ---- Random numbers: each rank draws gfortran's sequence from one seed. ---- */
 
-void rt_intrinsic_random_number(rt_argument harvest);
+void rt_random_datum(rt_argument harvest);
+void rt_random_r4(void *harvest) __asm__("_gfortran_random_r4");
+void rt_random_r8(void *harvest) __asm__("_gfortran_random_r8");
+
+/* Monte Carlo programs draw one number at a time, so for those the datum folds away. */
+static inline void rt_intrinsic_random_number(rt_argument harvest)
+{
+    if (harvest->descriptor || harvest->kind > 8)
+        rt_random_datum(&(struct rt_datum){harvest->type, harvest->kind, harvest->size,
+                                           harvest->address, harvest->descriptor});
+    else
+        (harvest->kind == 4 ? rt_random_r4 : rt_random_r8)(harvest->address);
+}
+
 void rt_intrinsic_random_seed(rt_argument size, rt_argument put, rt_argument get);
 void rt_intrinsic_random_init(rt_argument repeatable, rt_argument image_distinct);
 float rt_intrinsic_rand(rt_argument flag);

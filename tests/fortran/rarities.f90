@@ -1,4 +1,5 @@
-! Asynchronous I/O, EQUIVALENCE in a recursive procedure, type inquiries, and Bessel orders.
+! Asynchronous I/O, EQUIVALENCE in a recursive procedure, type inquiries, Bessel orders, and a
+! selector with side effects.
 program rarities
   implicit none
   integer :: a(7), i, id
@@ -17,7 +18,21 @@ program rarities
   print *, a, a%kind, word%len
   print '(7f9.5)', bessel_jn(0, a(3), 1.5d0), bessel_yn(1, 3, 2.0)
   call descend(3)
+  select case (next_word())
+  case ('a', 'aaa')
+    print *, 'odd'
+  case default
+    print *, id
+  end select
 contains
+  function next_word() result(text)
+    character(:), allocatable :: text
+    integer, save :: count = 1
+    count = count + 1
+    id = count
+    text = repeat('a', count)
+  end function
+
   recursive subroutine descend(n)
     integer, intent(in) :: n
     integer :: pair(2), second
