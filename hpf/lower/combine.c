@@ -47,11 +47,23 @@ static void scan_in_runtime(struct lowerer *l, struct scan s)
     if (!is_flat_value(l, s.call))
         diag_unsupported(l->program->diags, l->span,
                          "this scan of a type with pointer or allocatable components");
+    /* An absent SEGMENT has no shape of its own. */
+    if (has_attribute(argument(s.call, "segment"), ATTR_OPTIONAL)) {
+        struct range bounds[MAX_RANK];
+
+        for (int axis = 0; axis < s.call->rank; axis++)
+            bounds[axis] = lower_counting(l, expr_extent(l->arena, s.call, axis));
+
+        const struct expr *marks = lower_array(l, "marks", s.segment->type, s.call->rank, bounds);
+
+        lower_fill(l, marks, s.segment);
+        s.segment = marks;
+    }
     if (!lower_is_plain(s.array)) {
         lower_fill(l, s.target, s.array);
         s.array = s.target;
     }
-    lower_call_library(l, INTRINSIC_LIBRARY_SCAN,
+    lower_call_library_anywhere(l, INTRINSIC_LIBRARY_SCAN,
                        EXPRS(s.target, s.array, s.segment, argument(s.call, "dim"),
                              expr_string(l->arena, name, strlen(name)),
                              expr_logical(l->arena, s.call->intrinsic == INTRINSIC_SUFFIX),

@@ -36,23 +36,38 @@ const struct expr *lower_prepare_dim(struct lowerer *l, const struct expr *call)
     return expr_rebuild(l->arena, call, args);
 }
 
-const struct expr *lower_element_by_dim(struct lowerer *l, const struct expr *call,
-                                        const struct position *at)
+static int count_cases(const struct expr *call)
+{
+    return MAX(call->rank, call->args[0]->rank);
+}
+
+const struct stmt *lower_enter_case(struct lowerer *l, const struct expr *call, int value)
 {
     const struct expr *dim = lower_or_default(l, dim_of(call), number(l, 1));
-    const struct expr *result = lower_scalar(l, "element", lower_type(l, call));
-    const int n_cases = MAX(call->rank, call->args[0]->rank);
-    const struct cursor outside = l->at;
+
+    return value < count_cases(call) ? lower_enter_if(l, apply(l, dim, OP_EQ, number(l, value))) : NULL;
+}
+
+const struct expr *lower_with_dim(struct lowerer *l, const struct expr *call, int value)
+{
     const struct expr *args[MAX_INTRINSIC_ARGS];
 
     for (int i = 0; i < call->n_args; i++)
         args[i] = call->args[i];
-    for (int value = 1; value <= n_cases; value++) {
-        const struct stmt *test =
-            value < n_cases ? lower_enter_if(l, apply(l, dim, OP_EQ, number(l, value))) : NULL;
+    args[intrinsic_arg_position(call->intrinsic, "dim")] = number(l, value);
+    return expr_rebuild(l->arena, call, args);
+}
 
-        args[intrinsic_arg_position(call->intrinsic, "dim")] = number(l, value);
-        lower_set(l, result, lower_element(l, expr_rebuild(l->arena, call, args), at));
+const struct expr *lower_element_by_dim(struct lowerer *l, const struct expr *call,
+                                        const struct position *at)
+{
+    const struct expr *result = lower_scalar(l, "element", lower_type(l, call));
+    const struct cursor outside = l->at;
+
+    for (int value = 1; value <= count_cases(call); value++) {
+        const struct stmt *test = lower_enter_case(l, call, value);
+
+        lower_set(l, result, lower_element(l, lower_with_dim(l, call, value), at));
         if (test)
             lower_enter(l, test->orelse);
     }

@@ -77,6 +77,50 @@ void lower_call_library_if(struct lowerer *l, const struct expr *condition, enum
     lower_enter(l, test->orelse);
 }
 
+static const struct expr *unmapped_like(struct lowerer *l, const struct expr *array)
+{
+    struct range bounds[MAX_RANK];
+
+    for (int axis = 0; axis < array->rank; axis++)
+        bounds[axis] = lower_counting(l, expr_extent(l->arena, array, axis));
+    return lower_array(l, "copy", lower_type(l, array), array->rank, bounds);
+}
+
+static void call_on_copies(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args)
+{
+    const struct expr *copies[MAX_INTRINSIC_ARGS] = {unmapped_like(l, args[0])};
+
+    for (int i = 1; i < intrinsic_n_args(id); i++) {
+        copies[i] = args[i] && args[i]->rank > 0 ? unmapped_like(l, args[i]) : args[i];
+        if (copies[i] != args[i])
+            lower_fill(l, copies[i], args[i]);
+    }
+    lower_call_library(l, id, copies);
+    lower_fill(l, args[0], copies[0]);
+}
+
+void lower_call_library_anywhere(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args)
+{
+    const struct expr *is_mapped = expr_logical(l->arena, false), *is_distributed = is_mapped;
+    const struct cursor outside = l->at;
+
+    for (int i = 0; i < intrinsic_n_args(id); i++) {
+        if (!args[i])
+            continue;
+        is_mapped = apply(l, is_mapped, OP_OR, lower_is_mapped(l, args[i]));
+        is_distributed = apply(l, is_distributed, OP_OR, lower_is_distributed(l, args[i]));
+    }
+    if (is_mapped->kind != EXPR_LOGICAL) {
+        const struct stmt *test =
+            lower_enter_if(l, apply(l, is_mapped, OP_AND, negation(l, is_distributed)));
+
+        call_on_copies(l, id, args);
+        lower_enter(l, test->orelse);
+    }
+    lower_call_library(l, id, args);
+    l->at = outside;
+}
+
 /* ---- Calls that fill their result ---- */
 
 bool lower_fills_whole(struct lowerer *l, const struct expr *expr)
@@ -138,8 +182,7 @@ void lower_fill_whole(struct lowerer *l, const struct expr *target, const struct
         break;
     case INTRINSIC_SORT:
     case INTRINSIC_GRADE:
-        lower_call_library(
-            l, INTRINSIC_LIBRARY_SORT,
+        lower_call_library_anywhere(l, INTRINSIC_LIBRARY_SORT,
             EXPRS(target, call->args[0],
                   call->intrinsic == INTRINSIC_GRADE ? argument(call, "lower") : NULL,
                   argument(call, "dim"), argument(call, "down")));

@@ -173,6 +173,9 @@ int lower_dim_axis(const struct expr *call);
 bool lower_has_variable_dim(const struct expr *call);
 /* The call with operands that have no such DIM if it has one, so that the cases do not multiply. */
 const struct expr *lower_prepare_dim(struct lowerer *l, const struct expr *call);
+/* Go into the case that its DIM has "value", and return the IF. The last case needs none. */
+const struct stmt *lower_enter_case(struct lowerer *l, const struct expr *call, int value);
+const struct expr *lower_with_dim(struct lowerer *l, const struct expr *call, int value);
 /* An element of such a call, chosen from those for each constant DIM. */
 const struct expr *lower_element_by_dim(struct lowerer *l, const struct expr *call,
                                         const struct position *at);
@@ -192,6 +195,8 @@ const struct expr *lower_is_mapped(struct lowerer *l, const struct expr *expr);
 const struct expr *lower_is_distributed(struct lowerer *l, const struct expr *expr);
 /* Call a subroutine of rt/library.h with prepared arguments. */
 void lower_call_library(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args);
+/* The same, but on copies of mapped sections that belong to one rank or one iteration of a loop. */
+void lower_call_library_anywhere(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args);
 /* Emit such a call for the case that "condition" holds, and go into the other case. */
 void lower_call_library_if(struct lowerer *l, const struct expr *condition, enum intrinsic_id id,
                            const struct expr *const *args);

@@ -31,11 +31,23 @@ static bool pin_actuals(const struct expr *expr, void *pinned)
     return true;
 }
 
+static bool pin_locals(struct stmt *stmt, void *pinned)
+{
+    FOR_EACH (struct symbol, local, stmt->kind == STMT_BLOCK ? stmt->locals : NULL)
+        g_hash_table_add(pinned, local);
+    return true;
+}
+
 static bool pin(struct stmt *stmt, void *pinned)
 {
     const bool takes_whole = stmt->kind == STMT_POINTER_ASSIGN || stmt->kind == STMT_IO ||
                              (stmt->kind == STMT_ASSIGN && stmt->exprs[0]->rank > 0);
 
+    /* The safe path of an inlined call copies whatever is distributed. */
+    if (stmt->kind == STMT_BLOCK && stmt->is_guarded) {
+        stmt_walk(stmt, pin_locals, pinned);
+        return false;
+    }
     if (stmt->kind == STMT_BLOCK && stmt->is_fallback)
         stmt_walk_exprs(stmt, expr_collect_symbols, pinned);
     for (int i = 0; i < stmt->n_exprs; i++)

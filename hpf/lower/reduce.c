@@ -1,6 +1,7 @@
 /* Reductions as loops of the form "t = t op x", which later passes can partition. */
 #include "hpf/ir/reduction.h"
 #include "hpf/lower/lowerer.h"
+#include "hpf/opt/edit.h"
 
 #include <math.h>
 
@@ -340,6 +341,23 @@ static bool suits_one_pass(struct lowerer *l, const struct expr *call)
            !(size->kind == EXPR_INTEGER && size->integer <= MAX_SMALL_SIZE);
 }
 
+/* Each DIM of a distributed array gets the loops that suit it. */
+static const struct expr *reduce_by_dim(struct lowerer *l, const struct expr *call)
+{
+    const struct expr *result = lower_temporary_like(l, call);
+    const struct cursor outside = l->at;
+
+    for (int dim = 1; dim <= call->args[0]->rank; dim++) {
+        const struct stmt *test = lower_enter_case(l, call, dim);
+
+        lower_fill(l, result, lower_prepare_reduction(l, lower_with_dim(l, call, dim)));
+        if (test)
+            lower_enter(l, test->orelse);
+    }
+    l->at = outside;
+    return result;
+}
+
 const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr *call)
 {
     const enum intrinsic_id id = call->intrinsic;
@@ -355,6 +373,8 @@ const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr 
         call = rereadable(l, call);
     if (call->rank == 0)
         return lower_reduced_element(l, call, NULL);
+    if (lower_has_variable_dim(call) && expr_is_mapped(lower_model(call->args[0])))
+        return reduce_by_dim(l, call);
     if (argument(call, "dim"))
         return suits_one_pass(l, call) ? lower_reduced_element(l, call, NULL) : call;
 

@@ -1,6 +1,8 @@
 /* One table of operations by name, type and kind. Logicals are the integers 0 and 1. */
 #include "rt/library/operation.h"
 
+#include "rt/fortran/quad.h"
+
 #include <string.h>
 
 /* Integers wrap around, so they are added and multiplied without a sign. NaNs are passed over. */
@@ -17,29 +19,35 @@
     X(iall, INTEGER, kind, type, (type)(a & b))                                                    \
     X(iany, INTEGER, kind, type, (type)(a | b))                                                    \
     X(iparity, INTEGER, kind, type, (type)(a ^ b))
-#define FLOATING(X, kind, type)                                                                    \
-    ORDERED(X, REAL, kind, type, type, __builtin_isnan(a))                                         \
-    NUMERIC(X, COMPLEX, kind, _Complex type, _Complex type)
+#define FLOATING(X, kind, type, complex)                                                           \
+    ORDERED(X, REAL, kind, type, type, a != a)                                                     \
+    NUMERIC(X, COMPLEX, kind, complex, complex)
 #define OPERATIONS(X)                                                                              \
     INTEGER(X, 1, int8_t) INTEGER(X, 2, int16_t) INTEGER(X, 4, int32_t) INTEGER(X, 8, int64_t)     \
-    FLOATING(X, 4, float) FLOATING(X, 8, double) FLOATING(X, 10, long double)
+    FLOATING(X, 4, float, _Complex float) FLOATING(X, 8, double, _Complex double)                  \
+    FLOATING(X, 10, long double, _Complex long double) FLOATING(X, 16, rt_quad, rt_complex_quad)
 // clang-format on
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define DEFINE(name, code, kind, type, formula)                                                    \
-    static void scan_##name##_##code##kind(void *to, const void *from, int64_t n, void *total,     \
-                                           bool is_exclusive, int64_t size)                        \
-    {                                                                                              \
-        type a = *(type *)total;                                                                   \
-                                                                                                   \
-        for (int64_t i = 0, step = size > 0 ? 1 : -1; i != n * step; i += step) {                  \
-            const type b = ((const type *)from)[i], before = a;                                    \
-                                                                                                   \
-            a = formula;                                                                           \
-            ((type *)to)[i] = is_exclusive ? before : a;                                           \
-        }                                                                                          \
-        *(type *)total = a;                                                                        \
-    }                                                                                              \
+    static void scan_##name##_##code##kind(const struct rt_stretch *s) \
+    { \
+        const type *from = s->from; \
+        type *to = s->to; \
+        const bool is_exclusive = s->identity != NULL; \
+        const int64_t step = s->step, end = s->n * step; \
+        type a = s->starts ? *from : *(type *)s->total; \
+ \
+        if (s->starts) \
+            *to = is_exclusive ? *(const type *)s->identity : a; \
+        for (int64_t i = s->starts * step; i != end; i += step) { \
+            const type b = from[i], before = a; \
+ \
+            a = formula; \
+            to[i] = is_exclusive ? before : a; \
+        } \
+        *(type *)s->total = a; \
+    } \
     static void prepend_##name##_##code##kind(void *data, int64_t n, const void *total,            \
                                               size_t size)                                         \
     {                                                                                              \
@@ -64,11 +72,11 @@ static void prepend_copy(void *data, int64_t n, const void *total, size_t size)
         memcpy((char *)data + (size_t)done * size, data, (size_t)rt_smaller(done, n - done) * size);
 }
 
-static void scan_copy(void *to, const void *from, int64_t n, void *total, bool is_exclusive,
-                      int64_t size)
+static void scan_copy(const struct rt_stretch *s)
 {
-    (void)from, (void)is_exclusive;
-    prepend_copy((char *)to + (size < 0 ? (n - 1) * size : 0), n, total, (size_t)llabs(size));
+    if (s->starts)
+        memcpy(s->total, s->from, s->size);
+    prepend_copy((char *)s->to - (s->step < 0 ? (size_t)(s->n - 1) * s->size : 0), s->n, s->total, s->size);
 }
 
 #define ROW(name, code, kind, type, formula)                                                       \

@@ -4,14 +4,20 @@
 
 #include "rt/library/slice.h"
 
-/* "size" is that of an element. */
+/* Elements of one segment, which lie at 0, step, 2 * step and so on. */
+struct rt_stretch {
+    void *to;
+    const void *from; /* may be "to" */
+    int64_t n, step;
+    size_t size;          /* of an element */
+    void *total;          /* of the segment so far... */
+    bool starts;          /* ...unless the stretch starts it */
+    const void *identity; /* NULL unless the scan is exclusive */
+};
+
 struct rt_operation {
-    /* For each i in turn, total = total op from[i], and to[i] = total after that, or before it if
-     * "is_exclusive". i starts at 0, and falls if "size" is negative. "to" may be "from".
-     */
-    void (*scan)(void *to, const void *from, int64_t n, void *total, bool is_exclusive,
-                 int64_t size);
-    /* data[i] = total op data[i]. */
+    void (*scan)(const struct rt_stretch *stretch);
+    /* data[i] = total op data[i], for elements of "size" bytes. */
     void (*prepend)(void *data, int64_t n, const void *total, size_t size);
 };
 

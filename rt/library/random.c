@@ -30,7 +30,7 @@ static void draw_rows(const struct rt_parts *part, struct rt_xoshiro state)
 
     rows.hi[0] = rows.lo[0];
     do {
-        rt_xoshiro_skip(&state, rt_slice_position(slice, at.lo) - drawn);
+        rt_xoshiro_skip(&state, rt_slice_position(slice, at.lo) - drawn, slice->kind);
         rt_xoshiro_draw(&state,
                         rt_slice_memory(slice) + rt_place_offset(&place, &slice->shape, at.lo),
                         length, place.stride[0], slice->kind);
@@ -44,7 +44,7 @@ static void draw_runs(const struct rt_slice *slice, struct rt_xoshiro state)
     struct rt_split split = rt_split_slice(slice, 1, slice->storage != NULL);
     struct rt_share share = rt_share_new(slice, &split);
 
-    rt_xoshiro_skip(&state, split.first);
+    rt_xoshiro_skip(&state, split.first, slice->kind);
     for (int64_t at = share.split->first, n; (n = rt_share_piece_size(&share, at)) > 0; at += n) {
         rt_xoshiro_draw(&state, rt_share_room(&share, at, n), n, 1, slice->kind);
         rt_share_write(&share, at, n);
@@ -67,6 +67,6 @@ void rt_library_random(const struct rt_actual *harvest)
     } else {
         draw_runs(&slice, state);
     }
-    rt_xoshiro_skip(&state, rt_slice_size(&slice));
+    rt_xoshiro_skip(&state, rt_slice_size(&slice), slice.kind);
     rt_xoshiro_put(state);
 }

@@ -39,20 +39,6 @@ static int64_t count_alike(const struct scan *s, const char *marks, int64_t n)
     return marks ? count : n;
 }
 
-/* Scan "n" elements of one segment. */
-static void scan_stretch(const struct scan *s, char *to, const char *from, int64_t n, bool starts)
-{
-    const int64_t step = s->direction * (int64_t)s->size;
-    const int64_t skipped = starts ? step : 0;
-
-    if (starts) {
-        memcpy(s->summary->total, from, s->size);
-        memcpy(to, s->identity ? s->identity : s->summary->total, s->size);
-    }
-    s->operation->scan(to + skipped, from + skipped, n - starts, s->summary->total,
-                       s->identity != NULL, step);
-}
-
 /* "marks" is NULL without SEGMENT. */
 static void scan_piece(struct scan *s, int64_t at, int64_t n, char *to, const char *from,
                        const char *marks)
@@ -68,7 +54,7 @@ static void scan_piece(struct scan *s, int64_t at, int64_t n, char *to, const ch
         const bool breaks = in_line == 0 || (!is_first && value != summary->last_mark);
 
         count = count_alike(s, mark, rt_smaller(n - done, s->line - in_line));
-        scan_stretch(s, to + next * s->size, from + next * s->size, count, is_first || breaks);
+        s->operation->scan(&(struct rt_stretch){to + next * s->size, from + next * s->size, count, s->direction, s->size, summary->total, is_first || breaks, s->identity});
         if (is_first)
             summary->first_mark = value;
         summary->last_mark = value;

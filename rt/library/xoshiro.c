@@ -4,6 +4,7 @@
 #include "rt/library/xoshiro.h"
 
 #include "rt/fortran/libgfortran.h"
+#include "rt/fortran/quad.h"
 
 #include <stdbool.h>
 
@@ -126,9 +127,10 @@ static const polynomial *remembered_power(int64_t n)
     return &known[oldest].power;
 }
 
-void rt_xoshiro_skip(struct rt_xoshiro *state, int64_t distance)
+void rt_xoshiro_skip(struct rt_xoshiro *state, int64_t n, int kind)
 {
     struct rt_xoshiro now = *state, sum = {{0}};
+    int64_t distance = kind == sizeof(rt_quad) ? 2 * n : n;
 
     if (distance <= MAX_STEPPED) {
         while (distance-- > 0)
@@ -144,6 +146,14 @@ void rt_xoshiro_skip(struct rt_xoshiro *state, int64_t distance)
     *state = sum;
 }
 
+static rt_quad draw_quad(struct rt_xoshiro *state)
+{
+    enum { UNUSED_BITS = 2 * WORD_BITS - RT_QUAD_MANT_DIG };
+    const rt_quad high = (rt_quad)step(state) * 0x1p-64;
+
+    return high + (rt_quad)(step(state) >> UNUSED_BITS << UNUSED_BITS) * 0x1p-128;
+}
+
 /* A real takes as many of the highest bits as it has digits. */
 void rt_xoshiro_draw(struct rt_xoshiro *state, void *to, int64_t n, int64_t stride, int kind)
 {
@@ -154,6 +164,8 @@ void rt_xoshiro_draw(struct rt_xoshiro *state, void *to, int64_t n, int64_t stri
             ((float *)to)[i * stride] = (float)(int64_t)(step(&now) >> 40) * 0x1p-24F;
         else if (kind == sizeof(double))
             ((double *)to)[i * stride] = (double)(int64_t)(step(&now) >> 11) * 0x1p-53;
+        else if (kind == sizeof(rt_quad))
+            ((rt_quad *)to)[i * stride] = draw_quad(&now);
         else
             ((long double *)to)[i * stride] = (long double)step(&now) * 0x1p-64L;
     *state = now;

@@ -14,7 +14,8 @@ struct rt_xoshiro {
 struct rt_xoshiro rt_xoshiro_get(void);
 void rt_xoshiro_put(struct rt_xoshiro state);
 
-void rt_xoshiro_skip(struct rt_xoshiro *state, int64_t distance);
+/* Pass over "n" reals of this kind. */
+void rt_xoshiro_skip(struct rt_xoshiro *state, int64_t n, int kind);
 /* Draw "n" reals of this kind, which lie "stride" elements apart. */
 void rt_xoshiro_draw(struct rt_xoshiro *state, void *to, int64_t n, int64_t stride, int kind);
 

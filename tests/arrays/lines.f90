@@ -20,7 +20,7 @@ program lines
   print *, x(::9), y(::9), sum(z(:,:n:2), 1), product(sign(1, k(:8,:)), 2), iany(k(:,:5), 1)
   print *, count(k > 0, 1), all(k > -9, 1), any(k == 21, 2), minloc(a, 1), maxloc(k, 2, a < 3)
   print *, findloc(k, 21, 1, back=.true.), maxloc(a), minloc(k, k > 30), minloc(a(m:1:-1,3:), k(:,3:) > 4)
-  y = sum(k, 1)
+  y = sum(k, 1 + command_argument_count())
   print *, matmul(a, y), matmul(x, a), matmul(k(:5,:) > 20, y > 450)
   plain = a
   print *, minval(plain, 2, plain > 5), maxloc(plain, 2), matmul(plain, y)

@@ -13,6 +13,7 @@ program rearranged
   real :: single(m,n), narrow(n,n)
   complex(8) :: z(m,n), zz(m,m)
   real(8), allocatable :: picked(:)
+  real(16) :: quads(n)
   type(point) :: points(n)
   integer :: i, j, seed(8)
 !HPF$ DISTRIBUTE a(BLOCK,BLOCK)
@@ -21,7 +22,7 @@ program rearranged
 !HPF$ DISTRIBUTE single(CYCLIC(5),BLOCK)
 !HPF$ DISTRIBUTE flat(CYCLIC(7))
 !HPF$ DISTRIBUTE cube(*,BLOCK,BLOCK)
-!HPF$ DISTRIBUTE (BLOCK) :: picked, points
+!HPF$ DISTRIBUTE (BLOCK) :: picked, points, quads
 
   seed = [(7919*i, i = 1, 8)]
   call random_seed(put=seed)
@@ -31,6 +32,8 @@ program rearranged
   call random_number(big)
   call random_number(flat)
   call random_number(cube)
+  call random_number(quads)
+  print *, int(mod(quads(50)*2._16**113, 1000._16))
   call random_number(plain(1,1))
   print '(8f12.9)', a(m,n), a(70,40), b(1,m), single(m,9), big(39999), flat(8000), cube(2,4,6), &
        plain(1,1)

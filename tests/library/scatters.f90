@@ -1,6 +1,6 @@
 ! Every combining scatter, and the reductions of HPF_LIBRARY.
 ! PROCS: 1 3
-! FLAGS: -O1
+! FLAGS: -O1 -Werror=replicated
 ! OUTPUT: sum     14 23 30 | 14 23 30
 ! OUTPUT: masked  11 23 30
 ! OUTPUT: product 30 60 30 | 10 20 30 | 1 1 30
