@@ -180,6 +180,9 @@ static bool assign_items(struct lowerer *l, const struct assignment *a)
 
 static bool assign_whole(struct lowerer *l, struct assignment *a)
 {
+    /* The dependence test of a FORALL would take a scan's recurrence for a read of old values. */
+    if (a->is_in_forall && !expr_is_intrinsic(a->value, INTRINSIC_MATMUL))
+        return false;
     if (!lower_fills_whole(l, a->value) || !lower_is_plain(a->target) ||
         a->target->type.base == TYPE_CHARACTER)
         return false;
@@ -294,6 +297,7 @@ static struct stmt *draft_nest(struct lowerer *l, const struct level *space, str
     const struct draft draft = lower_begin_nest(l, space, ANY_ORDER);
     struct position at[MAX_RANK];
 
+    a.is_in_forall = space != NULL;
     if (!space || settle(l, &a)) {
         const bool is_impure = expr_contains(a.defined ? a.defined : a.value, is_impure_call);
 

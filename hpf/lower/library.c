@@ -28,7 +28,9 @@ static bool ask_of_section(const struct expr *expr, void *user)
         question->any = apply(
             l, question->any, OP_OR,
             ask(l, question->id, lower_is_plain(expr) ? expr : expr_variable(l->arena, array)));
-    return expr->rank > 0;
+    for (int i = 1; array && i < expr->n_args; i++)
+        expr_walk(expr->args[i], ask_of_section, user);
+    return expr->rank > 0 && !array;
 }
 
 static const struct expr *ask_of_sections(struct lowerer *l, enum intrinsic_id id,
@@ -41,7 +43,7 @@ static const struct expr *ask_of_sections(struct lowerer *l, enum intrinsic_id i
     return question.any;
 }
 
-const struct expr *lower_is_mapped(struct lowerer *l, const struct expr *expr)
+static const struct expr *ask_if_mapped(struct lowerer *l, const struct expr *expr)
 {
     return ask_of_sections(l, INTRINSIC_IS_MAPPED, expr);
 }
@@ -107,7 +109,7 @@ void lower_call_library_anywhere(struct lowerer *l, enum intrinsic_id id, const 
     for (int i = 0; i < intrinsic_n_args(id); i++) {
         if (!args[i])
             continue;
-        is_mapped = apply(l, is_mapped, OP_OR, lower_is_mapped(l, args[i]));
+        is_mapped = apply(l, is_mapped, OP_OR, ask_if_mapped(l, args[i]));
         is_distributed = apply(l, is_distributed, OP_OR, lower_is_distributed(l, args[i]));
     }
     if (is_mapped->kind != EXPR_LOGICAL) {

@@ -188,10 +188,9 @@ const struct expr *lower_reduced_element(struct lowerer *l, const struct expr *c
 
 /* ---- library.c ---- */
 
-/* Conditions of an IF, which place.c resolves: whether an array of a prepared
- * expression has a mapping, and whether one lies across ranks where a collective call may stand.
+/* A condition of an IF, which place.c resolves: whether an array of a prepared expression lies
+ * across ranks, where a collective call may stand.
  */
-const struct expr *lower_is_mapped(struct lowerer *l, const struct expr *expr);
 const struct expr *lower_is_distributed(struct lowerer *l, const struct expr *expr);
 /* Call a subroutine of rt/library.h with prepared arguments. */
 void lower_call_library(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args);
@@ -291,7 +290,7 @@ struct assignment {
     const struct expr *target, *value;
     const struct expr *mask;    /* of a WHERE, or NULL */
     const struct expr *defined; /* the call of a defined assignment, or NULL */
-    bool is_pointer, may_reallocate;
+    bool is_pointer, may_reallocate, is_in_forall;
 };
 
 /* "stmt" is an assignment of any kind, or the call that stands for a defined one. */

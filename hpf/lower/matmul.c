@@ -50,11 +50,11 @@ void lower_matmul(struct lowerer *l, const struct expr *target, const struct exp
                                                expr_convert(l->arena, call->type, right));
         const struct expr *all =
             apply(l, target, OP_ADD, expr_rebuild(l->arena, call, EXPRS(left, right)));
-        const struct expr *is_mapped = lower_is_mapped(l, all);
+        const struct stmt *test =
+            lower_enter_if(l, apply(l, lower_is_distributed(l, all), OP_OR, is_large(l, call)));
 
-        lower_call_library_if(l, lower_is_distributed(l, all), INTRINSIC_LIBRARY_MATMUL, args);
-        lower_call_library_if(l, apply(l, negation(l, is_mapped), OP_AND, is_large(l, call)),
-                              INTRINSIC_LIBRARY_MATMUL, args);
+        lower_call_library_anywhere(l, INTRINSIC_LIBRARY_MATMUL, args);
+        lower_enter(l, test->orelse);
     }
     lower_fill(l, target, expr_zero(l->arena, call->type));
     multiply_in_loops(l, target, left, right);

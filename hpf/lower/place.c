@@ -60,11 +60,17 @@ static bool crosses_ranks(const struct stmt *loop)
     return nest_steered_axes(loop) & STEERS_DISTRIBUTED;
 }
 
-static bool is_in_one_iteration(const struct placer *p)
+/* Whether a section is one that each iteration of a loop across ranks has for itself. */
+static bool is_of_one_iteration(const struct placer *p, const struct expr *section)
 {
-    FOR_EACH (const struct stmt, loop, p->loops)
-        if (loop->independent && crosses_ranks(loop))
+    FOR_EACH (const struct stmt, loop, p->loops) {
+        bool selects = loop->independent != NULL;
+
+        for (int i = 1; section->kind == EXPR_INDEX && i < section->n_args; i++)
+            selects |= section->args[i]->rank == 0 && expr_mentions(section->args[i], loop->exprs[0]->symbol);
+        if (selects && crosses_ranks(loop))
             return true;
+    }
     return false;
 }
 
@@ -232,7 +238,7 @@ static const struct expr *answer(const struct expr *expr, void *user)
     return expr_logical(p->lowerer->arena,
                         expr_is_mapped(expr->args[0]) &&
                             (expr->intrinsic == INTRINSIC_IS_MAPPED ||
-                             (is_spread(expr->args[0]) && !is_in_one_iteration(p))));
+                             (is_spread(expr->args[0]) && !is_of_one_iteration(p, expr->args[0]))));
 }
 
 /* The last axis that is not short, if there is one. */

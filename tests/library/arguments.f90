@@ -8,6 +8,7 @@
 ! OUTPUT: 1 5 14 30 55 91
 ! OUTPUT: 6 3 2 3 6 11
 ! OUTPUT: 6 4 3 3 6 11
+! OUTPUT: 3 5 8 14 25 43
 ! OUTPUT: 21 20 18 15 11 6
 ! OUTPUT: 2 1 6 5 4 3
 ! OUTPUT: 4 own
@@ -59,6 +60,8 @@ program arguments
   print 1, v
   forall (j = 1:6) sums(:,j) = maxval_prefix(sums(:,j))
   print 1, sums(3,:)
+  forall (i = 2:3) table(i,:) = sum_prefix(table(i,:))
+  print 1, table(2,:)
   quads = [(i, i = 1, 6)]
   print 1, int(sum_suffix(sort_up(quads(6:1:-1))))
   pairs = [(pair(i, 0.), i = 1, 6)]
