@@ -36,12 +36,28 @@ struct census census_take(const GPtrArray *stmts, guint first, guint end,
     return census;
 }
 
+void locals_rename(struct arena *arena, const GPtrArray *locals, const struct symbol *old,
+                   struct symbol *new)
+{
+    const struct expr *value = expr_variable(arena, new);
+
+    FOR_EACH (struct symbol, local, locals) {
+        local->type.length = expr_substitute(arena, local->type.length, old, value);
+        for (int a = 0; a < local->rank; a++) {
+            local->lower[a] = expr_substitute(arena, local->lower[a], old, value);
+            local->upper[a] = expr_substitute(arena, local->upper[a], old, value);
+        }
+    }
+}
+
 void stmt_rename(struct arena *arena, struct stmt *stmt, const struct symbol *old,
                  struct symbol *new)
 {
     for (int e = 0; e < stmt->n_exprs; e++)
         if (expr_mentions(stmt->exprs[e], old))
             stmt->exprs[e] = expr_substitute(arena, stmt->exprs[e], old, expr_variable(arena, new));
+    if (stmt->kind == STMT_BLOCK)
+        locals_rename(arena, stmt->locals, old, new);
     FOR_EACH (struct stmt, inner, stmt->body)
         stmt_rename(arena, inner, old, new);
     FOR_EACH (struct stmt, inner, stmt->orelse)

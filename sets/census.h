@@ -16,5 +16,8 @@ struct census census_take(const GPtrArray *stmts, guint first, guint end,
 /* Change "stmt" in place. Unlike stmt_substitute, it keeps labels and locals. */
 void stmt_rename(struct arena *arena, struct stmt *stmt, const struct symbol *old,
                  struct symbol *new);
+/* The same in the bounds and lengths of a list of symbols. */
+void locals_rename(struct arena *arena, const GPtrArray *locals, const struct symbol *old,
+                   struct symbol *new);
 
 #endif

@@ -241,6 +241,7 @@ static void select_output(struct rewriter *r, struct symbol *output)
     g_ptr_array_add(nest->locals, r->copy);
     g_hash_table_add(nest->varying, r->copy);
     stmt_rename(r->arena, r->whole->pdata[0], output, r->copy);
+    locals_rename(r->arena, nest->locals, output, r->copy);
     r->visit = deepen_keys;
     walk(r, r->whole, (struct stamp){0});
     g_ptr_array_add(r->selection->symbols, output);

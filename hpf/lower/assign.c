@@ -228,7 +228,8 @@ static void assign_scalar(struct lowerer *l, const struct assignment *a)
 
 /* ---- What runs before the loops ---- */
 
-/* Evaluate ahead the scalars and spread sections in "expr" that the assignment to "target" may change. */
+/* Evaluate ahead the scalars and spread sections in "expr" that the assignment to "target" may
+ * change. */
 static const struct expr *shield(struct lowerer *l, const struct expr *expr, const void *target)
 {
     if (!expr || expr->kind == EXPR_ARRAY || !lower_may_read(l, expr, target))
@@ -239,7 +240,9 @@ static const struct expr *shield(struct lowerer *l, const struct expr *expr, con
         return lower_map_subscripts(l, expr, shield, target);
     if (expr_is_intrinsic(expr, INTRINSIC_SPREAD) && expr->args[0]->rank > 0 &&
         lower_may_read(l, expr->args[0], target))
-        expr = expr_rebuild(l->arena, expr, EXPRS(lower_materialise(l, expr->args[0]), expr->args[1], expr->args[2]));
+        expr =
+            expr_rebuild(l->arena, expr,
+                         EXPRS(lower_materialise(l, expr->args[0]), expr->args[1], expr->args[2]));
 
     g_autofree const struct expr **args = g_new(const struct expr *, expr->n_args);
 

@@ -64,10 +64,10 @@ static void scan_in_runtime(struct lowerer *l, struct scan s)
         s.array = s.target;
     }
     lower_call_library_anywhere(l, INTRINSIC_LIBRARY_SCAN,
-                       EXPRS(s.target, s.array, s.segment, argument(s.call, "dim"),
-                             expr_string(l->arena, name, strlen(name)),
-                             expr_logical(l->arena, s.call->intrinsic == INTRINSIC_SUFFIX),
-                             s.exclusive, s.identity));
+                                EXPRS(s.target, s.array, s.segment, argument(s.call, "dim"),
+                                      expr_string(l->arena, name, strlen(name)),
+                                      expr_logical(l->arena, s.call->intrinsic == INTRINSIC_SUFFIX),
+                                      s.exclusive, s.identity));
 }
 
 /* What an element is at the start of a segment. */

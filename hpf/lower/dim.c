@@ -45,7 +45,8 @@ const struct stmt *lower_enter_case(struct lowerer *l, const struct expr *call, 
 {
     const struct expr *dim = lower_or_default(l, dim_of(call), number(l, 1));
 
-    return value < count_cases(call) ? lower_enter_if(l, apply(l, dim, OP_EQ, number(l, value))) : NULL;
+    return value < count_cases(call) ? lower_enter_if(l, apply(l, dim, OP_EQ, number(l, value)))
+                                     : NULL;
 }
 
 const struct expr *lower_with_dim(struct lowerer *l, const struct expr *call, int value)

@@ -101,7 +101,8 @@ static void call_on_copies(struct lowerer *l, enum intrinsic_id id, const struct
     lower_fill(l, args[0], copies[0]);
 }
 
-void lower_call_library_anywhere(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args)
+void lower_call_library_anywhere(struct lowerer *l, enum intrinsic_id id,
+                                 const struct expr *const *args)
 {
     const struct expr *is_mapped = expr_logical(l->arena, false), *is_distributed = is_mapped;
     const struct cursor outside = l->at;
@@ -184,7 +185,8 @@ void lower_fill_whole(struct lowerer *l, const struct expr *target, const struct
         break;
     case INTRINSIC_SORT:
     case INTRINSIC_GRADE:
-        lower_call_library_anywhere(l, INTRINSIC_LIBRARY_SORT,
+        lower_call_library_anywhere(
+            l, INTRINSIC_LIBRARY_SORT,
             EXPRS(target, call->args[0],
                   call->intrinsic == INTRINSIC_GRADE ? argument(call, "lower") : NULL,
                   argument(call, "dim"), argument(call, "down")));

@@ -195,7 +195,8 @@ const struct expr *lower_is_distributed(struct lowerer *l, const struct expr *ex
 /* Call a subroutine of rt/library.h with prepared arguments. */
 void lower_call_library(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args);
 /* The same, but on copies of mapped sections that belong to one rank or one iteration of a loop. */
-void lower_call_library_anywhere(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args);
+void lower_call_library_anywhere(struct lowerer *l, enum intrinsic_id id,
+                                 const struct expr *const *args);
 /* Emit such a call for the case that "condition" holds, and go into the other case. */
 void lower_call_library_if(struct lowerer *l, const struct expr *condition, enum intrinsic_id id,
                            const struct expr *const *args);

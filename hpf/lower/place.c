@@ -67,7 +67,8 @@ static bool is_of_one_iteration(const struct placer *p, const struct expr *secti
         bool selects = loop->independent != NULL;
 
         for (int i = 1; section->kind == EXPR_INDEX && i < section->n_args; i++)
-            selects |= section->args[i]->rank == 0 && expr_mentions(section->args[i], loop->exprs[0]->symbol);
+            selects |= section->args[i]->rank == 0 &&
+                       expr_mentions(section->args[i], loop->exprs[0]->symbol);
         if (selects && crosses_ranks(loop))
             return true;
     }

@@ -30,24 +30,24 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define DEFINE(name, code, kind, type, formula)                                                    \
-    static void scan_##name##_##code##kind(const struct rt_stretch *s) \
-    { \
-        const type *from = s->from; \
-        type *to = s->to; \
-        const bool is_exclusive = s->identity != NULL; \
-        const int64_t step = s->step, end = s->n * step; \
-        type a = s->starts ? *from : *(type *)s->total; \
- \
-        if (s->starts) \
-            *to = is_exclusive ? *(const type *)s->identity : a; \
-        for (int64_t i = s->starts * step; i != end; i += step) { \
-            const type b = from[i], before = a; \
- \
-            a = formula; \
-            to[i] = is_exclusive ? before : a; \
-        } \
-        *(type *)s->total = a; \
-    } \
+    static void scan_##name##_##code##kind(const struct rt_stretch *s)                             \
+    {                                                                                              \
+        const type *from = s->from;                                                                \
+        type *to = s->to;                                                                          \
+        const bool is_exclusive = s->identity != NULL;                                             \
+        const int64_t step = s->step, end = s->n * step;                                           \
+        type a = s->starts ? *from : *(type *)s->total;                                            \
+                                                                                                   \
+        if (s->starts)                                                                             \
+            *to = is_exclusive ? *(const type *)s->identity : a;                                   \
+        for (int64_t i = s->starts * step; i != end; i += step) {                                  \
+            const type b = from[i], before = a;                                                    \
+                                                                                                   \
+            a = formula;                                                                           \
+            to[i] = is_exclusive ? before : a;                                                     \
+        }                                                                                          \
+        *(type *)s->total = a;                                                                     \
+    }                                                                                              \
     static void prepend_##name##_##code##kind(void *data, int64_t n, const void *total,            \
                                               size_t size)                                         \
     {                                                                                              \
@@ -76,7 +76,8 @@ static void scan_copy(const struct rt_stretch *s)
 {
     if (s->starts)
         memcpy(s->total, s->from, s->size);
-    prepend_copy((char *)s->to - (s->step < 0 ? (size_t)(s->n - 1) * s->size : 0), s->n, s->total, s->size);
+    prepend_copy((char *)s->to - (s->step < 0 ? (size_t)(s->n - 1) * s->size : 0), s->n, s->total,
+                 s->size);
 }
 
 #define ROW(name, code, kind, type, formula)                                                       \

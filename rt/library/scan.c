@@ -54,7 +54,9 @@ static void scan_piece(struct scan *s, int64_t at, int64_t n, char *to, const ch
         const bool breaks = in_line == 0 || (!is_first && value != summary->last_mark);
 
         count = count_alike(s, mark, rt_smaller(n - done, s->line - in_line));
-        s->operation->scan(&(struct rt_stretch){to + next * s->size, from + next * s->size, count, s->direction, s->size, summary->total, is_first || breaks, s->identity});
+        s->operation->scan(&(struct rt_stretch){to + next * s->size, from + next * s->size, count,
+                                                s->direction, s->size, summary->total,
+                                                is_first || breaks, s->identity});
         if (is_first)
             summary->first_mark = value;
         summary->last_mark = value;

@@ -58,6 +58,10 @@ program rearranged
   c(m:1:-1,:n) = matmul(c, a)
   b = matmul(narrow, transpose(plain))
   print *, weighed(pack(c, .true.)), weighed(pack(b, .true.))
+  do i = 1, m
+     flat(i) = size(pack(a(i,:), a(i,:) > 0.4)) + sum(pack(a(i,:), a(i,:) > 0.7))
+  end do
+  print *, weighed(flat(:m))
   call smooth(a)
   print *, weighed(pack(a, .true.))
 
