@@ -41,9 +41,9 @@ void rt_array_realign(struct rt_array *array, const struct rt_array *pattern);
 void rt_array_redistribute(struct rt_array *array, const struct rt_array *pattern);
 
 /* Let the new array "copy" stand for an actual argument of its shape during a call. If that lies as
- * the copy does, they share their elements. Each returns whether it had to move any.
+ * the copy does, they may share their elements. Each returns whether it had to move any.
  */
-bool rt_array_borrow(struct rt_array *copy, const struct rt_part *actual);
+bool rt_array_borrow(struct rt_array *copy, const struct rt_part *actual, bool may_share);
 bool rt_array_give_back(struct rt_array *copy, const struct rt_part *actual);
 
 /* Make "*pointer" a view of a block of an array, or NULL if the target has no array. "lower" may be

@@ -246,9 +246,12 @@ static void emit_transfer(struct emitter *emitter, struct c_block *block, const 
     struct c_block *after = c_block_new(arena);
 
     if (mapped_is_part(actual)) {
+        const struct c_expr *part = part_address(emitter, block, actual);
+
         emit_store(emitter, block, call->args[2],
-                   c_call(arena, is_return ? "rt_array_give_back" : "rt_array_borrow", copy,
-                          part_address(emitter, block, actual)));
+                   is_return ? c_call(arena, "rt_array_give_back", copy, part)
+                             : c_call(arena, "rt_array_borrow", copy, part,
+                                      emit_expr(emitter, block, call->args[3])));
         return;
     }
     c_evaluate(block, c_call(arena, is_return ? "rt_array_gather" : "rt_array_scatter", copy,

@@ -1,6 +1,7 @@
 /* Calls of user procedures. Each function result goes to a variable that the caller shapes, and an
  * array function that only this program calls becomes a subroutine, which later passes can inline.
  */
+#include "hpf/ir/mapping.h"
 #include "hpf/lower/lowerer.h"
 
 /* ---- Functions that become subroutines ---- */
@@ -261,16 +262,40 @@ static struct mapping *result_mapping(struct lowerer *l, const struct expr *call
     return NULL;
 }
 
+/* The temporary for a result that has a distribution of its own gets its formats. */
+static const struct expr *result_variable(struct lowerer *l, const struct expr *call,
+                                          const struct range *bounds)
+{
+    const struct symbol *declared = result_of(call);
+    struct mapping *mapping = bounds ? result_mapping(l, call, bounds) : NULL;
+    const bool has_own = !mapping && declared && declared->mapping &&
+                         !declared->mapping->template->model && !expr_callee(call)->is_pure &&
+                         g_hash_table_contains(l->subroutines, expr_callee(call));
+
+    if (has_own)
+        mapping =
+            memcpy(ARENA_NEW(l->arena, struct mapping, 1), declared->mapping, sizeof *mapping);
+    for (int axis = 0; has_own && axis < call->rank; axis++)
+        mapping->axes[axis].offset = number(l, 0);
+
+    const struct expr *result =
+        bounds ? lower_mapped_array(l, callee_name(call), call->type, call->rank, bounds, mapping)
+               : lower_deferred(l, callee_name(call), call->type, call->rank,
+                                declared->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE));
+
+    if (has_own && call->type.base < TYPE_CHARACTER) {
+        *mapping = mapping_with_formats(l->arena, result->symbol, declared->mapping);
+        result->symbol->mapping = mapping;
+    }
+    return result;
+}
+
 const struct expr *lower_call_result(struct lowerer *l, const struct expr *call)
 {
     const bool is_pointer = result_of(call) && result_of(call)->attributes & ATTR_POINTER;
-    const char *name = callee_name(call);
     struct range bounds[MAX_RANK];
-    const struct expr *result = lower_result_bounds(l, call, bounds)
-                                    ? lower_mapped_array(l, name, call->type, call->rank, bounds,
-                                                         result_mapping(l, call, bounds))
-                                    : lower_deferred(l, name, call->type, call->rank,
-                                                     is_pointer ? ATTR_POINTER : ATTR_ALLOCATABLE);
+    const struct expr *result =
+        result_variable(l, call, lower_result_bounds(l, call, bounds) ? bounds : NULL);
 
     (is_pointer ? lower_point : lower_call_into)(l, result, call);
     return result;

@@ -25,7 +25,7 @@ struct passage {
 struct request {
     struct program *program;
     struct association *association;
-    bool is_general;
+    bool is_general, takes_only_allocatables;
     GString *signature;
     struct passage *passages; /* per dummy */
     const struct expr *test;
@@ -139,8 +139,9 @@ static void describe(struct request *request, int position)
     struct passage *passage = &request->passages[position];
     bool is_held = binding->kind == BIND_DIRECT && is_allocatable(binding->dummy);
 
-    if ((binding->kind != BIND_BY_AXIS && !is_held) || actual->kind != EXPR_VARIABLE ||
-        !actual->symbol->mapping || (binding->dummy->mapping && binding->dummy->mapping->is_fixed))
+    if (((binding->kind != BIND_BY_AXIS || request->takes_only_allocatables) && !is_held) ||
+        actual->kind != EXPR_VARIABLE || !actual->symbol->mapping ||
+        (binding->dummy->mapping && binding->dummy->mapping->is_fixed))
         return;
 
     const struct expr *test = is_held ? binding->test : wholeness(request, binding);
@@ -261,7 +262,8 @@ static struct procedure *find_clone(struct clones *clones, struct request *reque
     return clone;
 }
 
-struct clone_call clone_redirect(struct clones *clones, const struct expr *call)
+struct clone_call clone_redirect(struct clones *clones, const struct expr *call,
+                                 bool only_allocatables)
 {
     struct association *association = association_new(clones->program, call, NULL);
     const struct procedure *callee = association->callee;
@@ -271,6 +273,7 @@ struct clone_call clone_redirect(struct clones *clones, const struct expr *call)
         clones->program,
         association,
         callee->is_recursive || count >= MAX_SPECIAL_CLONES,
+        only_allocatables,
         signature,
         ARENA_NEW(association->scratch, struct passage, association->n_bindings),
         expr_logical(clones->program->arena, true)};

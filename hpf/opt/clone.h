@@ -17,8 +17,10 @@ struct clone_call {
 };
 
 /* Redirect "call" to a clone, which is made if need be. Mapped actuals that are no whole arrays of
- * their dummy's shape stay as they are, with unmapped dummies.
+ * their dummy's shape stay as they are, with unmapped dummies. With "only_allocatables" so do all
+ * but those for allocatable dummies, and the test always holds.
  */
-struct clone_call clone_redirect(struct clones *clones, const struct expr *call);
+struct clone_call clone_redirect(struct clones *clones, const struct expr *call,
+                                 bool only_allocatables);
 
 #endif

@@ -263,6 +263,15 @@ static struct stmt *settle(struct inliner *inliner, const struct stmt *stmt,
 static struct stmt *safe_path(struct inliner *inliner, const struct stmt *stmt)
 {
     const struct expr *call = stmt_call(stmt);
+    const struct profile *profile = profile_of(inliner, call_callee(call));
+    const struct expr *held = profile && profile->is_copyable && has_matching_actuals(call)
+                                  ? clone_redirect(&inliner->clones, call, true).call
+                                  : NULL;
+
+    /* No copy can stand for an allocatable. */
+    if (held)
+        return settle(inliner, stmt, held, false);
+
     struct procedure *serial = need_serial(inliner, call_callee(call));
 
     if (serial)
@@ -336,7 +345,7 @@ static struct stmt *cloned(struct inliner *inliner, struct stmt *stmt, struct pl
     if (sections.block)
         return visit_remapped(inliner, sections, place);
 
-    struct clone_call clone = clone_redirect(&inliner->clones, call);
+    struct clone_call clone = clone_redirect(&inliner->clones, call, false);
 
     return clone.call ? guarded(inliner, clone.test, settle(inliner, stmt, clone.call, true), stmt)
                       : NULL;

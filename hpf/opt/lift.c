@@ -7,7 +7,6 @@
 #include "hpf/ir/walk.h"
 #include "hpf/opt/callgraph.h"
 #include "hpf/opt/edit.h"
-#include "hpf/opt/expand.h"
 #include "hpf/opt/instance.h"
 
 struct lifting {
@@ -65,22 +64,16 @@ static void capture_procedure(struct lifting *lifting, const struct procedure *i
         stmt_walk_exprs(stmt, capture, lifting);
 }
 
-/* A mapped allocatable can be an argument only of a call that is inlined. */
 static bool may_lift(const struct lifting *lifting, const struct procedure *internal)
 {
     const struct call_node *node = call_graph_node(lifting->graph, internal);
-    bool is_inlinable = !node->is_recursive && expand_is_possible(internal);
-    bool needs_inlining = false;
 
-    FOR_EACH (const struct symbol, symbol, lifting->list) {
-        if (node->is_address_taken || symbol->overlay ||
-            (symbol->attributes & (ATTR_VOLATILE | ATTR_TARGET)) ||
+    FOR_EACH (const struct symbol, symbol, lifting->list)
+        if (node->is_address_taken || symbol->overlay || symbol->attributes & ATTR_VOLATILE ||
+            (symbol->attributes & ATTR_TARGET && !symbol->mapping) ||
             (symbol == lifting->host->result && !symbol_is_simple(symbol)))
             return false;
-        is_inlinable &= !(symbol->attributes & ATTR_POINTER);
-        needs_inlining |= symbol->mapping && (symbol->attributes & ATTR_ALLOCATABLE);
-    }
-    return is_inlinable || !needs_inlining;
+    return true;
 }
 
 static bool add_actuals(struct stmt *stmt, void *user)

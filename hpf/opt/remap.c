@@ -265,17 +265,32 @@ static bool map_copies(struct remapper *remapper, bool follows_dummies)
     return is_resolved;
 }
 
+/* A loop may write back more of an array than it has changed, so two names must not share one. */
+static bool has_sibling(const struct remapper *remapper, int position)
+{
+    const struct expr *call = remapper->original;
+
+    for (int i = 1; i < call->n_args; i++)
+        if (i != position && expr_is_mapped(call->args[i]) &&
+            expr_base(call->args[i]) == expr_base(call->args[position]) &&
+            effects_writes_argument(remapper->effects, call, i))
+            return true;
+    return false;
+}
+
 static void add_transfer(struct remapper *remapper, int position, enum intrinsic_id transfer)
 {
     struct arena *arena = remapper->program->arena;
     struct stmt *inner = remapper->inner;
     const struct expr *args[] = {
         remapper->call->args[position], remapper->actuals[position],
-        block_add_local(remapper->program, remapper->outer, "has_moved", TYPE_BOOL)};
+        block_add_local(remapper->program, remapper->outer, "has_moved", TYPE_BOOL),
+        expr_logical(arena, !has_sibling(remapper, position))};
     struct stmt *call = stmt_like(arena, inner, STMT_CALL, 1);
     struct stmt *report = stmt_like(arena, inner, STMT_IF, 1);
 
-    call->exprs[0] = expr_intrinsic(arena, transfer, (struct type){0}, 3, args);
+    call->exprs[0] = expr_intrinsic(arena, transfer, (struct type){0},
+                                    transfer == INTRINSIC_BORROW ? 4 : 3, args);
     report->exprs[0] = args[2];
     copies_note(arena, report->body, inner, remapper->original, position, args[0],
                 transfer == INTRINSIC_GIVE_BACK);

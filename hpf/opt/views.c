@@ -5,6 +5,7 @@
  *     if (are_distinct(u, v)) then nest else the same nest, replicated
  */
 #include "hpf/ir/build.h"
+#include "hpf/ir/shape.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/access.h"
 #include "hpf/opt/edit.h"
@@ -83,6 +84,18 @@ static bool find_use(const struct expr *expr, void *user)
     return !use->is_found;
 }
 
+static bool is_mapped_element(const struct expr *expr)
+{
+    return expr->kind == EXPR_INDEX && expr_whole_array(expr->args[0]) &&
+           expr->args[0]->symbol->mapping;
+}
+
+/* A test of distributed values chooses elements, and does not guard the existence of an array. */
+static bool is_mask(const struct expr *condition)
+{
+    return expr_contains(condition, is_mapped_element);
+}
+
 static bool is_used_always(const GPtrArray *stmts, const struct expr *designator)
 {
     struct use use = {designator, false};
@@ -92,7 +105,9 @@ static bool is_used_always(const GPtrArray *stmts, const struct expr *designator
 
         for (int i = 0; i < stmt->n_exprs; i++)
             expr_walk(stmt->exprs[i], find_use, &use);
-        if (use.is_found || (stmt->kind != STMT_IF && is_used_always(stmt->body, designator)))
+        if (use.is_found ||
+            ((stmt->kind != STMT_IF || is_mask(stmt->exprs[0])) &&
+             (is_used_always(stmt->body, designator) || is_used_always(stmt->orelse, designator))))
             return true;
         stmt_walk((struct stmt *)stmt, find_jump, &may_jump);
         if (may_jump)
@@ -103,8 +118,10 @@ static bool is_used_always(const GPtrArray *stmts, const struct expr *designator
 
 static bool may_be_missing(const struct expr *expr)
 {
-    return expr->kind == EXPR_INDEX ||
-           ((expr->kind == EXPR_VARIABLE || expr->kind == EXPR_COMPONENT) &&
+    for (int i = 1; expr->kind == EXPR_INDEX && i < expr->n_args; i++)
+        if (expr->args[i]->kind != EXPR_INTEGER)
+            return true;
+    return ((expr->kind == EXPR_VARIABLE || expr->kind == EXPR_COMPONENT) &&
             expr->symbol->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE | ATTR_OPTIONAL));
 }
 
@@ -321,11 +338,8 @@ static struct stmt *guarded(const struct wrapping *wrapping, struct stmt *nest)
 static bool find_steered(const struct expr *expr, void *user)
 {
     struct use *use = user;
-    const struct expr *array = expr->kind == EXPR_INDEX ? expr->args[0] : NULL;
-    bool is_array = array && (array->kind == EXPR_VARIABLE || array->kind == EXPR_COMPONENT) &&
-                    array->symbol->mapping;
 
-    for (int i = 1; is_array && i < expr->n_args; i++)
+    for (int i = 1; is_mapped_element(expr) && i < expr->n_args; i++)
         use->is_found |= expr_mentions(expr->args[i], use->designator->symbol);
     return !use->is_found;
 }

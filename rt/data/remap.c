@@ -174,7 +174,7 @@ static bool is_same_placement(const struct rt_placement *a, const struct rt_plac
     return is_same;
 }
 
-static bool may_share(struct rt_array *copy, const struct rt_cutout *actual)
+static bool lies_as(struct rt_array *copy, const struct rt_cutout *actual)
 {
     const struct rt_shape *own = &copy->storage->shape, *other = &actual->storage->shape;
     struct rt_cutout whole = rt_cutout_of(&(struct rt_part){.array = copy});
@@ -195,11 +195,11 @@ static bool may_share(struct rt_array *copy, const struct rt_cutout *actual)
            has_same_owners(copy->storage, actual);
 }
 
-bool rt_array_borrow(struct rt_array *copy, const struct rt_part *actual)
+bool rt_array_borrow(struct rt_array *copy, const struct rt_part *actual, bool may_share)
 {
     struct rt_cutout cutout = rt_cutout_of(actual);
 
-    if (!may_share(copy, &cutout)) {
+    if (!may_share || !lies_as(copy, &cutout)) {
         if (!cutout.storage->is_blank)
             rt_array_copy(&(struct rt_part){.array = copy}, actual);
         return !cutout.storage->is_blank;

@@ -39,6 +39,15 @@ contains
     scaled = by*x
   end function
 
+  function longer(x) result(y)
+    integer, intent(in) :: x(:)
+    integer, allocatable :: y(:)
+!HPF$ DISTRIBUTE y(BLOCK)
+    allocate (y(size(x) + 1))
+    y(1) = 7
+    y(2:) = x
+  end function
+
   subroutine rows(x, y)
     integer :: x(-1:,:), y(:,:)
 !HPF$ TEMPLATE t(-1:2*size(x,1))
@@ -83,6 +92,7 @@ program dummies
   call rows(plain(::2,:), a(:11,:))
   call rows(a(:5,:), a(6:10,:))
   call rows(a, a)
+  a(:,1) = longer(v(2:))
   call names(words)
   call names(words(4:1:-1))
   print *, sum(a), sum(plain), a(n,n), words

@@ -90,6 +90,8 @@ program components
       end do
     end do
   end do
+  l = 2
+  where (h%at(l)%u > 3) h%at(l)%f = h%at(l)%u
   copy = doubled(h%at(2))
   copy%p(2) = -5
   copy%fixed(1:) = copy%fixed(:7) + h%at(3)%fixed(1:)

@@ -26,6 +26,30 @@ contains
     integer :: x(:,:), y(:,:)
     x = x + y
   end subroutine
+
+  subroutine host(n)
+    integer :: n
+    integer, target :: t(n,n)
+    integer, allocatable :: w(:)
+    integer, pointer :: p(:,:)
+!HPF$ DISTRIBUTE t(*,BLOCK)
+!HPF$ DISTRIBUTE w(BLOCK)
+    p => t
+    call inner(3)
+    call twice(t(2,:), n)
+    print *, sum(t), sum(w)
+  contains
+    recursive subroutine inner(depth)
+      integer :: depth
+      if (depth == 1) allocate (w(n))
+      if (depth > 1) call inner(depth - 1)
+      p = depth; w = depth
+    end subroutine
+    subroutine twice(y, m)
+      integer :: m, y(m)
+      y = 2*y + w
+    end subroutine
+  end subroutine
 end module
 
 program pointers
@@ -90,4 +114,5 @@ program pointers
   left = q + strided
   call move_alloc(left, right)
   print *, p, right, allocated(left)
+  call host(n)
 end program
