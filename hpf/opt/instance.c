@@ -175,7 +175,7 @@ void instance_realign(struct program *program, const struct procedure *original,
 {
     g_autoptr(GPtrArray) originals = locals_of(original->body);
     g_autoptr(GPtrArray) copies = locals_of(copy);
-    int cover[MAX_RANK];
+    int cover[MAX_RANK] = {0};
 
     FOR_EACH (struct symbol, local, copies) {
         const struct mapping *declared = ((struct symbol *)originals->pdata[local_index])->mapping;

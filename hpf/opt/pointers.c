@@ -357,6 +357,7 @@ void opt_distribute_pointers(struct program *program)
 {
     if (!program_has_mappings(program))
         return;
+    dissolve_section_pointers(program);
 
     struct arena *scratch = arena_new();
     struct survey survey = {.program = program,

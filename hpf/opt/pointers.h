@@ -4,6 +4,9 @@
 
 #include "hpf/opt/opt.h"
 
+/* Replace the pointers that take planes or strided sections, always of one array, by subscripts. */
+void dissolve_section_pointers(struct program *program);
+
 /* Make loops and calls name distributed components and pointers through local views. "classes"
  * has one value for all the symbols that may stand for the same elements.
  */

@@ -107,6 +107,7 @@ program pointers
 !HPF$ REDISTRIBUTE p(BLOCK)
   allocate (p(3))
   p = q(2:4)
+  allocate (every_other(1))
   every_other => strided(::2)
   strided = 1
   every_other = q(:5)
