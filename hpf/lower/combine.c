@@ -94,36 +94,43 @@ static const struct expr *scan_step(struct lowerer *l, const struct scan *s,
     return expr_merge(l->arena, step, term, apply(l, total, OP_EQ, total));
 }
 
-/* Each element follows from its neighbour along DIM, which cp/ runs as a sweep. */
+/* Enter loops over the target, with "range" on the axis DIM, whose first index is "origin". */
+static void enter_layers(struct lowerer *l, const struct scan *s, struct range *ranges,
+                         struct range range, const struct expr *origin, struct position *at)
+{
+    const int along = lower_dim_axis(s->call);
+
+    ranges[along] = range;
+    lower_enter_loops(l, s->target->rank, ranges, IN_ORDER, at);
+    at[along] = lower_position(l, apply(l, apply(l, at[along].offset, OP_ADD, range.first), OP_SUBTRACT, origin));
+}
+
+/* After the first, each element follows from its neighbour along DIM, which cp/ runs as a sweep. */
 static void scan_in_loops(struct lowerer *l, const struct scan *s)
 {
     const int along = lower_dim_axis(s->call);
-    const int64_t direction = s->call->intrinsic == INTRINSIC_PREFIX ? 1 : -1;
-    const struct expr *extent = expr_extent(l->arena, s->target, along);
-    const struct cursor outside = l->at;
+    const bool rises = s->call->intrinsic == INTRINSIC_PREFIX;
+    const struct expr *step = number(l, rises ? 1 : -1);
     struct position at[MAX_RANK], before[MAX_RANK];
     struct range ranges[MAX_RANK];
 
     lower_ranges(l, s->target, s->array, ranges);
-    if (!expr_is_integer(ranges[along].step, 1))
-        ranges[along] = lower_counting(l, extent);
 
-    const struct range line = ranges[along];
+    const struct range line = expr_is_integer(ranges[along].step, 1)
+                                  ? ranges[along]
+                                  : lower_counting(l, expr_extent(l->arena, s->target, along));
+    const struct expr *start = rises ? line.first : line.last, *end = rises ? line.last : line.first;
 
-    ranges[along] = direction > 0 ? line : (struct range){line.last, line.first, number(l, -1)};
-    lower_enter_loops(l, s->target->rank, ranges, IN_ORDER, at);
+    lower_enter_if(l, apply(l, line.first, OP_LE, line.last));
 
-    const struct expr *index = apply(l, at[along].offset, OP_ADD, ranges[along].first);
+    const struct cursor inside = l->at;
 
-    at[along] = lower_position(l, apply(l, index, OP_SUBTRACT, line.first));
+    enter_layers(l, s, ranges, (struct range){start, start, step}, line.first, at);
+    lower_set(l, lower_element(l, s->target, at), scan_start(l, s, at));
+    l->at = inside;
+    enter_layers(l, s, ranges, (struct range){apply(l, start, OP_ADD, step), end, step}, line.first, at);
     memcpy(before, at, sizeof at);
-    before[along].offset = expr_offset(l->arena, at[along].offset, -direction);
-
-    const struct expr *element = lower_element(l, s->target, at);
-    const struct stmt *test = lower_enter_if(l, apply(l, index, OP_EQ, ranges[along].first));
-
-    lower_set(l, element, scan_start(l, s, at));
-    lower_enter(l, test->orelse);
+    before[along].offset = apply(l, at[along].offset, OP_SUBTRACT, step);
 
     const struct expr *value = scan_step(l, s, at, before);
 
@@ -131,8 +138,7 @@ static void scan_in_loops(struct lowerer *l, const struct scan *s)
         value = expr_merge(l->arena, value, scan_start(l, s, at),
                            apply(l, lower_element(l, s->segment, at), OP_EQV,
                                  lower_element(l, s->segment, before)));
-    lower_set(l, element, value);
-    l->at = outside;
+    lower_set(l, lower_element(l, s->target, at), value);
 }
 
 /* Loops serve for scans along a known axis, but the runtime takes a distributed vector, and

@@ -43,7 +43,7 @@ static const struct expr *ask_of_sections(struct lowerer *l, enum intrinsic_id i
     return question.any;
 }
 
-static const struct expr *ask_if_mapped(struct lowerer *l, const struct expr *expr)
+const struct expr *lower_is_mapped(struct lowerer *l, const struct expr *expr)
 {
     return ask_of_sections(l, INTRINSIC_IS_MAPPED, expr);
 }
@@ -110,7 +110,7 @@ void lower_call_library_anywhere(struct lowerer *l, enum intrinsic_id id,
     for (int i = 0; i < intrinsic_n_args(id); i++) {
         if (!args[i])
             continue;
-        is_mapped = apply(l, is_mapped, OP_OR, ask_if_mapped(l, args[i]));
+        is_mapped = apply(l, is_mapped, OP_OR, lower_is_mapped(l, args[i]));
         is_distributed = apply(l, is_distributed, OP_OR, lower_is_distributed(l, args[i]));
     }
     if (is_mapped->kind != EXPR_LOGICAL) {

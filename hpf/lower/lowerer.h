@@ -186,12 +186,20 @@ const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr 
 const struct expr *lower_reduced_element(struct lowerer *l, const struct expr *call,
                                          const struct position *at);
 
+/* ---- columns.c ---- */
+
+/* Whether it is a SUM down the columns of a matrix that need not be distributed. */
+bool lower_suits_columns(const struct expr *call);
+const struct expr *lower_sum_columns(struct lowerer *l, const struct expr *call);
+
 /* ---- library.c ---- */
 
 /* A condition of an IF, which place.c resolves: whether an array of a prepared expression lies
  * across ranks, where a collective call may stand.
  */
 const struct expr *lower_is_distributed(struct lowerer *l, const struct expr *expr);
+/* The same for whether one has a mapping at all. */
+const struct expr *lower_is_mapped(struct lowerer *l, const struct expr *expr);
 /* Call a subroutine of rt/library.h with prepared arguments. */
 void lower_call_library(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args);
 /* The same, but on copies of mapped sections that belong to one rank or one iteration of a loop. */

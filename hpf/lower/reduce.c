@@ -323,6 +323,13 @@ static const struct expr *rereadable(struct lowerer *l, const struct expr *call)
     return expr_rebuild(l->arena, call, args);
 }
 
+static bool is_small(struct lowerer *l, const struct expr *array)
+{
+    const struct expr *size = expr_size(l->arena, array);
+
+    return size->kind == EXPR_INTEGER && size->integer <= MAX_SMALL_SIZE;
+}
+
 /* Whether to reduce all lines in one pass over the array: if each line lies across ranks, or across
  * the memory of a large array.
  */
@@ -333,12 +340,10 @@ static bool suits_one_pass(struct lowerer *l, const struct expr *call)
         return false;
 
     const struct expr *model = lower_model(call->args[0]);
-    const struct expr *size = expr_size(l->arena, call->args[0]);
 
     if (model && expr_base(model)->mapping)
         return lower_crosses_ranks(model, lower_dim_axis(call));
-    return lower_dim_axis(call) > 0 &&
-           !(size->kind == EXPR_INTEGER && size->integer <= MAX_SMALL_SIZE);
+    return lower_dim_axis(call) > 0 && !is_small(l, call->args[0]);
 }
 
 /* Each DIM of a distributed array gets the loops that suit it. */
@@ -375,6 +380,8 @@ const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr 
         return lower_reduced_element(l, call, NULL);
     if (lower_has_variable_dim(call) && expr_is_mapped(lower_model(call->args[0])))
         return reduce_by_dim(l, call);
+    if (lower_suits_columns(call) && !is_small(l, call->args[0]))
+        return lower_sum_columns(l, call);
     if (argument(call, "dim"))
         return suits_one_pass(l, call) ? lower_reduced_element(l, call, NULL) : call;
 

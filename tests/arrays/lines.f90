@@ -24,6 +24,7 @@ program lines
   print *, matmul(a, y), matmul(x, a), matmul(k(:5,:) > 20, y > 450)
   plain = a
   print *, minval(plain, 2, plain > 5), maxloc(plain, 2), matmul(plain, y)
+  print *, sum(plain(:,n:2:-1), 1), matmul(plain(:,3), plain)
 
   ! No element beats the identity.
   a = -1/zero
