@@ -102,7 +102,8 @@ static void enter_layers(struct lowerer *l, const struct scan *s, struct range *
 
     ranges[along] = range;
     lower_enter_loops(l, s->target->rank, ranges, IN_ORDER, at);
-    at[along] = lower_position(l, apply(l, apply(l, at[along].offset, OP_ADD, range.first), OP_SUBTRACT, origin));
+    at[along] = lower_position(
+        l, apply(l, apply(l, at[along].offset, OP_ADD, range.first), OP_SUBTRACT, origin));
 }
 
 /* After the first, each element follows from its neighbour along DIM, which cp/ runs as a sweep. */
@@ -119,7 +120,8 @@ static void scan_in_loops(struct lowerer *l, const struct scan *s)
     const struct range line = expr_is_integer(ranges[along].step, 1)
                                   ? ranges[along]
                                   : lower_counting(l, expr_extent(l->arena, s->target, along));
-    const struct expr *start = rises ? line.first : line.last, *end = rises ? line.last : line.first;
+    const struct expr *start = rises ? line.first : line.last,
+                      *end = rises ? line.last : line.first;
 
     lower_enter_if(l, apply(l, line.first, OP_LE, line.last));
 
@@ -128,7 +130,8 @@ static void scan_in_loops(struct lowerer *l, const struct scan *s)
     enter_layers(l, s, ranges, (struct range){start, start, step}, line.first, at);
     lower_set(l, lower_element(l, s->target, at), scan_start(l, s, at));
     l->at = inside;
-    enter_layers(l, s, ranges, (struct range){apply(l, start, OP_ADD, step), end, step}, line.first, at);
+    enter_layers(l, s, ranges, (struct range){apply(l, start, OP_ADD, step), end, step}, line.first,
+                 at);
     memcpy(before, at, sizeof at);
     before[along].offset = apply(l, at[along].offset, OP_SUBTRACT, step);
 

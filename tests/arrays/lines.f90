@@ -5,10 +5,11 @@
 program lines
   implicit none
   integer, parameter :: m = 75, n = 70
-  real(8) :: a(m,n), b(m,n), x(m), y(n), plain(m,n), zero
+  real(8) :: a(m,n), b(m,n), x(m), y(n), plain(m,n), columns(m,n), zero
   complex :: z(m,n)
   integer :: k(m,n), shifts(n), i, j, by
 !HPF$ DISTRIBUTE (BLOCK,BLOCK) :: a, b, z, k
+!HPF$ DISTRIBUTE columns(*,BLOCK)
 !HPF$ DISTRIBUTE (BLOCK) :: x, y, shifts
 
   forall (i = 1:m, j = 1:n) k(i,j) = mod(7*i + j*j, 31) - 9
@@ -25,6 +26,9 @@ program lines
   plain = a
   print *, minval(plain, 2, plain > 5), maxloc(plain, 2), matmul(plain, y)
   print *, sum(plain(:,n:2:-1), 1), matmul(plain(:,3), plain)
+  columns = a
+  y = matmul(x, columns) + sum(columns(2+command_argument_count():,:), 1)
+  print *, y
 
   ! No element beats the identity.
   a = -1/zero
