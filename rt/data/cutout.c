@@ -48,48 +48,61 @@ static int compare_shares(const void *a, const void *b)
     return x->owner != y->owner ? rt_compare(x->owner, y->owner) : rt_compare(x->tile, y->tile);
 }
 
-void rt_cutout_shares(const struct rt_cutout *cutout, const struct rt_box *numbers, bool only_own,
-                      struct rt_share_list *shares)
+struct rt_walk rt_cutout_walk(const struct rt_cutout *cutout, const struct rt_box *numbers)
 {
     const struct rt_storage *storage = cutout->storage;
-
-    shares->n = 0;
-    if (rt_box_is_empty(cutout->shape.rank, numbers))
-        return;
-
-    struct rt_box elements = elements_of(cutout, numbers);
+    const struct rt_box elements = elements_of(cutout, numbers);
 
     if (!rt_box_contains(storage->shape.rank, &storage->shape.bounds, &elements))
         rt_fatal("a section of a distributed array is out of its bounds");
-    for (struct rt_walk w = rt_walk_begin(&storage->tiling, &elements); rt_walk_next(&w);) {
+    return rt_walk_begin(&storage->tiling, &elements);
+}
+
+bool rt_cutout_numbers(const struct rt_cutout *cutout, const struct rt_box *elements,
+                       struct rt_box *numbers)
+{
+    for (int k = 0; k < cutout->shape.rank; k++) {
+        int a = cutout->axis[k];
+        int64_t step = cutout->step[a];
+        int64_t nearest = step > 0 ? elements->lo[a] : elements->hi[a];
+        int64_t farthest = step > 0 ? elements->hi[a] : elements->lo[a];
+
+        numbers->lo[k] = rt_divide_up(llabs(nearest - cutout->first[a]), llabs(step));
+        numbers->hi[k] = llabs(farthest - cutout->first[a]) / llabs(step);
+    }
+    return !rt_box_is_empty(cutout->shape.rank, numbers);
+}
+
+void rt_cutout_shares(const struct rt_cutout *cutout, const struct rt_box *numbers, bool only_own,
+                      struct rt_share_list *shares)
+{
+    shares->n = 0;
+    if (rt_box_is_empty(cutout->shape.rank, numbers))
+        return;
+    for (struct rt_walk w = rt_cutout_walk(cutout, numbers); rt_walk_next(&w);) {
         struct rt_share share = {.owner = w.tile.owner, .tile = w.tile.number};
 
-        if (only_own && share.owner != rt_world.rank)
-            continue;
-        for (int k = 0; k < cutout->shape.rank; k++) {
-            int a = cutout->axis[k];
-            int64_t step = cutout->step[a];
-            int64_t nearest = step > 0 ? w.part.lo[a] : w.part.hi[a];
-            int64_t farthest = step > 0 ? w.part.hi[a] : w.part.lo[a];
-
-            share.box.lo[k] = rt_divide_up(llabs(nearest - cutout->first[a]), llabs(step));
-            share.box.hi[k] = llabs(farthest - cutout->first[a]) / llabs(step);
-        }
-        if (!rt_box_is_empty(cutout->shape.rank, &share.box))
+        if ((!only_own || share.owner == rt_world.rank) &&
+            rt_cutout_numbers(cutout, &w.part, &share.box))
             RT_PUSH(*shares, share);
     }
     RT_SORT(*shares, compare_shares);
 }
 
-struct rt_place rt_cutout_place(const struct rt_cutout *cutout, int64_t tile)
+struct rt_place rt_cutout_place_in(const struct rt_cutout *cutout, const struct rt_place *whole)
 {
-    const struct rt_place *whole = rt_storage_place(cutout->storage, tile);
-    struct rt_place place = {.offset =
-                                 rt_place_offset(whole, &cutout->storage->shape, cutout->first)};
+    const struct rt_shape indices = {.rank = RT_MAX_RANK,
+                                     .element_size = cutout->shape.element_size};
+    struct rt_place place = {.offset = rt_place_offset(whole, &indices, cutout->first)};
 
     for (int k = 0; k < cutout->shape.rank; k++)
         place.stride[k] = whole->stride[cutout->axis[k]] * cutout->step[cutout->axis[k]];
     return place;
+}
+
+struct rt_place rt_cutout_place(const struct rt_cutout *cutout, int64_t tile)
+{
+    return rt_cutout_place_in(cutout, rt_storage_place(cutout->storage, tile));
 }
 
 int64_t rt_cutout_pack(const struct rt_cutout *cutout, const struct rt_box *numbers,

@@ -27,11 +27,18 @@ struct rt_share_list {
 
 /* This does not ask that the part lie within its array; rt_cutout_shares does. */
 struct rt_cutout rt_cutout_of(const struct rt_part *part);
+/* A walk over the tiles that may hold some of "numbers", which is not empty... */
+struct rt_walk rt_cutout_walk(const struct rt_cutout *cutout, const struct rt_box *numbers);
+/* ...and the numbers in the part of one of them. False if there are none. */
+bool rt_cutout_numbers(const struct rt_cutout *cutout, const struct rt_box *elements,
+                       struct rt_box *numbers);
 /* Set "shares" to what the tiles, or this rank's, hold of "numbers"; by owner, then by tile. */
 void rt_cutout_shares(const struct rt_cutout *cutout, const struct rt_box *numbers, bool only_own,
                       struct rt_share_list *shares);
 /* Where the numbers lie in one of this rank's tiles. */
 struct rt_place rt_cutout_place(const struct rt_cutout *cutout, int64_t tile);
+/* The same for any memory in which the indices lie at "whole". */
+struct rt_place rt_cutout_place_in(const struct rt_cutout *cutout, const struct rt_place *whole);
 /* Set "place" to hold "numbers" densely in Fortran order, and return how many bytes that takes. */
 int64_t rt_cutout_pack(const struct rt_cutout *cutout, const struct rt_box *numbers,
                        struct rt_place *place);

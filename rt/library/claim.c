@@ -39,7 +39,7 @@ void rt_copy_box(const struct rt_shape *shape, const struct rt_box *box, char *t
 static void pass(const struct exchange *x, int peer, int direction, const struct rt_box *box,
                  char *memory, const struct rt_place *place)
 {
-    const struct rt_shape *shape = &x->slice->shape;
+    const struct rt_shape *shape = &x->slice->cutout.shape;
     struct message *message = &x->messages[peer][direction];
     struct rt_place packed;
 
@@ -63,7 +63,7 @@ static void pass(const struct exchange *x, int peer, int direction, const struct
 static void pass_owned(const struct exchange *x, const struct rt_claim *claim,
                        const struct rt_parts *part)
 {
-    const struct rt_shape *shape = &x->slice->shape;
+    const struct rt_shape *shape = &x->slice->cutout.shape;
     const struct rt_place place = rt_parts_place(part);
     char *own = rt_slice_memory(x->slice);
 
@@ -78,7 +78,7 @@ static void pass_owned(const struct exchange *x, const struct rt_claim *claim,
 static void pass_claim(const struct exchange *x, const struct rt_claim *claim)
 {
     const bool is_mine = claim->rank == rt_world.rank;
-    const bool is_replicated = !x->slice->storage;
+    const bool is_replicated = !x->slice->cutout.storage;
 
     if (is_replicated && !x->is_store && !is_mine)
         return;

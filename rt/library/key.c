@@ -12,13 +12,13 @@ static const uint64_t sign_bit = UINT64_C(1) << (WORD_BITS - 1);
 struct rt_keying rt_keying_of(const struct rt_slice *elements, bool is_stable, bool is_descending)
 {
     const bool is_string = elements->type == RT_TYPE_CHARACTER;
-    const int key_bytes = is_string ? (int)elements->shape.element_size : elements->kind;
+    const int key_bytes = is_string ? (int)elements->cutout.shape.element_size : elements->kind;
     const bool is_long = rt_slice_size(elements) > UINT32_MAX;
     const int position_bytes = !is_stable ? 0 : is_long ? WORD_BYTES : WORD_BYTES / 2;
 
     return (struct rt_keying){
         .type = elements->type,
-        .element_size = elements->shape.element_size,
+        .element_size = elements->cutout.shape.element_size,
         .key_bytes = key_bytes,
         .words = (int)rt_larger(rt_divide_up(key_bytes + position_bytes, WORD_BYTES), 1),
         .position_mask = !is_stable ? 0

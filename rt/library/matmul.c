@@ -23,7 +23,7 @@ struct block {
 /* Give each rank the part that it owns, and return whether that shares the work evenly. */
 static bool follow_owners(struct rt_box *boxes, const struct rt_slice *result)
 {
-    for (struct rt_parts part = rt_parts_begin(result, &result->shape.bounds);
+    for (struct rt_parts part = rt_parts_begin(result, &result->cutout.shape.bounds);
          rt_parts_next(&part);) {
         if (!rt_box_is_empty(2, &boxes[part.owner]) ||
             2 * rt_box_volume(2, &part.box) * rt_world.size > 3 * rt_slice_size(result))
@@ -64,8 +64,8 @@ static struct rt_box *share_work(const struct rt_slice *result, bool is_collecti
     for (int rank = 0; rank < rt_world.size; rank++)
         boxes[rank] = (struct rt_box){.hi = {-1, -1}};
     if (!is_collective)
-        boxes[rt_world.rank] = result->shape.bounds;
-    else if (!result->storage || !follow_owners(boxes, result))
+        boxes[rt_world.rank] = result->cutout.shape.bounds;
+    else if (!result->cutout.storage || !follow_owners(boxes, result))
         cut_evenly(boxes, result);
     return boxes;
 }
@@ -83,13 +83,13 @@ static void lay_out(struct block *block, struct rt_claim *own)
         own->place.stride[1] >= rt_box_extent(&own->box, 0)) {
         block->memory = rt_slice_memory(slice);
     } else {
-        block->buffer = rt_pages_new((size_t)rt_place_lay_out(&own->place, &slice->shape, &own->box,
-                                                              &(struct rt_layout){.span = {0, 1}}));
+        block->buffer = rt_pages_new((size_t)rt_place_lay_out(
+            &own->place, &slice->cutout.shape, &own->box, &(struct rt_layout){.span = {0, 1}}));
         block->memory = block->buffer.data;
     }
-    block->matrix =
-        (struct rt_matrix){block->memory + rt_place_offset(&own->place, &slice->shape, own->box.lo),
-                           own->place.stride[1]};
+    block->matrix = (struct rt_matrix){
+        block->memory + rt_place_offset(&own->place, &slice->cutout.shape, own->box.lo),
+        own->place.stride[1]};
 }
 
 /* The blocks "boxes", but from "first" to "last" on the axis "inner" unless that is -1. */
@@ -143,7 +143,7 @@ static void check_shapes(const struct rt_slice *c, const struct rt_slice *a,
     if (rt_slice_extent(a, 1) != rt_slice_extent(b, 0))
         rt_fatal("MATMUL: the inner extents %" PRId64 " and %" PRId64 " do not agree",
                  rt_slice_extent(a, 1), rt_slice_extent(b, 0));
-    product.shape.bounds.hi[1] = b->shape.bounds.hi[1];
+    product.cutout.shape.bounds.hi[1] = b->cutout.shape.bounds.hi[1];
     rt_slice_check_shape(&product, c, "MATMUL");
 }
 
@@ -156,7 +156,7 @@ void rt_matmul(const struct rt_actual *result, const struct rt_actual *left,
 
     check_shapes(&c, &a, &b);
 
-    struct rt_box *boxes = share_work(&c, c.storage || a.storage || b.storage);
+    struct rt_box *boxes = share_work(&c, c.cutout.storage || a.cutout.storage || b.cutout.storage);
     struct block sum = block_new(&c, boxes, -1, 0, 0);
     struct rt_gemm g = {.c = sum.matrix,
                         .m = rt_box_extent(&boxes[rt_world.rank], 0),
@@ -164,9 +164,9 @@ void rt_matmul(const struct rt_actual *result, const struct rt_actual *left,
                         .kind = c.kind,
                         .is_complex = c.type == RT_TYPE_COMPLEX};
 
-    for (int64_t j = 0; g.m > 0 && j < g.n; j++)
-        memset(g.c.data + (size_t)(j * g.c.leading) * c.shape.element_size, 0,
-               (size_t)g.m * c.shape.element_size);
+    for (int64_t j = 0; g.c.data && j < g.n; j++)
+        memset(g.c.data + (size_t)(j * g.c.leading) * c.cutout.shape.element_size, 0,
+               (size_t)g.m * c.cutout.shape.element_size);
     for (int64_t first = 0; first < rt_slice_extent(&a, 1); first += depth) {
         g.k = rt_smaller(depth, rt_slice_extent(&a, 1) - first);
 
@@ -182,10 +182,10 @@ void rt_matmul(const struct rt_actual *result, const struct rt_actual *left,
         block_free(&rows);
         block_free(&columns);
     }
-    if (c.storage || a.storage || b.storage)
+    if (c.cutout.storage || a.cutout.storage || b.cutout.storage)
         rt_claims_store(&sum.claims, &c, sum.memory);
     else if (sum.buffer.data)
-        rt_copy_box(&c.shape, &c.shape.bounds, c.memory, &c.place, sum.memory,
+        rt_copy_box(&c.cutout.shape, &c.cutout.shape.bounds, c.memory, &c.place, sum.memory,
                     &sum.claims.items[0].place);
     block_free(&sum);
     free(boxes);

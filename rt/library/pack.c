@@ -1,5 +1,5 @@
 /* PACK, UNPACK and RESHAPE: each rank moves a run of array element order to another such run. */
-#include "rt/library/share.h"
+#include "rt/library/portion.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -56,13 +56,14 @@ static void move_selection(struct selection s, size_t size)
 }
 
 /* The runs of a vector that hold what the ranks' runs of the mask select. */
-static struct rt_split split_selected(struct rt_share *mask, const struct rt_slice *vector,
+static struct rt_split split_selected(struct rt_portion *mask, const struct rt_slice *vector,
                                       const char *name)
 {
     int64_t count = 0;
 
-    for (int64_t at = mask->split->first, n; (n = rt_share_piece_size(mask, at)) > 0; at += n)
-        count += count_true(rt_share_read(mask, at, n), mask->slice->shape.element_size, n);
+    for (int64_t at = mask->split->first, n; (n = rt_portion_piece_size(mask, at)) > 0; at += n)
+        count +=
+            count_true(rt_portion_read(mask, at, n), mask->slice->cutout.shape.element_size, n);
 
     const struct rt_split split = rt_split_counted(mask->split, count);
 
@@ -72,22 +73,23 @@ static struct rt_split split_selected(struct rt_share *mask, const struct rt_sli
     return split;
 }
 
-static void move_pieces(struct rt_share *spread, struct rt_share *packed, struct rt_share *mask,
-                        bool packs)
+static void move_pieces(struct rt_portion *spread, struct rt_portion *packed,
+                        struct rt_portion *mask, bool packs)
 {
-    struct selection s = {.mask_size = mask->slice->shape.element_size, .packs = packs};
+    struct selection s = {.mask_size = mask->slice->cutout.shape.element_size, .packs = packs};
     int64_t next = packed->split->first;
 
-    for (int64_t at = spread->split->first, n; (n = rt_share_piece_size(spread, at)) > 0; at += n) {
-        s.mask = rt_share_read(mask, at, n);
+    for (int64_t at = spread->split->first, n; (n = rt_portion_piece_size(spread, at)) > 0;
+         at += n) {
+        s.mask = rt_portion_read(mask, at, n);
         s.count = count_true(s.mask, s.mask_size, n);
-        s.spread = rt_share_read(spread, at, n);
-        s.packed = (packs ? rt_share_room : rt_share_read)(packed, next, s.count);
-        move_selection(s, spread->slice->shape.element_size);
+        s.spread = rt_portion_read(spread, at, n);
+        s.packed = (packs ? rt_portion_room : rt_portion_read)(packed, next, s.count);
+        move_selection(s, spread->slice->cutout.shape.element_size);
         if (packs)
-            rt_share_write(packed, next, s.count);
+            rt_portion_write(packed, next, s.count);
         else
-            rt_share_write(spread, at, n);
+            rt_portion_write(spread, at, n);
         next += s.count;
     }
 }
@@ -99,17 +101,18 @@ static void move_selected(struct rt_slice array, struct rt_slice vector, struct 
 
     rt_slice_check_shape(&array, &selector, name);
 
-    struct rt_split split = rt_split_slice(array.storage ? &array : &selector, 1,
-                                           array.storage || vector.storage || selector.storage);
-    struct rt_share mask = rt_share_fetch(&selector, &split);
+    struct rt_split split =
+        rt_split_slice(array.cutout.storage ? &array : &selector, 1,
+                       array.cutout.storage || vector.cutout.storage || selector.cutout.storage);
+    struct rt_portion mask = rt_portion_fetch(&selector, &split);
     struct rt_split selected = split_selected(&mask, &vector, name);
-    struct rt_share spread = rt_share_fetch(&array, &split);
-    struct rt_share packed = (packs ? rt_share_new : rt_share_fetch)(&vector, &selected);
+    struct rt_portion spread = rt_portion_fetch(&array, &split);
+    struct rt_portion packed = (packs ? rt_portion_new : rt_portion_fetch)(&vector, &selected);
 
     move_pieces(&spread, &packed, &mask, packs);
-    rt_share_free(&mask);
-    rt_share_free(packs ? &spread : &packed);
-    rt_share_store(packs ? &packed : &spread);
+    rt_portion_free(&mask);
+    rt_portion_free(packs ? &spread : &packed);
+    rt_portion_store(packs ? &packed : &spread);
     rt_split_free(&split);
     rt_split_free(&selected);
 }
@@ -140,8 +143,9 @@ static void apply_order(struct rt_slice *result, const struct rt_actual *order)
     unsigned seen = 0;
 
     rt_actual_integers(order, values);
-    for (int a = 0; a < result->shape.rank; a++) {
-        if (values[a] < 1 || values[a] > result->shape.rank || rt_has_axis(seen, (int)values[a]))
+    for (int a = 0; a < result->cutout.shape.rank; a++) {
+        if (values[a] < 1 || values[a] > result->cutout.shape.rank ||
+            rt_has_axis(seen, (int)values[a]))
             rt_fatal("RESHAPE: ORDER does not name each dimension once");
         seen |= 1U << values[a];
         axes[a] = (int)values[a] - 1;
@@ -150,27 +154,27 @@ static void apply_order(struct rt_slice *result, const struct rt_actual *order)
 }
 
 /* Fill "to" from position "first" on with copies of "pad", which every rank takes whole. */
-static void fill_with_pad(struct rt_share *to, int64_t first, struct rt_slice pad)
+static void fill_with_pad(struct rt_portion *to, int64_t first, struct rt_slice pad)
 {
     const struct rt_split whole = rt_split_whole(rt_slice_size(&pad));
-    const size_t size = pad.shape.element_size;
+    const size_t size = pad.cutout.shape.element_size;
 
     if (whole.end == 0)
         rt_fatal("RESHAPE: the source has too few elements, and the pad has none");
 
-    struct rt_share from = rt_share_fetch(&pad, &whole);
-    const char *values = rt_share_read(&from, 0, whole.end);
+    struct rt_portion from = rt_portion_fetch(&pad, &whole);
+    const char *values = rt_portion_read(&from, 0, whole.end);
 
-    for (int64_t at = rt_larger(first, to->split->first), n; (n = rt_share_piece_size(to, at)) > 0;
-         at += n) {
-        char *piece = rt_share_room(to, at, n);
+    for (int64_t at = rt_larger(first, to->split->first), n;
+         (n = rt_portion_piece_size(to, at)) > 0; at += n) {
+        char *piece = rt_portion_room(to, at, n);
 
         for (int64_t i = 0; i < n; i++)
             memcpy(piece + (size_t)i * size, values + (size_t)((at + i - first) % whole.end) * size,
                    size);
-        rt_share_write(to, at, n);
+        rt_portion_write(to, at, n);
     }
-    rt_share_free(&from);
+    rt_portion_free(&from);
 }
 
 void rt_library_reshape(const struct rt_actual *result, const struct rt_actual *source,
@@ -185,21 +189,21 @@ void rt_library_reshape(const struct rt_actual *result, const struct rt_actual *
         apply_order(&new, order);
 
     struct rt_split all =
-        rt_split_slice(&new, 1, old.storage || new.storage || (pad && pad->section));
+        rt_split_slice(&new, 1, old.cutout.storage || new.cutout.storage || (pad && pad->section));
     struct rt_split given = rt_split_scaled(&all, 1, rt_slice_size(&old));
-    struct rt_share from = rt_share_fetch(&old, &given);
-    struct rt_share to = rt_share_new(&new, pad ? &all : &given);
+    struct rt_portion from = rt_portion_fetch(&old, &given);
+    struct rt_portion to = rt_portion_new(&new, pad ? &all : &given);
 
     for (int64_t at = given.first, n = 0; at < given.end; at += n) {
-        n = rt_smaller(rt_share_piece_size(&to, at), given.end - at);
-        memcpy(rt_share_room(&to, at, n), rt_share_read(&from, at, n),
-               (size_t)n * old.shape.element_size);
-        rt_share_write(&to, at, n);
+        n = rt_smaller(rt_portion_piece_size(&to, at), given.end - at);
+        memcpy(rt_portion_room(&to, at, n), rt_portion_read(&from, at, n),
+               (size_t)n * old.cutout.shape.element_size);
+        rt_portion_write(&to, at, n);
     }
-    rt_share_free(&from);
+    rt_portion_free(&from);
     if (pad && rt_slice_size(&new) > rt_slice_size(&old))
         fill_with_pad(&to, rt_slice_size(&old), rt_slice_of(pad));
-    rt_share_store(&to);
+    rt_portion_store(&to);
     rt_split_free(&all);
     rt_split_free(&given);
 }

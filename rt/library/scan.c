@@ -6,7 +6,7 @@
  */
 #include "rt/base/world.h"
 #include "rt/library/operation.h"
-#include "rt/library/share.h"
+#include "rt/library/portion.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -86,7 +86,7 @@ static const struct summary *fold_earlier(const struct scan *s, char *all, size_
     return earlier;
 }
 
-static void carry(const struct scan *s, struct rt_share *result, size_t summary_size)
+static void carry(const struct scan *s, struct rt_portion *result, size_t summary_size)
 {
     const struct rt_split *split = result->split;
     char *all = rt_split_gather(split, s->summary, summary_size);
@@ -97,14 +97,14 @@ static void carry(const struct scan *s, struct rt_share *result, size_t summary_
     const int64_t first = s->direction > 0 ? start : split->end - s->n_continuing;
 
     for (int64_t at = first, n = 0; continues && at < first + s->n_continuing; at += n) {
-        n = rt_smaller(rt_share_piece_size(result, at), first + s->n_continuing - at);
+        n = rt_smaller(rt_portion_piece_size(result, at), first + s->n_continuing - at);
 
-        char *piece = rt_share_read(result, at, n);
+        char *piece = rt_portion_read(result, at, n);
 
         s->operation->prepend(piece, n, earlier->total, s->size);
         if (s->identity && at <= start && start < at + n)
             memcpy(piece + (size_t)(start - at) * s->size, earlier->total, s->size);
-        rt_share_write(result, at, n);
+        rt_portion_write(result, at, n);
     }
     free(all);
 }
@@ -114,28 +114,28 @@ static void scan_slices(struct scan *s, const struct rt_slice *result, const str
 {
     const size_t summary_size =
         sizeof *s->summary + (size_t)rt_round_up((int64_t)s->size, alignof(struct summary));
-    struct rt_split split =
-        rt_split_slice(array->storage ? array : result, 1,
-                       result->storage || array->storage || (segment && segment->storage));
-    struct rt_share from = rt_share_fetch(array, &split);
-    struct rt_share marks = segment ? rt_share_fetch(segment, &split) : (struct rt_share){0};
-    struct rt_share to = rt_share_new(result, &split);
+    struct rt_split split = rt_split_slice(array->cutout.storage ? array : result, 1,
+                                           result->cutout.storage || array->cutout.storage ||
+                                               (segment && segment->cutout.storage));
+    struct rt_portion from = rt_portion_fetch(array, &split);
+    struct rt_portion marks = segment ? rt_portion_fetch(segment, &split) : (struct rt_portion){0};
+    struct rt_portion to = rt_portion_new(result, &split);
 
     s->summary = rt_allocate_zeroed(1, summary_size);
     s->summary->is_unbroken = true;
-    for (int64_t done = 0, n = 0; (n = rt_share_piece_size(&to, split.first + done)) > 0;
+    for (int64_t done = 0, n = 0; (n = rt_portion_piece_size(&to, split.first + done)) > 0;
          done += n) {
         const int64_t at = s->direction > 0 ? split.first + done : split.end - done - n;
 
-        scan_piece(s, at, n, rt_share_room(&to, at, n), rt_share_read(&from, at, n),
-                   segment ? rt_share_read(&marks, at, n) : NULL);
-        rt_share_write(&to, at, n);
+        scan_piece(s, at, n, rt_portion_room(&to, at, n), rt_portion_read(&from, at, n),
+                   segment ? rt_portion_read(&marks, at, n) : NULL);
+        rt_portion_write(&to, at, n);
     }
-    rt_share_free(&from);
-    rt_share_free(&marks);
+    rt_portion_free(&from);
+    rt_portion_free(&marks);
     if (split.starts)
         carry(s, &to, summary_size);
-    rt_share_store(&to);
+    rt_portion_store(&to);
     rt_split_free(&split);
     free(s->summary);
 }
@@ -150,8 +150,8 @@ void rt_library_scan(const struct rt_actual *result, const struct rt_actual *arr
     struct rt_slice slices[] = {rt_slice_of(result), rt_slice_of(array),
                                 rt_slice_of(segment ? segment : array)};
     struct scan s = {.operation = rt_operation_find(operation, &slices[1]),
-                     .size = slices[1].shape.element_size,
-                     .mark_size = slices[2].shape.element_size,
+                     .size = slices[1].cutout.shape.element_size,
+                     .mark_size = slices[2].cutout.shape.element_size,
                      .direction = is_backward ? -1 : 1,
                      .identity = rt_datum_integer_or(is_exclusive, 0) ? identity->address : NULL};
 

@@ -5,90 +5,57 @@
 
 #include <inttypes.h>
 
-static void add_axis(struct rt_slice *slice, int along, int64_t step, int64_t extent)
+static struct rt_cutout cutout_of_section(const struct rt_section *section, unsigned scalar_axes)
 {
-    const int axis = slice->shape.rank++;
+    struct rt_part part = {.array = section->array, .is_section = true};
 
-    slice->along[axis] = along;
-    slice->step[axis] = step;
-    slice->shape.bounds.hi[axis] = rt_larger(extent, 0) - 1;
-}
-
-/* The least box of indices that holds a box of the slice, which is not empty. */
-static struct rt_box stored_box(const struct rt_slice *slice, const struct rt_box *box)
-{
-    struct rt_box stored = {0};
-
-    for (int s = 0; s < slice->stored_rank; s++)
-        stored.lo[s] = stored.hi[s] = slice->first[s];
-    for (int a = 0; a < slice->shape.rank; a++) {
-        const int64_t step = slice->step[a];
-
-        stored.lo[slice->along[a]] += step * (step > 0 ? box->lo[a] : box->hi[a]);
-        stored.hi[slice->along[a]] += step * (step > 0 ? box->hi[a] : box->lo[a]);
-    }
-    return stored;
-}
-
-static void slice_section(struct rt_slice *slice, const struct rt_section *section,
-                          unsigned scalar_axes)
-{
-    slice->storage = section->array->storage;
-    slice->stored_rank = section->rank;
-    for (int s = 0; s < section->rank; s++) {
-        const struct rt_triplet *axis = &section->axes[s];
-
-        if (axis->step == 0)
+    for (int a = 0; a < section->rank; a++) {
+        if (section->axes[a].step == 0)
             rt_fatal("an array section has a stride of zero");
-        slice->first[s] = axis->first - section->array->shift[s];
-        if (!rt_has_axis(scalar_axes, s))
-            add_axis(slice, s, axis->step, (axis->last - axis->first + axis->step) / axis->step);
+        part.box.lo[a] = section->axes[a].first;
+        part.box.hi[a] = section->axes[a].last;
+        part.step[a] = rt_has_axis(scalar_axes, a) ? 0 : section->axes[a].step;
     }
-
-    const struct rt_box stored = stored_box(slice, &slice->shape.bounds);
-
-    if (rt_slice_size(slice) > 0 &&
-        !rt_box_contains(section->rank, &slice->storage->shape.bounds, &stored))
-        rt_fatal("a section of a distributed array is out of its bounds");
+    return rt_cutout_of(&part);
 }
 
-struct rt_slice rt_slice_of(const struct rt_actual *operand)
+struct rt_slice rt_slice_of(const struct rt_actual *actual)
 {
-    const struct rt_datum *datum = operand->section ? operand->section->element : operand->datum;
-    struct rt_slice slice = {.shape.element_size = (size_t)datum->size,
-                             .type = datum->type,
-                             .kind = datum->kind,
-                             .memory = datum->address};
+    const struct rt_datum *datum = actual->section ? actual->section->element : actual->datum;
+    struct rt_slice slice = {.memory = datum->address, .type = datum->type, .kind = datum->kind};
 
-    if (operand->section) {
-        slice_section(&slice, operand->section, operand->scalar_axes);
+    if (actual->section) {
+        slice.cutout = cutout_of_section(actual->section, actual->scalar_axes);
         return slice;
     }
-    slice.stored_rank = rt_datum_rank(datum);
-    for (int s = 0; s < slice.stored_rank; s++) {
-        const struct rt_dim *axis = rt_datum_axis(datum, s);
+    slice.cutout.shape.element_size = (size_t)datum->size;
+    slice.cutout.shape.rank = rt_datum_rank(datum);
+    for (int a = 0; a < slice.cutout.shape.rank; a++) {
+        const struct rt_dim *axis = rt_datum_axis(datum, a);
 
-        slice.place.stride[s] = axis->stride;
-        add_axis(&slice, s, 1, axis->upper - axis->lower + 1);
+        slice.place.stride[a] = axis->stride;
+        slice.cutout.axis[a] = a;
+        slice.cutout.step[a] = 1;
+        slice.cutout.shape.bounds.hi[a] = rt_larger(axis->upper - axis->lower, -1);
     }
     return slice;
 }
 
 int64_t rt_slice_extent(const struct rt_slice *slice, int axis)
 {
-    return rt_box_extent(&slice->shape.bounds, axis);
+    return rt_box_extent(&slice->cutout.shape.bounds, axis);
 }
 
 int64_t rt_slice_size(const struct rt_slice *slice)
 {
-    return rt_box_volume(slice->shape.rank, &slice->shape.bounds);
+    return rt_box_volume(slice->cutout.shape.rank, &slice->cutout.shape.bounds);
 }
 
 int64_t rt_slice_position(const struct rt_slice *slice, const int64_t *index)
 {
     int64_t position = 0;
 
-    for (int a = slice->shape.rank - 1; a >= 0; a--)
+    for (int a = slice->cutout.shape.rank - 1; a >= 0; a--)
         position = position * rt_slice_extent(slice, a) + index[a];
     return position;
 }
@@ -96,7 +63,7 @@ int64_t rt_slice_position(const struct rt_slice *slice, const int64_t *index)
 void rt_slice_check_shape(const struct rt_slice *slice, const struct rt_slice *other,
                           const char *name)
 {
-    for (int a = 0; a < slice->shape.rank; a++)
+    for (int a = 0; a < slice->cutout.shape.rank; a++)
         if (rt_slice_extent(slice, a) != rt_slice_extent(other, a))
             rt_fatal("%s: the extents %" PRId64 " and %" PRId64 " of dimension %d do not agree",
                      name, rt_slice_extent(slice, a), rt_slice_extent(other, a), a + 1);
@@ -106,11 +73,12 @@ void rt_slice_check_shape(const struct rt_slice *slice, const struct rt_slice *o
 
 void rt_slice_permute(struct rt_slice *slice, const int *axes)
 {
-    const struct rt_slice old = *slice;
+    const struct rt_cutout old = slice->cutout;
 
-    slice->shape.rank = 0;
-    for (int a = 0; a < old.shape.rank; a++)
-        add_axis(slice, old.along[axes[a]], old.step[axes[a]], rt_slice_extent(&old, axes[a]));
+    for (int a = 0; a < old.shape.rank; a++) {
+        slice->cutout.axis[a] = old.axis[axes[a]];
+        slice->cutout.shape.bounds.hi[a] = old.shape.bounds.hi[axes[a]];
+    }
 }
 
 int64_t rt_slice_lead_with(struct rt_slice *slice, const struct rt_datum *dim, const char *name)
@@ -121,10 +89,10 @@ int64_t rt_slice_lead_with(struct rt_slice *slice, const struct rt_datum *dim, c
     const int64_t leader = rt_datum_integer(dim) - 1;
     int axes[RT_MAX_RANK] = {(int)leader};
 
-    if (leader < 0 || leader >= slice->shape.rank)
+    if (leader < 0 || leader >= slice->cutout.shape.rank)
         rt_fatal("%s: DIM is %" PRId64 ", but the array has rank %d", name, leader + 1,
-                 slice->shape.rank);
-    for (int a = 1; a < slice->shape.rank; a++)
+                 slice->cutout.shape.rank);
+    for (int a = 1; a < slice->cutout.shape.rank; a++)
         axes[a] = a <= leader ? a - 1 : a;
     rt_slice_permute(slice, axes);
     return rt_slice_extent(slice, 0);
@@ -134,11 +102,15 @@ struct rt_slice rt_slice_line(const struct rt_slice *slice, int64_t number)
 {
     struct rt_slice line = *slice;
 
-    for (int a = 1; a < slice->shape.rank; a++) {
-        line.first[slice->along[a]] += slice->step[a] * (number % rt_slice_extent(slice, a));
-        number /= rt_slice_extent(slice, a);
+    for (int a = 1; a < slice->cutout.shape.rank; a++) {
+        const int64_t extent = rt_larger(rt_slice_extent(slice, a), 1);
+        const int along = slice->cutout.axis[a];
+
+        line.cutout.first[along] += line.cutout.step[along] * (number % extent);
+        line.cutout.step[along] = 0;
+        number /= extent;
     }
-    line.shape.rank = 1;
+    line.cutout.shape.rank = 1;
     return line;
 }
 
@@ -149,37 +121,24 @@ struct rt_parts rt_parts_begin(const struct rt_slice *slice, const struct rt_box
     struct rt_parts parts = {.box = *box,
                              .owner = rt_world.rank,
                              .slice = slice,
-                             .is_over = rt_box_is_empty(slice->shape.rank, box)};
-    const struct rt_box stored = stored_box(slice, box);
+                             .is_over = rt_box_is_empty(slice->cutout.shape.rank, box)};
 
-    if (slice->storage && !parts.is_over)
-        parts.walk = rt_walk_begin(&slice->storage->tiling, &stored);
+    if (slice->cutout.storage && !parts.is_over)
+        parts.walk = rt_cutout_walk(&slice->cutout, box);
     return parts;
 }
 
 bool rt_parts_next(struct rt_parts *parts)
 {
-    const struct rt_slice *slice = parts->slice;
-    const struct rt_box *stored = &parts->walk.part;
-
     if (parts->is_over)
         return false;
-    if (!slice->storage) {
+    if (!parts->slice->cutout.storage) {
         parts->is_over = true;
         return true;
     }
     while (rt_walk_next(&parts->walk)) {
-        for (int a = 0; a < slice->shape.rank; a++) {
-            const int s = slice->along[a];
-            const int64_t step = slice->step[a];
-            const int64_t nearest = step > 0 ? stored->lo[s] : stored->hi[s];
-            const int64_t farthest = step > 0 ? stored->hi[s] : stored->lo[s];
-
-            parts->box.lo[a] = rt_divide_up(llabs(nearest - slice->first[s]), llabs(step));
-            parts->box.hi[a] = llabs(farthest - slice->first[s]) / llabs(step);
-        }
         parts->owner = parts->walk.tile.owner;
-        if (!rt_box_is_empty(slice->shape.rank, &parts->box))
+        if (rt_cutout_numbers(&parts->slice->cutout, &parts->walk.part, &parts->box))
             return true;
     }
     return false;
@@ -187,29 +146,19 @@ bool rt_parts_next(struct rt_parts *parts)
 
 struct rt_place rt_parts_place(const struct rt_parts *parts)
 {
-    const struct rt_slice *slice = parts->slice;
-    const struct rt_place *stored =
-        slice->storage ? rt_storage_place(slice->storage, parts->walk.tile.number) : &slice->place;
-    const struct rt_shape indices = {.rank = slice->stored_rank,
-                                     .element_size = slice->shape.element_size};
-    struct rt_place place = {.offset = rt_place_offset(stored, &indices, slice->first)};
+    const struct rt_cutout *cutout = &parts->slice->cutout;
 
-    for (int a = 0; a < slice->shape.rank; a++)
-        place.stride[a] = stored->stride[slice->along[a]] * slice->step[a];
-    return place;
+    return cutout->storage ? rt_cutout_place(cutout, parts->walk.tile.number)
+                           : rt_cutout_place_in(cutout, &parts->slice->place);
 }
 
 char *rt_slice_memory(const struct rt_slice *slice)
 {
-    return slice->storage ? slice->storage->pages.data : slice->memory;
+    return slice->cutout.storage ? slice->cutout.storage->pages.data : slice->memory;
 }
 
 void rt_slice_changed(const struct rt_slice *slice)
 {
-    struct rt_patch patch = {stored_box(slice, &slice->shape.bounds), ~(rt_components)0};
-
-    if (!slice->storage || rt_slice_size(slice) == 0)
-        return;
-    rt_shape_flatten(&slice->storage->shape, &patch.box);
-    rt_storage_changed(slice->storage, &patch);
+    if (slice->cutout.storage)
+        rt_cutout_changed(&slice->cutout);
 }

@@ -2,22 +2,15 @@
 #ifndef RT_LIBRARY_SLICE_H
 #define RT_LIBRARY_SLICE_H
 
-#include "rt/data/storage.h"
+#include "rt/data/cutout.h"
 #include "rt/library.h"
 
 struct rt_slice {
-    struct rt_shape shape;
+    struct rt_cutout cutout; /* without a storage if it is replicated... */
+    char *memory;            /* ...when this and "place" say where its indices lie */
+    struct rt_place place;
     enum rt_type_code type;
     int kind;
-
-    struct rt_storage *storage; /* NULL if it is replicated... */
-    char *memory;               /* ...when this and "place" say where it lies */
-    struct rt_place place;
-
-    /* Element x has the index "first", plus x[a] * step[a] on axis "along[a]" for each a. */
-    int stored_rank;
-    int64_t first[RT_MAX_RANK], step[RT_MAX_RANK];
-    int along[RT_MAX_RANK];
 };
 
 struct rt_slice rt_slice_of(const struct rt_actual *operand);

@@ -2,8 +2,8 @@
 #include "rt/base/world.h"
 #include "rt/library/deal.h"
 #include "rt/library/key.h"
+#include "rt/library/portion.h"
 #include "rt/library/record.h"
-#include "rt/library/share.h"
 
 #include <inttypes.h>
 
@@ -15,13 +15,13 @@ struct sort {
     int64_t lower[RT_MAX_RANK], extent[RT_MAX_RANK];
 };
 
-static void load(const struct sort *s, struct rt_share *from, int64_t first, int64_t count,
+static void load(const struct sort *s, struct rt_portion *from, int64_t first, int64_t count,
                  uint64_t *records)
 {
     for (int64_t done = 0, n = 0; done < count; done += n) {
-        n = rt_smaller(rt_share_piece_size(from, first + done), count - done);
+        n = rt_smaller(rt_portion_piece_size(from, first + done), count - done);
         rt_keys_encode(&s->keying, records + done * s->keying.words,
-                       rt_share_read(from, first + done, n), n, first + done);
+                       rt_portion_read(from, first + done, n), n, first + done);
     }
 }
 
@@ -50,32 +50,33 @@ static void put_subscripts(const struct sort *s, char *to, int kind, const uint6
     }
 }
 
-static void unload(const struct sort *s, struct rt_share *to, int64_t first, int64_t count,
+static void unload(const struct sort *s, struct rt_portion *to, int64_t first, int64_t count,
                    const uint64_t *records)
 {
     for (int64_t at = first, n = 0; at < first + count; at += n, records += n * s->keying.words) {
-        n = rt_smaller(rt_divide_up(rt_share_piece_size(to, at * s->width), s->width),
+        n = rt_smaller(rt_divide_up(rt_portion_piece_size(to, at * s->width), s->width),
                        first + count - at);
 
-        char *piece = rt_share_room(to, at * s->width, n * s->width);
+        char *piece = rt_portion_room(to, at * s->width, n * s->width);
 
         if (s->keying.position_mask)
             put_subscripts(s, piece, to->slice->kind, records, at, n);
         else
             rt_keys_decode(&s->keying, piece, records, n);
-        rt_share_write(to, at * s->width, n * s->width);
+        rt_portion_write(to, at * s->width, n * s->width);
     }
 }
 
 static void sort_whole_lines(const struct sort *s, const struct rt_slice *result,
                              const struct rt_slice *array)
 {
-    struct rt_split split = rt_split_slice(array, s->line, array->storage || result->storage);
+    struct rt_split split =
+        rt_split_slice(array, s->line, array->cutout.storage || result->cutout.storage);
     struct rt_split widened = rt_split_scaled(&split, s->width, INT64_MAX);
-    struct rt_share from = rt_share_fetch(array, &split);
-    struct rt_share to = rt_share_new(result, &widened);
+    struct rt_portion from = rt_portion_fetch(array, &split);
+    struct rt_portion to = rt_portion_new(result, &widened);
     struct rt_records batch = rt_records_new(
-        rt_round_up(rt_share_piece_size(&from, split.first), s->line), s->keying.words);
+        rt_round_up(rt_portion_piece_size(&from, split.first), s->line), s->keying.words);
 
     for (int64_t at = split.first, n = 0; at < split.end; at += n) {
         n = rt_smaller(batch.n, split.end - at);
@@ -86,29 +87,29 @@ static void sort_whole_lines(const struct sort *s, const struct rt_slice *result
         unload(s, &to, at, n, batch.items);
     }
     rt_records_free(&batch);
-    rt_share_free(&from);
-    rt_share_store(&to);
+    rt_portion_free(&from);
+    rt_portion_store(&to);
     rt_split_free(&split);
     rt_split_free(&widened);
 }
 
-static void sort_shared_line(const struct sort *s, struct rt_slice result, struct rt_slice array)
+static void sort_portiond_line(const struct sort *s, struct rt_slice result, struct rt_slice array)
 {
     struct rt_split split = rt_split_slice(&array, 1, true);
-    struct rt_share from = rt_share_fetch(&array, &split);
+    struct rt_portion from = rt_portion_fetch(&array, &split);
     struct rt_records records = rt_records_new(split.end - split.first, s->keying.words);
 
     load(s, &from, split.first, records.n, records.items);
-    rt_share_free(&from);
+    rt_portion_free(&from);
     rt_records_sort(records.items, (uint64_t *)records.pages[1].data, records.n, records.words);
     rt_records_deal(&records, &split);
 
     struct rt_split dealt = rt_split_counted(&split, records.n * s->width);
-    struct rt_share to = rt_share_new(&result, &dealt);
+    struct rt_portion to = rt_portion_new(&result, &dealt);
 
     unload(s, &to, dealt.first / s->width, records.n, records.items);
     rt_records_free(&records);
-    rt_share_store(&to);
+    rt_portion_store(&to);
     rt_split_free(&split);
     rt_split_free(&dealt);
 }
@@ -122,7 +123,7 @@ static void bound_subscripts(struct sort *s, const struct rt_slice *array,
         s->lower[0] = s->lower[rt_datum_integer(dim) - 1];
         return;
     }
-    s->width = array->shape.rank;
+    s->width = array->cutout.shape.rank;
     for (int a = 0; a < s->width; a++)
         s->extent[a] = rt_slice_extent(array, a);
 }
@@ -149,11 +150,11 @@ void rt_library_sort(const struct rt_actual *result, const struct rt_actual *arr
                  rt_slice_size(&to), size * s.width);
     if (size == 0)
         return;
-    if (size / s.line >= rt_world.size || !(from.storage || to.storage))
+    if (size / s.line >= rt_world.size || !(from.cutout.storage || to.cutout.storage))
         sort_whole_lines(&s, &to, &from);
     else if (size == s.line)
-        sort_shared_line(&s, to, from);
+        sort_portiond_line(&s, to, from);
     else
         for (int64_t number = 0; number < size / s.line; number++)
-            sort_shared_line(&s, rt_slice_line(&to, number), rt_slice_line(&from, number));
+            sort_portiond_line(&s, rt_slice_line(&to, number), rt_slice_line(&from, number));
 }

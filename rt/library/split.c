@@ -43,7 +43,7 @@ struct rt_split rt_split_whole(int64_t size)
 /* Fill in the runs that the ranks own, and return whether they suit the split's turns. */
 static bool follow_owners(struct rt_split *split, const struct rt_slice *slice, int64_t unit)
 {
-    const struct rt_box *all = &slice->shape.bounds;
+    const struct rt_box *all = &slice->cutout.shape.bounds;
     int64_t *starts = split->starts;
 
     for (struct rt_parts part = rt_parts_begin(slice, all); rt_parts_next(&part);) {
@@ -51,7 +51,7 @@ static bool follow_owners(struct rt_split *split, const struct rt_slice *slice, 
 
         if (*count > 0)
             return false;
-        *count = rt_box_volume(slice->shape.rank, &part.box);
+        *count = rt_box_volume(slice->cutout.shape.rank, &part.box);
     }
     for (int turn = 0; turn < rt_world.size; turn++)
         starts[turn + 1] += starts[turn];
@@ -71,7 +71,7 @@ struct rt_split rt_split_slice(const struct rt_slice *slice, int64_t unit, bool 
 
     if (!is_collective || rt_world.size == 1)
         return rt_split_whole(rt_slice_size(slice));
-    for (int is_descending = 0; slice->storage && is_descending < 2; is_descending++) {
+    for (int is_descending = 0; slice->cutout.storage && is_descending < 2; is_descending++) {
         struct rt_split owned = split_new(is_descending);
 
         if (follow_owners(&owned, slice, unit))
