@@ -40,7 +40,6 @@ static void free_parcels(struct rt_parcels *parcels)
     RT_FOR_PARCELS (parcel, *parcels) {
         free(parcel->runs.list.items);
         free(parcel->buffer);
-        free(parcel->returned);
     }
     free(parcels->list.items);
     *parcels = (struct rt_parcels){0};
@@ -166,7 +165,7 @@ char *rt_ghosts_memory(const struct rt_ghosts *ghosts)
 
 static void borrow(struct rt_ghosts *ghosts, int peer, const struct rt_runs *places)
 {
-    struct rt_parcel parcel = {.peer = peer, .is_written = ghosts->strays[1]};
+    struct rt_parcel parcel = {.peer = peer, .request = MPI_REQUEST_NULL, .is_written = ghosts->strays[1]};
     int64_t size = ghosts->space.element_size;
 
     for (size_t r = 0; r < places->list.n; r++)
@@ -179,7 +178,7 @@ static void lend(struct rt_ghosts *ghosts, int peer, const struct request *reque
                  const struct rt_interval *wanted)
 {
     const struct rt_space *space = &ghosts->space;
-    struct rt_parcel parcel = {.peer = peer, .is_written = request->is_written};
+    struct rt_parcel parcel = {.peer = peer, .request = MPI_REQUEST_NULL, .is_written = request->is_written};
     int64_t size = space->element_size;
 
     for (const struct rt_interval *run = wanted; run < wanted + request->n_runs; run++) {

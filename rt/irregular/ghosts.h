@@ -15,7 +15,7 @@ struct rt_parcel {
     int peer;
     bool is_written; /* the rank with the ghosts may change them */
     struct rt_runs runs;
-    char *buffer, *returned; /* made when they are first needed */
+    char *buffer; /* for sending; made when it is first needed */
     MPI_Request request;
 };
 

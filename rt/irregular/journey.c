@@ -1,60 +1,87 @@
 /* Ghosts getting their values before a loop, and giving their results back after it.
  *
- * A parcel that is one run travels from and to its place. A rank's parcel for itself is copied.
+ * All parcels are sent first, and then received one by one, so that they can share a buffer. One
+ * that is a single run travels from and to its place.
  */
 #include "rt/base/world.h"
 #include "rt/irregular/ghosts.h"
 
-#include <string.h>
+enum scratch { ARRIVED, RESIDENT };
 
-static char *room(char **buffer, const struct rt_parcel *parcel)
+/* Room for a parcel, until the next call for the same use. */
+static char *scratch(enum scratch use, const struct rt_parcel *parcel)
 {
-    if (!*buffer)
-        *buffer = rt_allocate((size_t)parcel->runs.total);
-    return *buffer;
+    static struct rt_pages pages[RESIDENT + 1];
+
+    if (pages[use].size < (size_t)parcel->runs.total) {
+        rt_pages_free(&pages[use]);
+        pages[use] = rt_pages_new((size_t)parcel->runs.total);
+    }
+    return pages[use].data;
 }
 
-/* Where the parcel's bytes lie side by side, or can. */
-static char *contiguous(struct rt_parcel *parcel, char *memory)
+/* NULL unless the parcel is one run. */
+static char *in_place(const struct rt_parcel *parcel, char *memory)
 {
-    return parcel->runs.list.n == 1 ? memory + parcel->runs.list.items[0].start
-                                    : room(&parcel->buffer, parcel);
+    return parcel->runs.list.n == 1 ? memory + parcel->runs.list.items[0].start : NULL;
 }
 
-static char *packed(struct rt_parcel *parcel, char *memory)
+static char *packed(const struct rt_parcel *parcel, char *memory, enum scratch use)
 {
-    if (parcel->runs.list.n > 1)
-        rt_runs_pack(&parcel->runs, memory, room(&parcel->buffer, parcel));
-    return contiguous(parcel, memory);
+    if (in_place(parcel, memory))
+        return in_place(parcel, memory);
+    rt_runs_pack(&parcel->runs, memory, scratch(use, parcel));
+    return scratch(use, parcel);
 }
 
-static void unpack(const struct rt_parcel *parcel, char *memory)
+static void unpack(const struct rt_parcel *parcel, char *memory, const char *data)
 {
-    if (parcel->runs.list.n > 1)
-        rt_runs_unpack(&parcel->runs, memory, parcel->buffer);
+    if (data != in_place(parcel, memory))
+        rt_runs_unpack(&parcel->runs, memory, data);
 }
 
-/* Return "own", or "data" if the parcel is this rank's own. */
-static char *expect(struct rt_parcel *parcel, char *data, char *own)
+/* With "keeps", the parcel's buffer holds what was sent. A rank's own parcel waits to be taken. */
+static void send_parcel(struct rt_parcel *parcel, char *memory, bool keeps)
 {
-    if (parcel->peer == rt_world.rank)
-        return data;
-    rt_receive(data, (size_t)parcel->runs.total, parcel->peer, &parcel->request);
-    return own;
-}
+    bool is_own = parcel->peer == rt_world.rank;
+    const char *data = in_place(parcel, memory);
 
-static void post(struct rt_parcel *parcel, const char *data, char *own)
-{
-    if (parcel->peer != rt_world.rank)
+    if (keeps || (!data && !is_own)) {
+        if (!parcel->buffer)
+            parcel->buffer = rt_allocate((size_t)parcel->runs.total);
+        rt_runs_pack(&parcel->runs, memory, parcel->buffer);
+        data = parcel->buffer;
+    }
+    if (!is_own)
         rt_send(data, (size_t)parcel->runs.total, parcel->peer, &parcel->request);
-    else if (own)
-        memcpy(own, data, (size_t)parcel->runs.total);
 }
 
-static void await(struct rt_parcel *parcel)
+/* The bytes for "parcel", which may go to "place". Its own rank has them in "sent" and "memory". */
+static char *take(const struct rt_parcel *parcel, char *place, const struct rt_parcels *sent,
+                  char *memory)
 {
-    if (parcel->peer != rt_world.rank)
-        rt_wait(&parcel->request);
+    MPI_Request request;
+
+    if (!place)
+        place = scratch(ARRIVED, parcel);
+    if (parcel->peer == rt_world.rank) {
+        const struct rt_parcel *own = sent->list.items;
+
+        while (own->peer != rt_world.rank)
+            own++;
+        rt_runs_pack(&own->runs, memory, place);
+        return place;
+    }
+    rt_receive(place, (size_t)parcel->runs.total, parcel->peer, &request);
+    rt_wait(&request);
+    return place;
+}
+
+static void finish_sending(struct rt_parcels *parcels)
+{
+    RT_FOR_PARCELS (parcel, *parcels)
+        if (parcel->request != MPI_REQUEST_NULL)
+            rt_wait(&parcel->request);
 }
 
 /* Combine "values" into the numbers of a parcel at "data", or without values clear those. */
@@ -93,24 +120,13 @@ static bool needs_values(const struct rt_ghosts *ghosts, const struct rt_indirec
     return !starts_afresh(indirect) || indirect->n_members > 0;
 }
 
+/* The values that are lent for an update are kept, to tell what has changed. */
 void rt_ghosts_start_loading(struct rt_ghosts *ghosts, const struct rt_indirect *indirect)
 {
-    char *elements = ghosts->space.storage->pages.data;
-    char *own = NULL;
-
-    if (!needs_values(ghosts, indirect))
-        return;
-    RT_FOR_PARCELS (parcel, ghosts->borrowed)
-        own = expect(parcel, contiguous(parcel, rt_ghosts_memory(ghosts)), own);
-    RT_FOR_PARCELS (parcel, ghosts->lent) {
-        /* The values that are lent for an update are kept, to tell what has changed. */
-        if (indirect->treatment == RT_UPDATE && parcel->is_written) {
-            rt_runs_pack(&parcel->runs, elements, room(&parcel->buffer, parcel));
-            post(parcel, parcel->buffer, own);
-        } else {
-            post(parcel, packed(parcel, elements), own);
-        }
-    }
+    if (needs_values(ghosts, indirect))
+        RT_FOR_PARCELS (parcel, ghosts->lent)
+            send_parcel(parcel, ghosts->space.storage->pages.data,
+                        indirect->treatment == RT_UPDATE && parcel->is_written);
 }
 
 void rt_ghosts_finish_loading(struct rt_ghosts *ghosts, const struct rt_indirect *indirect)
@@ -121,50 +137,46 @@ void rt_ghosts_finish_loading(struct rt_ghosts *ghosts, const struct rt_indirect
     if (!is_loaded && indirect->treatment == RT_GATHER)
         return;
     RT_FOR_PARCELS (parcel, ghosts->borrowed) {
+        char *data = in_place(parcel, memory);
+
         if (is_loaded)
-            await(parcel);
+            data = take(parcel, data, &ghosts->lent, ghosts->space.storage->pages.data);
+        else if (!data)
+            data = scratch(ARRIVED, parcel);
         if (starts_afresh(indirect))
-            accumulate(ghosts, indirect, parcel, contiguous(parcel, memory), NULL);
-        unpack(parcel, memory);
+            accumulate(ghosts, indirect, parcel, data, NULL);
+        unpack(parcel, memory, data);
     }
-    RT_FOR_PARCELS (parcel, ghosts->lent)
-        if (is_loaded)
-            await(parcel);
+    finish_sending(&ghosts->lent);
     ghosts->version = ghosts->space.storage->version;
 }
 
 void rt_ghosts_start_returning(struct rt_ghosts *ghosts, const struct rt_indirect *indirect)
 {
-    char *own = NULL;
-
-    if (indirect->treatment == RT_GATHER)
-        return;
-    RT_FOR_PARCELS (parcel, ghosts->lent)
-        if (parcel->is_written)
-            own = expect(parcel, room(&parcel->returned, parcel), own);
     RT_FOR_PARCELS (parcel, ghosts->borrowed)
-        if (parcel->is_written)
-            post(parcel, packed(parcel, rt_ghosts_memory(ghosts)), own);
+        if (indirect->treatment != RT_GATHER && parcel->is_written)
+            send_parcel(parcel, rt_ghosts_memory(ghosts), false);
 }
 
 void rt_ghosts_finish_returning(struct rt_ghosts *ghosts, const struct rt_indirect *indirect)
 {
     char *elements = ghosts->space.storage->pages.data;
 
-    if (indirect->treatment == RT_GATHER)
-        return;
     RT_FOR_PARCELS (parcel, ghosts->lent) {
-        if (!parcel->is_written)
+        if (indirect->treatment == RT_GATHER || !parcel->is_written)
             continue;
-        await(parcel);
+
+        const char *returned = take(parcel, NULL, &ghosts->borrowed, rt_ghosts_memory(ghosts));
+
         if (indirect->treatment == RT_UPDATE) {
-            rt_runs_merge(&parcel->runs, elements, parcel->returned, parcel->buffer);
+            rt_runs_merge(&parcel->runs, elements, returned, parcel->buffer);
             continue;
         }
-        accumulate(ghosts, indirect, parcel, packed(parcel, elements), parcel->returned);
-        unpack(parcel, elements);
+
+        char *totals = packed(parcel, elements, RESIDENT);
+
+        accumulate(ghosts, indirect, parcel, totals, returned);
+        unpack(parcel, elements, totals);
     }
-    RT_FOR_PARCELS (parcel, ghosts->borrowed)
-        if (parcel->is_written)
-            await(parcel);
+    finish_sending(&ghosts->borrowed);
 }
