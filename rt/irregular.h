@@ -154,13 +154,12 @@ static inline void *rt_locate(struct rt_reach reach, int64_t offset, size_t size
     return (char *)reach.view.base + offset * (int64_t)size;
 }
 
-/* As rt_mark_read, but only to prefetch. */
-static inline void *rt_scout(struct rt_reach reach, int64_t offset, size_t size)
-{
-    (void)size;
-    __builtin_prefetch(rt_locate(reach, offset, reach.element_size));
-    return reach.strays;
-}
+/* As rt_mark_read, but to prefetch the element, or what a walk along the array soon reaches. */
+enum { RT_STREAM_BYTES = 1536 };
+#define rt_scout(reach, offset, size) \
+    (__builtin_prefetch(rt_locate(reach, offset, (reach).element_size)), &(int8_t){0})
+#define rt_stream(reach, offset, size) \
+    (__builtin_prefetch((char *)(reach).view.base + (offset) * (int64_t)(reach).element_size + RT_STREAM_BYTES), &(int8_t){0})
 
 /* Stores that have not been sorted by owner yet. */
 struct rt_log {

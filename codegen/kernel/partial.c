@@ -10,7 +10,7 @@
 
 enum { N_SUMS = 4 };
 
-static bool is_plain_sum(const struct stmt *loop)
+bool partial_sums_fit(const struct stmt *loop)
 {
     const struct stmt *update = loop->body->len == 1 ? loop->body->pdata[0] : NULL;
 
@@ -32,11 +32,8 @@ static const struct expr *add_local(struct program *program, struct stmt *block,
     return local;
 }
 
-struct stmt *partial_sums(struct program *program, struct stmt *loop)
+struct stmt *partial_sums(struct program *program, struct stmt *loop, GPtrArray *hints)
 {
-    if (!is_plain_sum(loop))
-        return loop;
-
     struct arena *arena = program->arena;
     const struct stmt *update = loop->body->pdata[0];
     const struct expr *index = loop->exprs[0], *sum = update->exprs[0], *total = sum;
@@ -45,6 +42,7 @@ struct stmt *partial_sums(struct program *program, struct stmt *loop)
     struct stmt *groups = stmt_do(arena, loop->span, index->symbol, loop->exprs[1],
                                   expr_offset(arena, last, 1 - N_SUMS), expr_int4(arena, N_SUMS));
 
+    groups->body = hints;
     for (int n = 0; n < N_SUMS; n++) {
         const struct expr *part =
             n == 0 ? sum : add_local(program, block, "part", expr_zero(arena, sum->type));

@@ -4,7 +4,9 @@
 
 #include "hpf/ir/ir.h"
 
-/* If "loop" only adds to one real scalar, return an unrolled equivalent. Else return "loop". */
-struct stmt *partial_sums(struct program *program, struct stmt *loop);
+/* Whether "loop" only adds to one real scalar. */
+bool partial_sums_fit(const struct stmt *loop);
+/* An unrolled equivalent of such a loop, which runs "hints" once for each group of terms. */
+struct stmt *partial_sums(struct program *program, struct stmt *loop, GPtrArray *hints);
 
 #endif

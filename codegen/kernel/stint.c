@@ -184,13 +184,10 @@ static const struct expr *localise(const struct expr *expr, void *user)
 
 /* ---- Statements ---- */
 
-static struct stmt *mark(struct version *v, const struct access *access)
+/* A statement that applies "accessor" to the element. */
+static struct stmt *touch(struct version *v, const struct access *access, const char *accessor)
 {
     const struct type flag = {.base = TYPE_INTEGER, .kind = 1};
-    const bool scouts = v->inspector == v->irregular->inspection->scout;
-    const char *accessor = scouts             ? "rt_scout"
-                           : access->is_write ? "rt_mark_written"
-                                              : "rt_mark_read";
     char *key = arena_printf(v->arena, "%s %d", accessor, access->symbol->id);
     const struct c_expr *reach = NULL;
 
@@ -201,6 +198,28 @@ static struct stmt *mark(struct version *v, const struct access *access)
     return stmt_assign(v->arena, access->stmt->span,
                        element_in(v, g_hash_table_lookup(v->marks, key), access->ref),
                        expr_integer(v->arena, flag, 1));
+}
+
+static struct stmt *mark(struct version *v, const struct access *access)
+{
+    if (v->inspector == v->irregular->inspection->scout)
+        return touch(v, access, "rt_scout");
+    return touch(v, access, access->is_write ? "rt_mark_written" : "rt_mark_read");
+}
+
+/* Prefetches for the indirect vectors that a loop reads from end to end. */
+static GPtrArray *stream_hints(struct version *v, const struct item *loop)
+{
+    GPtrArray *hints = arena_list(v->arena);
+
+    for (guint a = loop->first_access; a < loop->end_access; a++) {
+        const struct access *access = v->irregular->nest->accesses->pdata[a];
+
+        if (irregular_indirect_of(v->irregular, access) && access->symbol->rank == 1 &&
+            access->scope == loop->body && expr_equal(access->ref->args[1], loop->stmt->exprs[0]))
+            g_ptr_array_add(hints, touch(v, access, "rt_stream"));
+    }
+    return hints;
 }
 
 static void cut_to_piece(const struct version *v, const struct scope *scope, struct stmt *loop)
@@ -311,8 +330,8 @@ static struct stmt *stmt_of(struct version *v, const struct item *item)
     if (item->orelse)
         stmt->orelse = stmts_of(v, item->orelse);
     if (stmt->kind == STMT_DO && !item->body->is_affine && !is_settled && !v->inspector &&
-        !v->irregular->nest->is_serial)
-        return partial_sums(v->emitter->program, stmt);
+        !v->irregular->nest->is_serial && partial_sums_fit(stmt))
+        return partial_sums(v->emitter->program, stmt, stream_hints(v, item));
     return stmt;
 }
 
