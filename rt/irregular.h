@@ -89,6 +89,7 @@ struct rt_reach {
     uint64_t n_own;
 
     uint64_t *marks;       /* a bit for each position */
+    int8_t *marked_pages;  /* a flag for each RT_MARKS_PER_PAGE of those */
     int8_t *strays;        /* where a mark tells that it was not local */
     char *packed;          /* the ghosts side by side; NULL if they lie in the view */
     const int64_t *before; /* for each word of "marks", the number of ghosts before it */
@@ -107,6 +108,16 @@ struct rt_stint {
     int64_t *iteration;             /* for RT_STORE_IN_ORDER: set it to a number that rises */
 };
 
+/* A static variable of a loop, which starts as zeros. */
+struct rt_habit {
+    int64_t n_short_runs; /* in a row, none of which could use a schedule again */
+};
+
+/* Collective. Whether to run the loop on every rank this time, an element at a time, as suits one
+ * row of a sparse solve. If not, rt_irregular_begin must follow.
+ */
+bool rt_irregular_bypass(struct rt_habit *habit, int64_t n_iterations);
+
 struct rt_irregular_run;
 
 struct rt_irregular_run *rt_irregular_begin(const struct rt_irregular *loop);
@@ -115,7 +126,7 @@ const struct rt_stint *rt_irregular_next(struct rt_irregular_run *run);
 
 /* ---- What generated code does with an offset ---- */
 
-enum { RT_MARKS_PER_WORD = 64 };
+enum { RT_MARKS_PER_WORD = 64, RT_MARKS_PER_PAGE = 1 << 15 };
 
 static inline bool rt_is_own(struct rt_reach reach, int64_t offset)
 {
@@ -128,8 +139,10 @@ static inline void *rt_mark_read(struct rt_reach reach, int64_t offset, size_t s
     uint64_t position = (uint64_t)(offset - reach.first);
 
     (void)size;
-    if (!rt_is_own(reach, offset) && position < reach.n_positions)
+    if (!rt_is_own(reach, offset) && position < reach.n_positions) {
         reach.marks[position / RT_MARKS_PER_WORD] |= (uint64_t)1 << position % RT_MARKS_PER_WORD;
+        reach.marked_pages[position / RT_MARKS_PER_PAGE] = 1;
+    }
     return reach.strays;
 }
 
@@ -156,10 +169,12 @@ static inline void *rt_locate(struct rt_reach reach, int64_t offset, size_t size
 
 /* As rt_mark_read, but to prefetch the element, or what a walk along the array soon reaches. */
 enum { RT_STREAM_BYTES = 1536 };
-#define rt_scout(reach, offset, size) \
+#define rt_scout(reach, offset, size)                                                              \
     (__builtin_prefetch(rt_locate(reach, offset, (reach).element_size)), &(int8_t){0})
-#define rt_stream(reach, offset, size) \
-    (__builtin_prefetch((char *)(reach).view.base + (offset) * (int64_t)(reach).element_size + RT_STREAM_BYTES), &(int8_t){0})
+#define rt_stream(reach, offset, size)                                                             \
+    (__builtin_prefetch((char *)(reach).view.base + (offset) * (int64_t)(reach).element_size +     \
+                        RT_STREAM_BYTES),                                                          \
+     &(int8_t){0})
 
 /* Stores that have not been sorted by owner yet. */
 struct rt_log {

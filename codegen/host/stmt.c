@@ -1,6 +1,7 @@
 /* Statements, and the control flow between them. */
 #include "codegen/host/host.h"
 #include "codegen/io/io.h"
+#include "codegen/kernel/irregular.h"
 #include "codegen/kernel/region.h"
 #include "hpf/ir/walk.h"
 
@@ -185,6 +186,7 @@ static void emit_content(struct emitter *emitter, struct c_block *block, const s
         break;
     case STMT_REGION:
         emitter->host->has_regions = true;
+        block = irregular_emit_bypass(emitter, block, stmt);
         emitter->region_depth++;
         kernel_emit_region(emitter, block, stmt);
         emitter->region_depth--;

@@ -229,6 +229,31 @@ static bool may_pack(const struct irregular *irregular)
     return false;
 }
 
+struct c_block *irregular_emit_bypass(struct emitter *emitter, struct c_block *block,
+                                      const struct stmt *stmt)
+{
+    struct arena *arena = emitter->arena;
+    const struct irregular *irregular = irregular_of(stmt->region);
+
+    if (!irregular)
+        return block;
+    FOR_EACH (const struct scope, scope, irregular->nest->scopes)
+        if (scope->depth > 1 || (scope->stmt && scope->stmt->kind == STMT_LOOP))
+            return block;
+
+    const struct expr *const *header = irregular->nest->original->exprs;
+    const struct c_expr *habit =
+        emit_temporary(emitter, block, "static struct rt_habit", "habit", NULL);
+    const struct c_expr *trips =
+        c_call(arena, "rt_trips", emit_expr(emitter, block, header[1]),
+               emit_expr(emitter, block, header[2]), emit_expr(emitter, block, header[3]));
+    struct c_stmt *test =
+        c_if(block, c_call(arena, "rt_irregular_bypass", c_address(habit), trips));
+
+    emit_stmts(emitter, test->body, stmt->body);
+    return test->orelse;
+}
+
 void irregular_emit(struct emitter *emitter, struct c_block *block,
                     const struct irregular *irregular)
 {

@@ -12,6 +12,11 @@ struct limits {
     const struct expr *first, *last;
 };
 
+/* If the region is an irregular loop that may be too short to pay, emit its serial form under a
+ * test of that. Return the block for the region itself.
+ */
+struct c_block *irregular_emit_bypass(struct emitter *emitter, struct c_block *block,
+                                      const struct stmt *stmt);
 void irregular_emit(struct emitter *emitter, struct c_block *block,
                     const struct irregular *irregular);
 

@@ -12,6 +12,7 @@
 
 enum {
     HUGE_PAGE = 2 << 20,
+    LEAST_SPARSE_BYTES = 256 << 10,
     /* Successive blocks start in different cache sets, or arrays that are walked together would
      * evict one another.
      */
@@ -57,7 +58,7 @@ struct rt_pages rt_pages_new(size_t size)
 
 struct rt_pages rt_pages_sparse(size_t size)
 {
-    return size >= HUGE_PAGE ? map_pages(size, true) : rt_pages_new(size);
+    return size >= LEAST_SPARSE_BYTES ? map_pages(size, true) : rt_pages_new(size);
 }
 
 void rt_pages_expect_dense(const struct rt_pages *pages, size_t start, size_t size)

@@ -35,6 +35,21 @@ static int64_t words_of(const struct rt_space *space)
     return space->n_positions / RT_MARKS_PER_WORD + 1;
 }
 
+static size_t pages_of(const struct rt_space *space)
+{
+    return (size_t)(space->n_positions / RT_MARKS_PER_PAGE) + 1;
+}
+
+/* The first word from "w" on that may hold marks, or one past the last. */
+static int64_t next_word(const struct rt_ghosts *ghosts, int64_t w)
+{
+    enum { WORDS_PER_PAGE = RT_MARKS_PER_PAGE / RT_MARKS_PER_WORD };
+
+    while (w < words_of(&ghosts->space) && !ghosts->marked_pages[w / WORDS_PER_PAGE])
+        w += WORDS_PER_PAGE;
+    return w;
+}
+
 static void free_parcels(struct rt_parcels *parcels)
 {
     RT_FOR_PARCELS (parcel, *parcels) {
@@ -50,8 +65,7 @@ static void forget_parcels(struct rt_ghosts *ghosts)
     free_parcels(&ghosts->borrowed);
     free_parcels(&ghosts->lent);
     rt_pages_free(&ghosts->memory);
-    free(ghosts->before);
-    ghosts->before = NULL;
+    rt_pages_free(&ghosts->before);
     ghosts->is_packed = false;
     ghosts->version = 0;
 }
@@ -60,13 +74,16 @@ void rt_ghosts_free(struct rt_ghosts *ghosts)
 {
     forget_parcels(ghosts);
     rt_pages_free(&ghosts->marks);
+    free(ghosts->marked_pages);
 }
 
 void rt_ghosts_clear(struct rt_ghosts *ghosts, const struct rt_space *space)
 {
     rt_ghosts_free(ghosts);
-    *ghosts = (struct rt_ghosts){
-        .space = *space, .marks = rt_pages_sparse((size_t)words_of(space) * sizeof(uint64_t))};
+    *ghosts =
+        (struct rt_ghosts){.space = *space,
+                           .marks = rt_pages_sparse((size_t)words_of(space) * sizeof(uint64_t)),
+                           .marked_pages = rt_allocate_zeroed(pages_of(space), 1)};
 }
 
 void rt_ghosts_mark_all(struct rt_ghosts *ghosts)
@@ -76,6 +93,7 @@ void rt_ghosts_mark_all(struct rt_ghosts *ghosts)
 
     memset(marks, -1, (size_t)last * sizeof *marks);
     marks[last] = ((uint64_t)1 << ghosts->space.n_positions % RT_MARKS_PER_WORD) - 1;
+    memset(ghosts->marked_pages, 1, pages_of(&ghosts->space));
     ghosts->strays[1] = 1;
 }
 
@@ -101,7 +119,7 @@ static void survey_marks(struct survey *survey, const struct rt_ghosts *ghosts)
     int64_t end = 0; /* of the stretch that "owner" has */
     int owner = -1;
 
-    for (int64_t w = 0; w < n_words; w++) {
+    for (int64_t w = next_word(ghosts, 0); w < n_words; w = next_word(ghosts, w + 1)) {
         if (n_words > LEAST_WORDS_TO_FILL && w + 1 < n_words && marks[w] &&
             __builtin_popcountll(marks[w]) * (space->element_size + RUN_BYTES) >=
                 RT_MARKS_PER_WORD * space->element_size)
@@ -149,9 +167,10 @@ static void make_room(struct rt_ghosts *ghosts, const struct survey *survey)
         return;
     }
     ghosts->memory = rt_pages_new((size_t)bytes);
-    ghosts->before = rt_allocate((size_t)words_of(space) * sizeof *ghosts->before);
-    for (int64_t w = 0, n = 0; w < words_of(space); w++) {
-        ghosts->before[w] = n;
+    ghosts->before = rt_pages_sparse((size_t)words_of(space) * sizeof(int64_t));
+    for (int64_t w = next_word(ghosts, 0), n = 0; w < words_of(space);
+         w = next_word(ghosts, w + 1)) {
+        ((int64_t *)ghosts->before.data)[w] = n;
         n += marks[w] ? __builtin_popcountll(marks[w]) : 0;
     }
 }
@@ -165,7 +184,8 @@ char *rt_ghosts_memory(const struct rt_ghosts *ghosts)
 
 static void borrow(struct rt_ghosts *ghosts, int peer, const struct rt_runs *places)
 {
-    struct rt_parcel parcel = {.peer = peer, .request = MPI_REQUEST_NULL, .is_written = ghosts->strays[1]};
+    struct rt_parcel parcel = {
+        .peer = peer, .request = MPI_REQUEST_NULL, .is_written = ghosts->strays[1]};
     int64_t size = ghosts->space.element_size;
 
     for (size_t r = 0; r < places->list.n; r++)
@@ -178,7 +198,8 @@ static void lend(struct rt_ghosts *ghosts, int peer, const struct request *reque
                  const struct rt_interval *wanted)
 {
     const struct rt_space *space = &ghosts->space;
-    struct rt_parcel parcel = {.peer = peer, .request = MPI_REQUEST_NULL, .is_written = request->is_written};
+    struct rt_parcel parcel = {
+        .peer = peer, .request = MPI_REQUEST_NULL, .is_written = request->is_written};
     int64_t size = space->element_size;
 
     for (const struct rt_interval *run = wanted; run < wanted + request->n_runs; run++) {

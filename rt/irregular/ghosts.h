@@ -26,12 +26,13 @@ struct rt_parcels {
 struct rt_ghosts {
     struct rt_space space;
     struct rt_pages marks;
+    int8_t *marked_pages;
     int8_t strays[2]; /* the second is set if a remote element is marked as written */
 
     struct rt_parcels borrowed, lent;
     bool is_packed;
     struct rt_pages memory; /* for the ghosts, unless they lie in the storage */
-    int64_t *before;
+    struct rt_pages before;
     int64_t version; /* of the storage, whose values the ghosts hold; or 0 */
 };
 

@@ -13,11 +13,15 @@
  */
 enum { ITERATIONS_PER_ELEMENT = 2 };
 
+/* After so many short runs in vain a loop is bypassed, but for a new try now and then. */
+enum { SHORT_RUN = 128, SHORT_RUN_ALONE = 16, PATIENCE = 128, RUNS_PER_TRY = 1024 };
+
 struct rt_irregular_run {
     const struct rt_irregular *loop;
     struct rt_group group;
     struct rt_kernel kernel; /* in a serial loop, its domain is that of the present turn */
     int turn_owner;
+    struct rt_habit *habit; /* of the loop that is about to begin, if that is short */
     struct rt_array *own_anchor;
     struct rt_schedule *schedule; /* NULL if there can be no ghosts */
     uint64_t inspectors;          /* those that are still to run */
@@ -79,7 +83,8 @@ static struct rt_reach reach_of(const struct rt_irregular_run *run, int i)
     reach.own_first = reach.first + space->own_first;
     if (ghosts) {
         reach.marks = (uint64_t *)ghosts->marks.data;
-        reach.before = ghosts->before;
+        reach.marked_pages = ghosts->marked_pages;
+        reach.before = (const int64_t *)ghosts->before.data;
         reach.packed = ghosts->is_packed ? ghosts->memory.data : NULL;
         memory = ghosts->is_packed ? memory : rt_ghosts_memory(ghosts);
     }
@@ -307,6 +312,16 @@ static void share_iterations(struct rt_irregular_run *run)
     anchor->array = run->own_anchor = even_anchor(domain);
 }
 
+bool rt_irregular_bypass(struct rt_habit *habit, int64_t n_iterations)
+{
+    if (n_iterations > (rt_world.size > 1 ? SHORT_RUN : SHORT_RUN_ALONE))
+        return false;
+    if (++habit->n_short_runs > PATIENCE && habit->n_short_runs % RUNS_PER_TRY > 2)
+        return true;
+    the_run.habit = habit;
+    return false;
+}
+
 struct rt_irregular_run *rt_irregular_begin(const struct rt_irregular *loop)
 {
     struct rt_irregular_run *run = &the_run;
@@ -332,6 +347,9 @@ struct rt_irregular_run *rt_irregular_begin(const struct rt_irregular *loop)
     run->inspectors = 0;
     run->schedule =
         rt_world.size > 1 && loop->direction == 0 ? rt_schedule_for(loop, &run->group) : NULL;
+    if (run->habit && run->schedule && !run->schedule->is_stale)
+        run->habit->n_short_runs = 0;
+    run->habit = NULL;
     if (run->schedule)
         renew_schedule(run);
     begin_version(run);

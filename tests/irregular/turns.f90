@@ -68,4 +68,14 @@ program turns
     end do
   end do
   print *, a
+
+  ! Short loops that never repeat a pattern are bypassed after a while.
+  do j = 1, 300
+    t = 0
+    do i = 1, mod(j, 11)
+      t = t + a(modulo(c(i), n) + 1)
+    end do
+    c(mod(j, 11)) = mod(t, 1000)
+  end do
+  print *, c
 end program
