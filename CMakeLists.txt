@@ -16,7 +16,7 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(ISL REQUIRED IMPORTED_TARGET isl gmp)
 
 enable_testing()
-foreach(folder hpf sets check cp comm codegen listing rt hpfc packaging nas-sp-bt tests)
+foreach(folder hpf sets choose check cp comm codegen listing rt hpfc packaging nas-sp-bt tests)
   if(EXISTS ${CMAKE_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -32,7 +32,9 @@ static bool analyse(struct program *program, const GPtrArray *sources,
 {
     struct arena *arena = program->arena;
 
-    struct sema sema = {.program = program,
+    struct sema *sema = ARENA_NEW(arena, struct sema, 1);
+
+    *sema = (struct sema){.program = program,
                         .scopes = arena_list(arena),
                         .modules = arena_table(arena, g_str_hash, g_str_equal),
                         .externals = arena_table(arena, g_str_hash, g_str_equal),
@@ -49,18 +51,20 @@ static bool analyse(struct program *program, const GPtrArray *sources,
     program->procedures = arena_list(arena);
     program->statics = arena_list(arena);
     program->main = NULL;
-    FOR_EACH (struct front_source, source, sources)
-        units_add_source(&sema, source);
-    FOR_EACH (struct scope, scope, sema.scopes)
+    FOR_EACH (struct front_source, source, sources) {
+        source->sema = sema;
+        units_add_source(sema, source);
+    }
+    FOR_EACH (struct scope, scope, sema->scopes)
         units_declare(scope);
-    storage_associate(&sema);
-    run_stage(&sema, resolve_declarations);
-    run_stage(&sema, mapping_declare);
-    run_stage(&sema, mapping_resolve);
-    run_stage(&sema, translate_body);
-    storage_export(&sema);
-    consistency_of_commons(&sema);
-    return sema.has_met_wide_bound;
+    storage_associate(sema);
+    run_stage(sema, resolve_declarations);
+    run_stage(sema, mapping_declare);
+    run_stage(sema, mapping_resolve);
+    run_stage(sema, translate_body);
+    storage_export(sema);
+    consistency_of_commons(sema);
+    return sema->has_met_wide_bound;
 }
 
 /* Loops with 4-byte indices vectorise better, so bounds have that size unless the program shows a

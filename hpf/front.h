@@ -22,6 +22,13 @@ struct front_options {
     bool has_escapes, has_d_lines_as_code, has_d_lines_as_comments;
 };
 
+/* A directive that is read as if it stood after the statement that holds a place. */
+struct addition {
+    struct span after;
+    struct source_file text; /* one line, without its end */
+    int last_line;           /* of that statement; set when it is read */
+};
+
 /* The text may hold the preprocessor's line markers. Both must outlive the program. */
 struct front_source {
     struct source_file file;
@@ -32,8 +39,12 @@ struct front_source {
      * receives every file that is read, so that a source can be compiled again elsewhere.
      */
     GHashTable *includes;
-    /* Set by front_compile: the names of the modules that the source defines. */
+    const GPtrArray *additions; /* struct addition, for any file; or NULL */
+    /* Set by front_compile: the names of the modules that the source defines, and the scopes of the
+ * whole program.
+ */
     GPtrArray *modules;
+    const struct sema *sema;
 };
 
 /* Return a source that defines the module "name", which no source given does, or NULL. */
@@ -45,5 +56,10 @@ typedef struct front_source *front_module_finder(const char *name, void *user);
  */
 bool front_compile(struct program *program, const GPtrArray *sources,
                    front_module_finder *find_module, void *user);
+
+/* Whether some directive names "symbol", even if that leaves it replicated. */
+bool front_has_directive(const struct sema *sema, const struct symbol *symbol);
+/* Whether a directive beside the declaration of "from" can name "target", wherever that is included. */
+bool front_sees(const struct sema *sema, const struct symbol *from, const struct symbol *target);
 
 #endif

@@ -7,7 +7,7 @@ get_filename_component(build_mpicc "${MPI_C_COMPILER}" REALPATH)
 target_compile_definitions(driver PRIVATE HPFC_BUILD_MPICC="${build_mpicc}")
 add_executable(hpfc main.c)
 target_link_libraries(hpfc PRIVATE driver)
-target_link_libraries(driver PUBLIC check codegen listing)
+target_link_libraries(driver PUBLIC choose check codegen listing)
 
 # hpfc finds the runtime beside its own folder: the headers, the library, and the sources for
 # another MPI compiler.

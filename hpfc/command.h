@@ -39,6 +39,7 @@ struct command {
     const char *list_profile; /* or NULL */
     GPtrArray *kept;          /* the options that an object file keeps */
     enum preprocessing preprocessing;
+    bool chooses_mappings, suggests_mappings;
     bool marks_lines, prints_times, prints_commands, is_silent, writes_rule;
 
     struct front_options front; /* without the folders */

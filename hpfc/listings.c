@@ -40,7 +40,7 @@ static bool read_profile(const struct command *command, const char **text)
 }
 
 bool listings_begin(struct listings *listings, const struct command *command,
-                    struct program *program)
+                    struct program *program, const struct survey *survey)
 {
     static const char *const suffixes[] = {
         [LISTING_TEXT] = "lst", [LISTING_HTML] = "html", [LISTING_JSON] = "json"};
@@ -58,7 +58,7 @@ bool listings_begin(struct listings *listings, const struct command *command,
         if (formats >> format & 1)
             listings->paths[format] = arena_printf(command->arena, "%s.%s", stem, suffixes[format]);
     listings->settings.title = arena_own(command->arena, g_path_get_basename(stem), g_free);
-    listings->listing = listing_begin(program);
+    listings->listing = listing_begin(program, survey);
     return !command->list_profile || read_profile(command, &listings->settings.profile);
 }
 

@@ -16,7 +16,7 @@ struct listings {
  * Return false after an error.
  */
 bool listings_begin(struct listings *listings, const struct command *command,
-                    struct program *program);
+                    struct program *program, const struct survey *survey);
 bool listings_write(const struct listings *listings, const struct command *command);
 
 #endif

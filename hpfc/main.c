@@ -1,5 +1,6 @@
 /* The hpfc command: from the command line to a program, its C, or object files. */
 #include "hpf/support/limits.h"
+#include "hpfc/automatic.h"
 #include "hpfc/depend.h"
 #include "hpfc/inputs.h"
 #include "hpfc/listings.h"
@@ -169,6 +170,14 @@ static const char *output_path(const struct command *command, const struct sourc
                                    : "a.out";
 }
 
+static bool may_write_all(const struct command *command, const GPtrArray *sources, const struct listings *listings)
+{
+    for (int format = 0; format < N_LISTING_FORMATS; format++)
+        if (listings->paths[format] && !may_write(command, sources, listings->paths[format]))
+            return false;
+    return true;
+}
+
 static bool make_program(struct command *given, const char *const *words)
 {
     struct inputs inputs;
@@ -188,8 +197,12 @@ static bool make_program(struct command *given, const char *const *words)
     command->options.foreign_symbols = listing == output ? NULL : inputs.symbols;
     command->options.is_for_clang = mpicc_is_clang(command);
 
+    const struct survey *survey =
+        command->chooses_mappings || command->suggests_mappings ? automatic_choose(command, &inputs) : NULL;
     struct program *program = modules_compile(command, inputs.sources);
 
+    if (program && command->suggests_mappings)
+        return automatic_suggest(command, &inputs);
     if (!program || !may_write(command, inputs.sources, output) ||
         (listing && listing != output && !may_write(command, inputs.sources, listing)))
         return false;
@@ -197,11 +210,9 @@ static bool make_program(struct command *given, const char *const *words)
 
     struct listings listings;
 
-    if (!listings_begin(&listings, command, program))
+    if (!listings_begin(&listings, command, program, survey) || !may_write_all(command, inputs.sources, &listings))
         return false;
-    for (int format = 0; format < N_LISTING_FORMATS; format++)
-        if (listings.paths[format] && !may_write(command, inputs.sources, listings.paths[format]))
-            return false;
+    automatic_note_if_serial(command, program);
 
     const GString *text = passes_translate(command, program);
 
@@ -224,7 +235,7 @@ static bool run(struct command *command, const char *const *words)
         diag_error(command->diags, nowhere, "no input files; see 'hpfc --help'");
         return false;
     }
-    if (command->goal == GOAL_PROGRAM || command->goal == GOAL_C)
+    if (command->goal == GOAL_PROGRAM || command->goal == GOAL_C || command->suggests_mappings)
         return make_program(command, words);
     return process_each(command);
 }

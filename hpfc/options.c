@@ -267,6 +267,8 @@ static const struct option_row {
     {"-ffree-line-length-", "", JOINED, set_line_length, FORM_FREE, NULL},
     {"-fno-automatic", "", KEPT, set_flag, AT(front.saves_all), "give local variables SAVE"},
     {"-fconvert=", "ORDER", JOINED | KEPT, set_byte_order, 0, "native, swap, big-endian or little-endian files"},
+    {"--auto", "", KEPT, set_flag, AT(chooses_mappings), "choose a mapping for each large array that has none"},
+    {"--suggest", "", ALONE, set_flag, AT(suggests_mappings), "only print those choices, as a diff for patch"},
     {"--list", "", KEPT, add_list_formats, 0, "write what became of each loop and array to NAME.lst"},
     {"--list=", "FORMAT,...", JOINED | KEPT, add_list_formats, 0, "the same as text, html or json"},
     {"--list-ranks=", "N", JOINED | KEPT, set_list_ranks, 0, "draw the distributions for N ranks, from 1 to 4096"},

@@ -9,4 +9,4 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(listing STATIC ${sources}
   ../rt/data/distribute.c ../rt/data/processors.c ../rt/data/tiling.c)
-target_link_libraries(listing PUBLIC comm)
+target_link_libraries(listing PUBLIC choose comm)

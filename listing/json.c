@@ -106,6 +106,7 @@ static void put_array(GString *out, const struct listing *listing, const struct 
     put_text(out, "type", array->type);
     put_text(out, "bounds", array->bounds);
     put_text(out, "mapping", array->mapping);
+    put_text(out, "reason", array->reason);
     put_text(out, "alignment", array->alignment);
     put_text(out, "shadow", array->shadow);
     put_text(out, "layout", array->layout);

@@ -138,13 +138,14 @@ static void attach_entries(struct listing *listing)
 
 /* ---- The whole ---- */
 
-struct listing *listing_begin(struct program *program)
+struct listing *listing_begin(struct program *program, const struct survey *survey)
 {
     struct arena *arena = program->arena;
     struct listing *listing = ARENA_NEW(arena, struct listing, 1);
 
     *listing = (struct listing){.program = program,
                                 .arena = arena,
+.survey = survey,
                                 .files = arena_list(arena),
                                 .loops = arena_list(arena),
                                 .communications = arena_list(arena),

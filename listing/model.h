@@ -49,6 +49,7 @@ struct listed_array {
     struct span span;
     const char *name, *type, *bounds, *mapping;
     const char *alignment, *shadow, *layout; /* each may be NULL */
+    const char *reason; /* why --auto leaves it replicated, or NULL */
     const struct symbol *symbol;             /* if it is distributed */
 };
 
@@ -68,6 +69,7 @@ struct listing {
     GPtrArray *files, *loops, *communications, *arrays; /* each in the order of the source */
 
     /* For gathering */
+    const struct survey *survey;
     struct surroundings around;
     GPtrArray *source_loops, *source_arrays;
     GHashTable *allocations; /* struct symbol -> its first ALLOCATE */

@@ -31,6 +31,8 @@ static void print_array(GString *out, struct arena *arena, const struct listed_a
     g_string_append_printf(out, "%s%s, %s, declared at %s\n    mapping: %s", array->name,
                            array->bounds, array->type, span_text(arena, array->span),
                            array->mapping);
+    if (array->reason)
+        g_string_append_printf(out, ", because %s", array->reason);
     if (array->alignment)
         g_string_append_printf(out, ", aligned %s", array->alignment);
     if (array->shadow)

@@ -411,6 +411,29 @@ static void read_file(struct reading *reading, const struct source_file *file)
     assembler_release(&reader.assembler);
 }
 
+/* Read each addition after its statement. */
+static void add_directives(struct reading *reading)
+{
+    const GPtrArray *stmts = reading->stmts;
+
+    reading->stmts = arena_list(reading->arena);
+    FOR_EACH (struct source_stmt, stmt, stmts) {
+        const int first = stmt->positions[0].line, last = stmt->positions[stmt->length - 1].line;
+
+        g_ptr_array_add(reading->stmts, stmt);
+        FOR_EACH (struct addition, addition, reading->source->additions) {
+            const struct source_stmt *next = stmt_index + 1 < stmts->len ? stmts->pdata[stmt_index + 1] : NULL;
+
+            if (addition->after.line < first || addition->after.line > last ||
+                !g_str_equal(addition->after.file->name, stmt->file->name) ||
+                (next && next->file == stmt->file && next->positions[0].line == last))
+                continue;
+            addition->last_line = last;
+            read_file(reading, &addition->text);
+        }
+    }
+}
+
 static bool is_fixed_form(const struct front_source *source)
 {
     static const char *const suffixes[] = {".f", ".for", ".ftn", ".f77", ".fpp"};
@@ -436,5 +459,7 @@ GPtrArray *reader_read(struct arena *arena, struct diags *diags, const struct fr
     };
 
     read_file(&reading, &source->file);
+    if (source->additions)
+        add_directives(&reading);
     return reading.is_past_limit ? arena_list(arena) : reading.stmts;
 }

@@ -82,13 +82,33 @@ static void report(struct span span, const char *prefix, const char *suffix, con
         quote_source(span);
 }
 
+G_GNUC_PRINTF(3, 0)
+static void keep(struct diags *diags, const struct message *model, const char *format, va_list args)
+{
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    struct message *message = g_malloc(sizeof *message + strlen(text) + 1);
+
+    *message = *model;
+    g_stpcpy(message->text, text);
+    g_ptr_array_add(diags->kept, message);
+}
+
 /* Count an error, and return whether to show it. */
 static bool count_error(struct diags *diags)
 {
-    if (diags->n_errors++ == MAX_SHOWN_ERRORS)
+    if (diags->n_errors++ == MAX_SHOWN_ERRORS && !diags->kept)
         fputs("hpfc: note: further errors are not shown\n", stderr);
     diags->last_was_muted = diags->n_errors > MAX_SHOWN_ERRORS;
     return !diags->last_was_muted;
+}
+
+G_GNUC_PRINTF(4, 0)
+static void report_error(struct diags *diags, struct span span, const char *prefix, const char *format, va_list args)
+{
+    if (diags->kept)
+        keep(diags, &(struct message){.span = span, .is_error = true}, format, args);
+    else
+        report(span, prefix, "", format, args);
 }
 
 void diag_error(struct diags *diags, struct span span, const char *format, ...)
@@ -98,7 +118,7 @@ void diag_error(struct diags *diags, struct span span, const char *format, ...)
     if (!count_error(diags))
         return;
     va_start(args, format);
-    report(span, "error", "", format, args);
+    report_error(diags, span, "error", format, args);
     va_end(args);
 }
 
@@ -109,7 +129,7 @@ void diag_unsupported(struct diags *diags, struct span span, const char *format,
     if (!count_error(diags))
         return;
     va_start(args, format);
-    report(span, "error: not supported", "", format, args);
+    report_error(diags, span, "error: not supported", format, args);
     va_end(args);
 }
 
@@ -125,7 +145,10 @@ void diag_warning(struct diags *diags, enum warning warning, struct span span, c
     if (diags->last_was_muted || (is_error && !count_error(diags)))
         return;
     va_start(args, format);
-    report(span, is_error ? "error" : "warning", option, format, args);
+    if (diags->kept)
+        keep(diags, &(struct message){.span = span, .warning = warning}, format, args);
+    else
+        report(span, is_error ? "error" : "warning", option, format, args);
     va_end(args);
 }
 
@@ -133,7 +156,7 @@ void diag_note(struct diags *diags, struct span span, const char *format, ...)
 {
     va_list args;
 
-    if (diags->last_was_muted)
+    if (diags->last_was_muted || diags->kept)
         return;
     va_start(args, format);
     report(span, "note", "", format, args);

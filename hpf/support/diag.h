@@ -27,7 +27,16 @@ enum warning {
 
 enum warning_level { WARNING_ON, WARNING_OFF, WARNING_IS_ERROR };
 
+/* An error or warning that is kept instead of printed. It is one block of memory. */
+struct message {
+    struct span span;
+    bool is_error;
+    enum warning warning;
+    char text[];
+};
+
 struct diags {
+    GPtrArray *kept; /* if not NULL, it takes all messages, and frees them with g_free */
     int n_errors;
     enum warning_level levels[N_WARNINGS];
     bool is_repeating;   /* work whose warnings have been given */
