@@ -32,6 +32,7 @@ struct loop {
 struct course {
     struct loop *loop; /* the innermost */
     bool is_irregular, is_wrapped;
+    const struct expr *value; /* of a variable that follows a loop, in terms of its index */
 };
 
 struct walker {
@@ -79,6 +80,19 @@ static struct course course_of(const struct walker *w, const struct expr *expr)
     return course;
 }
 
+static const struct expr *expand_follower(const struct expr *expr, void *user)
+{
+    const struct walker *w = user;
+    const struct course *known = expr->kind == EXPR_VARIABLE ? g_hash_table_lookup(w->courses, expr->symbol) : NULL;
+
+    return known ? known->value : NULL;
+}
+
+static const struct expr *in_indices(struct walker *w, const struct expr *expr)
+{
+    return expr_rewrite(w->arena, expr, expand_follower, w);
+}
+
 static void set_course(struct walker *w, const struct symbol *symbol, struct course course)
 {
     struct course *kept = ARENA_NEW(w->arena, struct course, 1);
@@ -122,7 +136,7 @@ static void note_reference(struct symbol *symbol, const struct expr *reference, 
         if (course.is_irregular)
             mark(array, TRAIT_IRREGULAR, k);
         else if (course.loop)
-            add_touch(w, course.loop, (struct touch){array, k, linear_of(w->arena, subscript), mode & ACCESS_WRITE});
+            add_touch(w, course.loop, (struct touch){array, k, linear_of(w->arena, in_indices(w, subscript)), mode & ACCESS_WRITE});
         loops = loops && course.loop && !course.is_irregular ? arena_printf(w->arena, "%s %p", loops, (void *)course.loop) : NULL;
     }
     if (loops && g_hash_table_contains(w->companions, loops))
@@ -277,6 +291,7 @@ static void note_assignment(struct walker *w, const struct stmt *stmt)
 
     if (w->loop && expr_mentions(value, target->symbol))
         course = (struct course){.loop = w->loop, .is_irregular = true};
+    course.value = course.loop && !course.is_irregular && !course.is_wrapped ? in_indices(w, value) : NULL;
     set_course(w, target->symbol, course);
 }
 

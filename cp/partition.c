@@ -8,6 +8,7 @@
 #include "cp/band.h"
 #include "cp/contract.h"
 #include "cp/fuse.h"
+#include "cp/guard.h"
 #include "cp/invariants.h"
 #include "cp/irregular.h"
 #include "cp/join.h"
@@ -18,6 +19,7 @@
 #include "cp/warn.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
+#include "hpf/opt/edit.h"
 #include "hpf/support/options.h"
 
 struct partitioner {
@@ -433,6 +435,8 @@ void cp_partition(struct program *program)
 {
     struct plan *plan = program->plan = plan_new(program);
 
+    if (program->options->partition && program->options->guard_scratch && program_has_mappings(program))
+        guard_scratch(program, plan->sets);
     find_regions(plan);
     FOR_EACH (struct region, region, program->options->replicate ? plan->regions : NULL)
         recompute_arrays(region);

@@ -178,11 +178,28 @@ static int loops_to_share(const struct access *write, const struct access *read,
     return scope->depth;
 }
 
+/* Leave out the sizes for which "uncovered" has members, unless no usual ones would remain. */
+static bool presume(struct nest *nest, __isl_keep isl_map *uncovered)
+{
+    isl_set *before = nest->presumption.sizes ? nest->presumption.sizes : nest->root->domain;
+    isl_set *sizes = isl_set_coalesce(isl_set_subtract(isl_set_params(isl_set_copy(before)),
+                                                       isl_map_params(isl_map_copy(uncovered))));
+
+    if (isl_set_is_disjoint(sizes, nest->presumption.usual) != isl_bool_false) {
+        isl_set_free(sizes);
+        return false;
+    }
+    nest->presumption.sizes = sets_keep_set(nest->sets, sizes);
+    return true;
+}
+
+enum proof { PROOF_NONE, PROOF_PRESUMED, PROOF_SURE };
+
 /* Decide whether  reads  is a subset of
  *
  *     { r -> x : exists w : w precedes r within one iteration of "level", and w writes x }.
  */
-static bool prove(const struct nest *nest, const struct access *read, const GPtrArray *writes,
+static enum proof prove(struct nest *nest, const struct access *read, const GPtrArray *writes,
                   const struct scope *level)
 {
     const unsigned components = read->variable->component_axes;
@@ -201,10 +218,12 @@ static bool prove(const struct nest *nest, const struct access *read, const GPtr
         isl_map_free(written);
     }
 
-    const bool is_covered = isl_map_is_empty(uncovered) == isl_bool_true;
+    enum proof proof = isl_map_is_empty(uncovered) == isl_bool_true ? PROOF_SURE : PROOF_NONE;
 
+    if (proof == PROOF_NONE && nest->presumption.usual && read->symbol->rank > 0 && level->kind == SCOPE_DO && presume(nest, uncovered))
+        proof = PROOF_PRESUMED;
     isl_map_free(uncovered);
-    return is_covered;
+    return proof;
 }
 
 /* Append what "prove" sees of an access. */
@@ -250,6 +269,8 @@ static bool is_covered_by_sets(struct coverage *coverage, const struct access *r
         g_hash_table_insert(coverage->proofs,
                             arena_printf(coverage->nest->sets->arena, "%s", question->str), answer);
     }
+    if (GPOINTER_TO_INT(answer) == PROOF_PRESUMED)
+        g_ptr_array_add(coverage->nest->presumption.arrays, read->symbol);
     return answer;
 }
 

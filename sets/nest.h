@@ -99,6 +99,13 @@ struct nest {
     GHashTable *inner_only;  /* struct symbol: the locals of the blocks that stay whole */
     GPtrArray *labels, *jumps, *undefinings; /* struct mark */
 
+    /* With "usual" set, cover.h may presume sizes among those, to prove that arrays are private. */
+    struct {
+        isl_set *usual;
+        isl_set *sizes;    /* the parameters that the proofs hold for; NULL if that is all */
+        GPtrArray *arrays; /* struct symbol: those that need them */
+    } presumption;
+
     const char *obstacle; /* why the nest cannot be partitioned, or NULL */
 };
 
