@@ -370,7 +370,7 @@ struct nest *nest_new(const struct surroundings *around, const struct stmt *stmt
                           .liveness = around->liveness,
                           .live_arrays = around->live_arrays,
                           .form = form,
-                          .is_peeled = g_hash_table_contains(around->peeled, stmt),
+                          .is_peeled = around->peeled && g_hash_table_contains(around->peeled, stmt),
                           .taken_as_new = arena_list(arena),
                           .outputs = arena_list(arena),
                           .selections = arena_list(arena),
