@@ -80,7 +80,8 @@ static void add_array(struct symbol *symbol, void *user)
 {
     const struct collector *c = user;
 
-    if (symbol->rank == 0 || symbol->attributes & (ATTR_TEMPORARY | ATTR_CONSTANT) || survey_array(c->survey, symbol))
+    if (symbol->rank == 0 || symbol->attributes & (ATTR_TEMPORARY | ATTR_CONSTANT) ||
+        survey_array(c->survey, symbol))
         return;
 
     struct array *array = ARENA_NEW(c->survey->arena, struct array, 1);
@@ -104,7 +105,8 @@ static bool count_use(const struct expr *expr, void *survey)
 static bool note_stmt(struct stmt *stmt, void *user)
 {
     struct collector *c = user;
-    struct array *array = stmt->kind == STMT_ALLOCATE ? survey_part(c->survey, stmt->exprs[0]) : NULL;
+    struct array *array =
+        stmt->kind == STMT_ALLOCATE ? survey_part(c->survey, stmt->exprs[0]) : NULL;
 
     if (array && !array->allocation) {
         array->allocation = stmt;
@@ -157,11 +159,13 @@ static void collect(struct survey *survey)
 /* -1 unless it is a constant. An old dummy's last extent of 1 is none. */
 static int64_t extent_of(struct arena *arena, const struct array *array, int axis)
 {
-    const struct expr *lower = array_bound(array, axis, false), *upper = array_bound(array, axis, true);
+    const struct expr *lower = array_bound(array, axis, false),
+                      *upper = array_bound(array, axis, true);
     const struct expr *gap = lower && upper ? expr_binary(arena, OP_SUBTRACT, upper, lower) : NULL;
 
     if (!gap || gap->kind != EXPR_INTEGER ||
-        (gap->integer == 0 && array->symbol->storage == STORAGE_DUMMY && axis + 1 == array->symbol->rank))
+        (gap->integer == 0 && array->symbol->storage == STORAGE_DUMMY &&
+         axis + 1 == array->symbol->rank))
         return -1;
     return MAX(gap->integer + 1, 0);
 }
@@ -179,8 +183,9 @@ static void find_large_axes(struct arena *arena, struct array *array)
     }
     for (int axis = 0; axis < rank; axis++) {
         const int64_t extent = extents[axis];
-        const bool is_short = extent >= 0 && (extent <= MAX_SMALL_EXTENT_ALONE ||
-                                              (extent <= MAX_COMPONENTS && extent * FAR_LONGER <= longest));
+        const bool is_short =
+            extent >= 0 && (extent <= MAX_SMALL_EXTENT_ALONE ||
+                            (extent <= MAX_COMPONENTS && extent * FAR_LONGER <= longest));
         const bool is_named = extent < 0 && rank > 1 && array->n_uses > 2 * FAR_LONGER &&
                               2 * array->n_constant_uses[axis] > array->n_uses;
 
@@ -242,8 +247,12 @@ struct survey *choose_survey(struct program *program, const struct sema *sema)
     struct arena *arena = program->arena;
     struct survey *survey = ARENA_NEW(arena, struct survey, 1);
 
-    *survey = (struct survey){program, sema, arena, arena_own(arena, effects_new(program), (GDestroyNotify)effects_free),
-                              arena_list(arena), edit_table(arena)};
+    *survey = (struct survey){program,
+                              sema,
+                              arena,
+                              arena_own(arena, effects_new(program), (GDestroyNotify)effects_free),
+                              arena_list(arena),
+                              edit_table(arena)};
     survey_find_large_axes(survey);
     survey_find_traits(survey);
     return survey;

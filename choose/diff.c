@@ -27,21 +27,26 @@ static GStrv split_lines(const struct source_file *file)
 }
 
 /* The additions [first, end) of one file, of which "n_before" are in earlier hunks. */
-static void print_hunk(GString *out, GStrv lines, struct addition *const *first, struct addition *const *end, int n_before)
+static void print_hunk(GString *out, GStrv lines, struct addition *const *first,
+                       struct addition *const *end, int n_before)
 {
     const int from = MAX((*first)->last_line - CONTEXT + 1, 1);
     const int to = MIN(end[-1]->last_line + CONTEXT, (int)g_strv_length(lines));
 
-    g_string_append_printf(out, "@@ -%d,%d +%d,%d @@\n", from, to - from + 1, from + n_before, to - from + 1 + (int)(end - first));
+    g_string_append_printf(out, "@@ -%d,%d +%d,%d @@\n", from, to - from + 1, from + n_before,
+                           to - from + 1 + (int)(end - first));
     for (int number = from; number <= to; number++) {
         const char *line = lines[number - 1];
-        const bool is_ended = g_str_has_suffix(line, "\n"), is_extended = first < end && (*first)->last_line == number;
+        const bool is_ended = g_str_has_suffix(line, "\n"),
+                   is_extended = first < end && (*first)->last_line == number;
 
-        g_string_append_printf(out, "%c%s%s", is_extended && !is_ended ? '-' : ' ', line, is_ended ? "" : "\n\\ No newline at end of file\n");
+        g_string_append_printf(out, "%c%s%s", is_extended && !is_ended ? '-' : ' ', line,
+                               is_ended ? "" : "\n\\ No newline at end of file\n");
         if (is_extended && !is_ended)
             g_string_append_printf(out, "+%s\n", line);
         for (; first < end && (*first)->last_line == number; first++)
-            g_string_append_printf(out, "+%s%s", (*first)->text.text, g_str_has_suffix(line, "\r\n") ? "\r\n" : "\n");
+            g_string_append_printf(out, "+%s%s", (*first)->text.text,
+                                   g_str_has_suffix(line, "\r\n") ? "\r\n" : "\n");
     }
 }
 
@@ -53,7 +58,8 @@ static void print_file(GString *out, struct addition *const *first, struct addit
 
     g_string_append_printf(out, "--- %s%s\n+++ %s%s\n", file->name, ending, file->name, ending);
     for (struct addition *const *start = first, *const *stop; start < end; start = stop) {
-        for (stop = start + 1; stop < end && (*stop)->last_line - stop[-1]->last_line <= 2 * CONTEXT;)
+        for (stop = start + 1;
+             stop < end && (*stop)->last_line - stop[-1]->last_line <= 2 * CONTEXT;)
             stop++;
         print_hunk(out, lines, start, stop, (int)(start - first));
     }
@@ -71,7 +77,8 @@ void choose_print_diff(GString *out, const GPtrArray *additions)
     struct addition *const *all = (struct addition *const *)sorted->pdata;
 
     for (guint first = 0, end = 0; first < sorted->len; first = end) {
-        while (end < sorted->len && g_str_equal(all[end]->after.file->name, all[first]->after.file->name))
+        while (end < sorted->len &&
+               g_str_equal(all[end]->after.file->name, all[first]->after.file->name))
             end++;
         print_file(out, all + first, all + end);
     }

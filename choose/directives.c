@@ -40,7 +40,8 @@ static const char *reason_of(const struct survey *survey, struct array *array)
 
 static bool is_open(const struct array *array)
 {
-    return !array->symbol->mapping && array->symbol->storage != STORAGE_DUMMY && array->symbol->span.file;
+    return !array->symbol->mapping && array->symbol->storage != STORAGE_DUMMY &&
+           array->symbol->span.file;
 }
 
 static bool is_chosen(const struct survey *survey, struct array *array)
@@ -75,7 +76,8 @@ static unsigned last_axes(unsigned axes, int count)
 static const char *format_of(const struct array *head, unsigned *axes)
 {
     const unsigned *traits = head->traits, all = (1U << head->n_large) - 1;
-    const unsigned regular = all & ~traits[TRAIT_IRREGULAR] ? all & ~traits[TRAIT_IRREGULAR] : last_axes(all, 1);
+    const unsigned regular =
+        all & ~traits[TRAIT_IRREGULAR] ? all & ~traits[TRAIT_IRREGULAR] : last_axes(all, 1);
     const unsigned free = regular & ~traits[TRAIT_SWEEP] & ~traits[TRAIT_WAVEFRONT];
 
     if (traits[TRAIT_TRIANGULAR] && head->n_large > 1) {
@@ -90,7 +92,8 @@ static const char *format_of(const struct array *head, unsigned *axes)
 static const struct array *find_example(const struct survey *survey, struct array *array)
 {
     FOR_EACH (struct array, other, survey->arrays)
-        if (other->symbol->mapping && !other->symbol->mapping->template->model && family_head(other) == family_head(array))
+        if (other->symbol->mapping && !other->symbol->mapping->template->model &&
+            family_head(other) == family_head(array))
             return other;
     return NULL;
 }
@@ -99,12 +102,15 @@ static const struct array *find_example(const struct survey *survey, struct arra
 static const char *example_format(struct arena *arena, const struct array *example, int position)
 {
     const struct mapping *mapping = example->symbol->mapping;
-    const struct mapping one = {.template = mapping->template, .axes = {mapping->axes[example->large[position]]}};
+    const struct mapping one = {.template = mapping->template,
+                                .axes = {mapping->axes[example->large[position]]}};
     const int t = one.axes[0].template_axis;
     const struct expr *argument = t >= 0 ? mapping->template->axes[t].argument : NULL;
     const char *text = mapping_text(arena, &one, 1);
 
-    return argument && argument->kind != EXPR_INTEGER ? "BLOCK" : arena_printf(arena, "%.*s", (int)strlen(text) - 2, text + 1);
+    return argument && argument->kind != EXPR_INTEGER
+               ? "BLOCK"
+               : arena_printf(arena, "%.*s", (int)strlen(text) - 2, text + 1);
 }
 
 static const char *distribution_of(const struct survey *survey, struct array *array)
@@ -118,19 +124,24 @@ static const char *distribution_of(const struct survey *survey, struct array *ar
         const int position = array_large_position(array, axis);
         const char *own = position >= 0 && axes >> position & 1 ? format : "*";
 
-        g_string_append_printf(formats, "%s%s", axis ? "," : "", example && position >= 0 ? example_format(survey->arena, example, position) : own);
+        g_string_append_printf(
+            formats, "%s%s", axis ? "," : "",
+            example && position >= 0 ? example_format(survey->arena, example, position) : own);
     }
-    return arena_printf(survey->arena, "!HPF$ DISTRIBUTE %s(%s)", array->symbol->name, formats->str);
+    return arena_printf(survey->arena, "!HPF$ DISTRIBUTE %s(%s)", array->symbol->name,
+                        formats->str);
 }
 
 /* ---- Alignment ---- */
 
-/* By how much the bound of "b" lies outside that of "a", if that is a constant. A bound that is held
- * in a temporary is equal only to itself.
+/* By how much the bound of "b" lies outside that of "a", if that is a constant. A bound that is
+ * held in a temporary is equal only to itself.
  */
-static bool find_margin(struct arena *arena, const struct array *a, const struct array *b, int position, bool is_upper, int64_t *margin)
+static bool find_margin(struct arena *arena, const struct array *a, const struct array *b,
+                        int position, bool is_upper, int64_t *margin)
 {
-    const struct expr *of_a = array_bound(a, a->large[position], is_upper), *of_b = array_bound(b, b->large[position], is_upper);
+    const struct expr *of_a = array_bound(a, a->large[position], is_upper),
+                      *of_b = array_bound(b, b->large[position], is_upper);
     const struct expr *gap = of_a && of_b ? expr_binary(arena, OP_SUBTRACT, of_b, of_a) : NULL;
 
     if (!gap || gap->kind != EXPR_INTEGER)
@@ -140,14 +151,16 @@ static bool find_margin(struct arena *arena, const struct array *a, const struct
 }
 
 /* Whether "target" is as large as "array", or hardly larger. */
-static bool covers(struct arena *arena, const struct array *target, const struct array *array, bool *is_larger)
+static bool covers(struct arena *arena, const struct array *target, const struct array *array,
+                   bool *is_larger)
 {
     enum { MAX_MARGIN = 8 };
 
     for (int k = 0; k < 2 * array->n_large; k++) {
         int64_t margin = 0;
 
-        if (!find_margin(arena, array, target, k / 2, k % 2, &margin) || margin < 0 || margin > MAX_MARGIN)
+        if (!find_margin(arena, array, target, k / 2, k % 2, &margin) || margin < 0 ||
+            margin > MAX_MARGIN)
             return false;
         *is_larger |= margin > 0;
     }
@@ -165,7 +178,8 @@ static bool comes_first(const struct array *target, const struct array *array, b
 }
 
 /* The relative to align with, which is itself aligned with no other; or NULL. */
-static struct array *find_target(const struct survey *survey, struct array *array, GHashTable *targets)
+static struct array *find_target(const struct survey *survey, struct array *array,
+                                 GHashTable *targets)
 {
     void *known = NULL;
 
@@ -176,9 +190,12 @@ static struct array *find_target(const struct survey *survey, struct array *arra
         const struct mapping *mapping = other->symbol->mapping;
         bool is_larger = false;
 
-        if (other != array && family_head(other) == family_head(array) && other->symbol->storage != STORAGE_DUMMY &&
-            (mapping ? !mapping->is_dynamic : is_chosen(survey, other)) && covers(survey->arena, other, array, &is_larger) &&
-            comes_first(other, array, is_larger) && front_sees(survey->sema, array->symbol, other->symbol) &&
+        if (other != array && family_head(other) == family_head(array) &&
+            other->symbol->storage != STORAGE_DUMMY &&
+            (mapping ? !mapping->is_dynamic : is_chosen(survey, other)) &&
+            covers(survey->arena, other, array, &is_larger) &&
+            comes_first(other, array, is_larger) &&
+            front_sees(survey->sema, array->symbol, other->symbol) &&
             !find_target(survey, other, targets)) {
             g_hash_table_insert(targets, array, other);
             return other;
@@ -194,12 +211,14 @@ static void append_subscripts(GString *text, const struct array *array)
     for (int axis = 0; axis < array->symbol->rank; axis++) {
         const int position = array_large_position(array, axis);
 
-        g_string_append_printf(text, "%c%c", axis ? ',' : '(', position >= 0 ? 'i' + position : '*');
+        g_string_append_printf(text, "%c%c", axis ? ',' : '(',
+                               position >= 0 ? 'i' + position : '*');
     }
     g_string_append_c(text, ')');
 }
 
-static const char *directive_of(const struct survey *survey, struct array *array, GHashTable *targets)
+static const char *directive_of(const struct survey *survey, struct array *array,
+                                GHashTable *targets)
 {
     const struct array *target = find_target(survey, array, targets);
     g_autoptr(GString) text = g_string_new("!HPF$ ALIGN ");
@@ -208,7 +227,8 @@ static const char *directive_of(const struct survey *survey, struct array *array
         append_subscripts(text, array);
         append_subscripts(g_string_append(text, " WITH "), target);
     }
-    return target && text->len <= MAX_LINE_LENGTH ? arena_printf(survey->arena, "%s", text->str) : distribution_of(survey, array);
+    return target && text->len <= MAX_LINE_LENGTH ? arena_printf(survey->arena, "%s", text->str)
+                                                  : distribution_of(survey, array);
 }
 
 GPtrArray *choose_directives(struct survey *survey)
@@ -226,14 +246,17 @@ GPtrArray *choose_directives(struct survey *survey)
             continue;
 
         /* An included file declares an array for each unit that includes it. */
-        char *key = arena_printf(arena, "%s:%d %s", span.file->name, span.line, array->symbol->name);
+        char *key =
+            arena_printf(arena, "%s:%d %s", span.file->name, span.line, array->symbol->name);
         struct addition *addition = g_hash_table_lookup(seen, key);
 
         if (!addition) {
             const char *text = directive_of(survey, array, targets);
 
             addition = ARENA_NEW(arena, struct addition, 1);
-            *addition = (struct addition){.after = span, .text = {arena_printf(arena, "%s (--auto)", span.file->name), text, strlen(text)}};
+            *addition = (struct addition){
+                .after = span,
+                .text = {arena_printf(arena, "%s (--auto)", span.file->name), text, strlen(text)}};
             g_hash_table_insert(seen, key, addition);
             g_ptr_array_add(additions, addition);
         }

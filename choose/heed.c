@@ -30,12 +30,14 @@ static void give_up_family(struct blame *blame, struct array *array)
 }
 
 /* One pass over an array, outside all loops, is slow on every rank but does not matter. */
-static void blame_symbol(struct symbol *symbol, const struct expr *reference G_GNUC_UNUSED, unsigned mode G_GNUC_UNUSED, void *user)
+static void blame_symbol(struct symbol *symbol, const struct expr *reference G_GNUC_UNUSED,
+                         unsigned mode G_GNUC_UNUSED, void *user)
 {
     struct blame *blame = user;
     struct array *array = survey_array(blame->survey, symbol);
 
-    if (array && (blame->message->is_error || blame->is_repeated || blame->repeats > array->symbol->rank))
+    if (array &&
+        (blame->message->is_error || blame->is_repeated || blame->repeats > array->symbol->rank))
         give_up_family(blame, array);
 }
 
@@ -44,7 +46,8 @@ static int depth_of(const GPtrArray *stmts)
     int depth = 0;
 
     FOR_EACH (const struct stmt, stmt, stmts) {
-        const int inner = (stmt_is_loop(stmt) && !survey_is_short(stmt)) + depth_of(stmt->body), other = depth_of(stmt->orelse);
+        const int inner = (stmt_is_loop(stmt) && !survey_is_short(stmt)) + depth_of(stmt->body),
+                  other = depth_of(stmt->orelse);
 
         depth = MAX(depth, MAX(inner, other));
     }
@@ -52,7 +55,8 @@ static int depth_of(const GPtrArray *stmts)
 }
 
 /* "repeated" holds the procedures that some loop calls. */
-static void blame_list(struct blame *blame, const GPtrArray *stmts, bool is_repeated, GHashTable *repeated)
+static void blame_list(struct blame *blame, const GPtrArray *stmts, bool is_repeated,
+                       GHashTable *repeated)
 {
     const struct effects *effects = blame->survey->effects;
 
@@ -75,15 +79,19 @@ bool choose_heed(struct survey *survey, const struct message *message)
 {
     const GPtrArray *order = survey->effects->graph->order;
     g_autoptr(GHashTable) repeated = g_hash_table_new(NULL, NULL);
-    struct blame blame = {.survey = survey, .message = message,
-                          .reason = arena_printf(survey->arena, "if it were distributed, at %s %s", span_text(survey->arena, message->span), message->text)};
+    struct blame blame = {.survey = survey,
+                          .message = message,
+                          .reason =
+                              arena_printf(survey->arena, "if it were distributed, at %s %s",
+                                           span_text(survey->arena, message->span), message->text)};
 
     FOR_EACH (struct array, array, survey->arrays) {
-        const bool is_named = array->directive && (message->span.file == &array->directive->text ||
-                                                   (message->is_error && is_at(message->span, array->symbol->span)));
+        const bool is_named =
+            array->directive && (message->span.file == &array->directive->text ||
+                                 (message->is_error && is_at(message->span, array->symbol->span)));
 
         if (is_named && !array->reason) {
-            array->reason = message->text; 
+            array->reason = message->text;
             blame.has_found = true;
         }
     }
@@ -93,7 +101,8 @@ bool choose_heed(struct survey *survey, const struct message *message)
         const struct call_node *node = order->pdata[n];
 
         if (node->procedure)
-            blame_list(&blame, node->procedure->body, g_hash_table_contains(repeated, node), repeated);
+            blame_list(&blame, node->procedure->body, g_hash_table_contains(repeated, node),
+                       repeated);
     }
     return blame.has_found;
 }

@@ -1,8 +1,8 @@
 /* How a program uses its arrays.
  *
- * The LARGE axes of an array are those that are worth cutting. Arrays whose large axes run along the
- * same loops, in order, form a FAMILY, together with the dummies that stand for them. A family gets
- * one distribution.
+ * The LARGE axes of an array are those that are worth cutting. Arrays whose large axes run along
+ * the same loops, in order, form a FAMILY, together with the dummies that stand for them. A family
+ * gets one distribution.
  */
 #ifndef CHOOSE_SURVEY_H
 #define CHOOSE_SURVEY_H
@@ -29,10 +29,10 @@ struct array {
     unsigned small_axes;
     int n_large, large[MAX_RANK];
 
-    struct array *parent; /* towards the head of its family; NULL at the head */
-    unsigned traits[N_TRAITS]; /* at the head: bit k for the k-th large axis */
-    const char *family_reason; /* at the head: why all of it stays replicated, or NULL */
-    const char *reason;        /* the same for this array alone */
+    struct array *parent;             /* towards the head of its family; NULL at the head */
+    unsigned traits[N_TRAITS];        /* at the head: bit k for the k-th large axis */
+    const char *family_reason;        /* at the head: why all of it stays replicated, or NULL */
+    const char *reason;               /* the same for this array alone */
     const struct addition *directive; /* the last that was chosen for it */
 };
 

@@ -24,7 +24,7 @@ struct loop {
     bool is_triangular;
     bool is_coloured; /* it or a loop inside it takes every other point, as red-black schemes do */
     GPtrArray *touches;
-    GPtrArray *swept; /* struct array: those with a recurrence along a loop inside */
+    GPtrArray *swept;     /* struct array: those with a recurrence along a loop inside */
     struct array *widest; /* the one with most large axes that runs along it */
 };
 
@@ -40,9 +40,9 @@ struct walker {
     struct arena *arena;
     const struct call_node *node;
     struct loop *loop;
-    GHashTable *courses;  /* struct symbol -> struct course */
+    GHashTable *courses;    /* struct symbol -> struct course */
     GHashTable *companions; /* loops, as text -> an array whose large axes run along just those */
-    GHashTable *contexts; /* struct call_node -> the widest array in whose loops it is called */
+    GHashTable *contexts;   /* struct call_node -> the widest array in whose loops it is called */
 };
 
 /* ---- Subscripts ---- */
@@ -66,7 +66,8 @@ static bool is_open(const struct walker *w, const struct loop *loop)
 
 static struct course course_of(const struct walker *w, const struct expr *expr)
 {
-    const struct course *known = expr && expr->kind == EXPR_VARIABLE ? g_hash_table_lookup(w->courses, expr->symbol) : NULL;
+    const struct course *known =
+        expr && expr->kind == EXPR_VARIABLE ? g_hash_table_lookup(w->courses, expr->symbol) : NULL;
     struct course course = {0};
 
     if (known && w->loop && (!known->loop || is_open(w, known->loop)))
@@ -75,15 +76,18 @@ static struct course course_of(const struct walker *w, const struct expr *expr)
         return course;
     for (int a = 0; a < expr->n_args; a++)
         add_course(&course, course_of(w, expr->args[a]));
-    course.is_wrapped |= expr->kind == EXPR_INTRINSIC && expr->intrinsic != INTRINSIC_MAX && expr->intrinsic != INTRINSIC_MIN;
-    course.is_irregular |= course.loop && (expr->kind == EXPR_INDEX || expr->kind == EXPR_CALL || expr->type.base == TYPE_REAL);
+    course.is_wrapped |= expr->kind == EXPR_INTRINSIC && expr->intrinsic != INTRINSIC_MAX &&
+                         expr->intrinsic != INTRINSIC_MIN;
+    course.is_irregular |= course.loop && (expr->kind == EXPR_INDEX || expr->kind == EXPR_CALL ||
+                                           expr->type.base == TYPE_REAL);
     return course;
 }
 
 static const struct expr *expand_follower(const struct expr *expr, void *user)
 {
     const struct walker *w = user;
-    const struct course *known = expr->kind == EXPR_VARIABLE ? g_hash_table_lookup(w->courses, expr->symbol) : NULL;
+    const struct course *known =
+        expr->kind == EXPR_VARIABLE ? g_hash_table_lookup(w->courses, expr->symbol) : NULL;
 
     return known ? known->value : NULL;
 }
@@ -109,35 +113,44 @@ static void mark(struct array *array, enum trait trait, int position)
 static void add_touch(const struct walker *w, struct loop *loop, struct touch touch)
 {
     mark(touch.array, TRAIT_USED, touch.position);
-    if (touch.is_write && loop->is_triangular && w->loop->depth + (w->node->callers->len > 0) >= CUBIC_DEPTH)
+    if (touch.is_write && loop->is_triangular &&
+        w->loop->depth + (w->node->callers->len > 0) >= CUBIC_DEPTH)
         mark(touch.array, TRAIT_TRIANGULAR, touch.position);
     if (!loop->widest || touch.array->n_large > loop->widest->n_large)
         loop->widest = touch.array;
     FOR_EACH (const struct touch, other, loop->touches)
-        if (other->array == touch.array && other->position == touch.position && other->is_write == touch.is_write &&
-            linear_equal(&other->subscript, &touch.subscript))
+        if (other->array == touch.array && other->position == touch.position &&
+            other->is_write == touch.is_write && linear_equal(&other->subscript, &touch.subscript))
             return;
     if (loop->touches->len < MAX_TOUCHES)
-        g_ptr_array_add(loop->touches, memcpy(arena_alloc(w->arena, sizeof touch), &touch, sizeof touch));
+        g_ptr_array_add(loop->touches,
+                        memcpy(arena_alloc(w->arena, sizeof touch), &touch, sizeof touch));
 }
 
-static void note_reference(struct symbol *symbol, const struct expr *reference, unsigned mode, void *user)
+static void note_reference(struct symbol *symbol, const struct expr *reference, unsigned mode,
+                           void *user)
 {
     struct walker *w = user;
-    struct array *array = reference && reference->kind == EXPR_INDEX ? survey_part(w->survey, reference) : NULL;
+    struct array *array =
+        reference && reference->kind == EXPR_INDEX ? survey_part(w->survey, reference) : NULL;
     const char *loops = "";
 
     if (!array || array->symbol != symbol || array->n_large == 0 || !w->loop)
         return;
     for (int k = 0; k < array->n_large; k++) {
         const struct expr *subscript = reference->args[array->large[k] + 1];
-        const struct course course = subscript->rank == 0 ? course_of(w, subscript) : (struct course){0};
+        const struct course course =
+            subscript->rank == 0 ? course_of(w, subscript) : (struct course){0};
 
         if (course.is_irregular)
             mark(array, TRAIT_IRREGULAR, k);
         else if (course.loop)
-            add_touch(w, course.loop, (struct touch){array, k, linear_of(w->arena, in_indices(w, subscript)), mode & ACCESS_WRITE});
-        loops = loops && course.loop && !course.is_irregular ? arena_printf(w->arena, "%s %p", loops, (void *)course.loop) : NULL;
+            add_touch(w, course.loop,
+                      (struct touch){array, k, linear_of(w->arena, in_indices(w, subscript)),
+                                     mode & ACCESS_WRITE});
+        loops = loops && course.loop && !course.is_irregular
+                    ? arena_printf(w->arena, "%s %p", loops, (void *)course.loop)
+                    : NULL;
     }
     if (loops && g_hash_table_contains(w->companions, loops))
         family_join(g_hash_table_lookup(w->companions, loops), array);
@@ -147,7 +160,8 @@ static void note_reference(struct symbol *symbol, const struct expr *reference, 
 
 /* ---- Calls ---- */
 
-/* A dummy with all the large axes of its actual joins the family. One with fewer hands its traits up.
+/* A dummy with all the large axes of its actual joins the family. One with fewer hands its traits
+ * up.
  */
 static void note_argument(struct array *actual, const struct expr *given, struct array *dummy)
 {
@@ -172,23 +186,29 @@ static void note_call(struct walker *w, const struct expr *call)
 
     for (int position = 1; position < call->n_args; position++) {
         const struct expr *given = call->args[position];
-        struct array *actual = survey_part(w->survey, given), *dummy = survey_array(w->survey, call_dummy(call, position));
+        struct array *actual = survey_part(w->survey, given),
+                     *dummy = survey_array(w->survey, call_dummy(call, position));
 
         if (actual && dummy)
             note_argument(actual, given, dummy);
         else if (actual && given->rank == actual->symbol->rank && !(callee && callee->body))
-            family_head(actual)->family_reason = arena_printf(w->arena, "'%s' is passed to a procedure whose source is not known", actual->symbol->name);
+            family_head(actual)->family_reason =
+                arena_printf(w->arena, "'%s' is passed to a procedure whose source is not known",
+                             actual->symbol->name);
     }
 }
 
 /* ---- Loops ---- */
 
-static bool is_carried(const struct loop *loop, const struct touch *write, const struct touch *other)
+static bool is_carried(const struct loop *loop, const struct touch *write,
+                       const struct touch *other)
 {
     int64_t distance = 0;
 
-    return write->is_write && write->array == other->array && write->position == other->position && !loop->is_coloured &&
-           linear_differ_by_constant(&write->subscript, &other->subscript, &distance) && distance != 0;
+    return write->is_write && write->array == other->array && write->position == other->position &&
+           !loop->is_coloured &&
+           linear_differ_by_constant(&write->subscript, &other->subscript, &distance) &&
+           distance != 0;
 }
 
 static void find_recurrences(struct loop *loop)
@@ -216,18 +236,22 @@ static void find_recurrences(struct loop *loop)
 
 static void keep_replicated(struct arena *arena, struct array *array, const struct array *widest)
 {
-    if (array && widest && array->n_large > 0 && array->n_large < widest->n_large && !family_head(array)->family_reason)
-        family_head(array)->family_reason = arena_printf(arena, "it serves loops over '%s', which has more large axes", widest->symbol->name);
+    if (array && widest && array->n_large > 0 && array->n_large < widest->n_large &&
+        !family_head(array)->family_reason)
+        family_head(array)->family_reason = arena_printf(
+            arena, "it serves loops over '%s', which has more large axes", widest->symbol->name);
 }
 
-static void note_companion(struct symbol *symbol, const struct expr *reference G_GNUC_UNUSED, unsigned mode G_GNUC_UNUSED, void *user)
+static void note_companion(struct symbol *symbol, const struct expr *reference G_GNUC_UNUSED,
+                           unsigned mode G_GNUC_UNUSED, void *user)
 {
     const struct walker *w = user;
 
     keep_replicated(w->arena, survey_array(w->survey, symbol), w->loop->widest);
 }
 
-static void widen_context(const struct walker *w, const struct call_node *callee, struct array *widest)
+static void widen_context(const struct walker *w, const struct call_node *callee,
+                          struct array *widest)
 {
     const struct array *old = g_hash_table_lookup(w->contexts, callee);
 
@@ -239,13 +263,15 @@ static bool note_context(struct stmt *stmt, void *user)
 {
     const struct walker *w = user;
 
-    widen_context(w, call_graph_target(w->survey->effects->graph, stmt_call(stmt)), w->loop->widest);
+    widen_context(w, call_graph_target(w->survey->effects->graph, stmt_call(stmt)),
+                  w->loop->widest);
     return true;
 }
 
 bool survey_is_short(const struct stmt *loop)
 {
-    return loop->kind == STMT_DO && loop->exprs[1]->kind == EXPR_INTEGER && loop->exprs[2]->kind == EXPR_INTEGER &&
+    return loop->kind == STMT_DO && loop->exprs[1]->kind == EXPR_INTEGER &&
+           loop->exprs[2]->kind == EXPR_INTEGER &&
            ABS((double)loop->exprs[2]->integer - (double)loop->exprs[1]->integer) < MAX_SHORT_TRIPS;
 }
 
@@ -261,10 +287,14 @@ static void walk_loop(struct walker *w, const struct stmt *stmt)
     struct loop *loop = ARENA_NEW(w->arena, struct loop, 1);
     const struct expr *step = stmt->exprs[3];
 
-    *loop = (struct loop){.stmt = stmt, .outer = w->loop, .depth = w->loop ? w->loop->depth + 1 : 1,
-                          .is_triangular = moves_linearly(course_of(w, stmt->exprs[1])) != moves_linearly(course_of(w, stmt->exprs[2])),
+    *loop = (struct loop){.stmt = stmt,
+                          .outer = w->loop,
+                          .depth = w->loop ? w->loop->depth + 1 : 1,
+                          .is_triangular = moves_linearly(course_of(w, stmt->exprs[1])) !=
+                                           moves_linearly(course_of(w, stmt->exprs[2])),
                           .is_coloured = step->kind == EXPR_INTEGER && ABS(step->integer) > 1,
-                          .touches = arena_list(w->arena), .swept = arena_list(w->arena)};
+                          .touches = arena_list(w->arena),
+                          .swept = arena_list(w->arena)};
     set_course(w, expr_base(stmt->exprs[0]), (struct course){.loop = loop});
     w->loop = loop;
     walk_list(w, stmt->body);
@@ -291,7 +321,8 @@ static void note_assignment(struct walker *w, const struct stmt *stmt)
 
     if (w->loop && expr_mentions(value, target->symbol))
         course = (struct course){.loop = w->loop, .is_irregular = true};
-    course.value = course.loop && !course.is_irregular && !course.is_wrapped ? in_indices(w, value) : NULL;
+    course.value =
+        course.loop && !course.is_irregular && !course.is_wrapped ? in_indices(w, value) : NULL;
     set_course(w, target->symbol, course);
 }
 
@@ -320,8 +351,11 @@ void survey_find_traits(struct survey *survey)
 {
     struct arena *arena = survey->arena;
     const GPtrArray *order = survey->effects->graph->order;
-    struct walker w = {.survey = survey, .arena = arena, .courses = edit_table(arena),
-                       .companions = arena_table(arena, g_str_hash, g_str_equal), .contexts = edit_table(arena)};
+    struct walker w = {.survey = survey,
+                       .arena = arena,
+                       .courses = edit_table(arena),
+                       .companions = arena_table(arena, g_str_hash, g_str_equal),
+                       .contexts = edit_table(arena)};
 
     FOR_EACH (const struct call_node, node, order) {
         w.node = node;

@@ -41,12 +41,14 @@ struct guarder {
  */
 static __isl_give isl_set *runs_often(const struct scope *loop)
 {
-    isl_map *pairs = isl_map_from_domain_and_range(isl_set_copy(loop->domain), isl_set_copy(loop->domain));
+    isl_map *pairs =
+        isl_map_from_domain_and_range(isl_set_copy(loop->domain), isl_set_copy(loop->domain));
     isl_set *gaps = isl_map_deltas(pairs);
 
     for (int d = 0; d + 1 < loop->depth; d++)
         gaps = isl_set_fix_si(gaps, isl_dim_set, (unsigned)d, 0);
-    return isl_set_params(isl_set_lower_bound_si(gaps, isl_dim_set, (unsigned)loop->depth - 1, USUAL_TRIPS));
+    return isl_set_params(
+        isl_set_lower_bound_si(gaps, isl_dim_set, (unsigned)loop->depth - 1, USUAL_TRIPS));
 }
 
 static __isl_keep isl_set *usual_sizes(const struct nest *nest)
@@ -57,7 +59,8 @@ static __isl_keep isl_set *usual_sizes(const struct nest *nest)
         if (scope->kind != SCOPE_DO || !scope->is_affine)
             continue;
 
-        isl_set *narrower = isl_set_coalesce(isl_set_intersect(isl_set_copy(usual), runs_often(scope)));
+        isl_set *narrower =
+            isl_set_coalesce(isl_set_intersect(isl_set_copy(usual), runs_often(scope)));
         const bool is_possible = isl_set_is_empty(narrower) == isl_bool_false;
 
         isl_set_free(is_possible ? usual : narrower);
@@ -66,7 +69,8 @@ static __isl_keep isl_set *usual_sizes(const struct nest *nest)
     return sets_keep_set(nest->sets, usual);
 }
 
-static struct nest *classified(const struct surroundings *around, const struct stmt *loop, const GPtrArray *outputs)
+static struct nest *classified(const struct surroundings *around, const struct stmt *loop,
+                               const GPtrArray *outputs)
 {
     struct nest *nest = nest_new(around, loop, NEST_PLAIN, outputs);
 
@@ -84,7 +88,8 @@ static bool try_loop(struct guarder *g, GPtrArray *list, struct stmt *loop)
     struct candidate *c = ARENA_NEW(g->arena, struct candidate, 1);
 
     sets_begin_budget(g->around.sets);
-    *c = (struct candidate){list, loop, classified(&g->around, loop, NULL), expr_logical(g->arena, true)};
+    *c = (struct candidate){list, loop, classified(&g->around, loop, NULL),
+                            expr_logical(g->arena, true)};
     if (c->nest && c->nest->presumption.sizes)
         c->test = bounds_existence(g->around.sets, c->nest->presumption.sizes);
     if (!sets_end_budget(g->around.sets) || !c->nest || !c->test)
@@ -102,12 +107,14 @@ struct search {
     bool is_found;
 };
 
-static void find_scratch(struct symbol *symbol, const struct expr *reference G_GNUC_UNUSED, unsigned mode, void *user)
+static void find_scratch(struct symbol *symbol, const struct expr *reference G_GNUC_UNUSED,
+                         unsigned mode, void *user)
 {
     struct search *search = user;
     const struct independent *directive = search->loop->independent;
 
-    search->is_found |= mode & ACCESS_WRITE && symbol->rank > 0 && !symbol->mapping && !(symbol->attributes & ATTR_TEMPORARY) &&
+    search->is_found |= mode & ACCESS_WRITE && symbol->rank > 0 && !symbol->mapping &&
+                        !(symbol->attributes & ATTR_TEMPORARY) &&
                         !(directive && g_ptr_array_find(directive->new_variables, symbol, NULL));
 }
 
@@ -141,8 +148,8 @@ static bool find_twin(struct stmt *stmt, void *user)
     struct twin_search *search = user;
     const struct span a = stmt->span, b = search->copy->span;
 
-    if (stmt->kind == STMT_DO && stmt->inlined == search->copy->inlined && a.file == b.file && a.line == b.line &&
-        a.column == b.column && stmt->body->len > 0) {
+    if (stmt->kind == STMT_DO && stmt->inlined == search->copy->inlined && a.file == b.file &&
+        a.line == b.line && a.column == b.column && stmt->body->len > 0) {
         search->found = stmt;
         search->n_found++;
     }
@@ -172,7 +179,8 @@ static void mark_fresh(struct arena *arena, struct stmt *loop, const struct vari
 
 static bool is_local(const struct expr *expr)
 {
-    return expr->kind == EXPR_VARIABLE && (expr->symbol->storage != STORAGE_STATIC || expr->symbol->attributes & ATTR_ALLOCATABLE);
+    return expr->kind == EXPR_VARIABLE &&
+           (expr->symbol->storage != STORAGE_STATIC || expr->symbol->attributes & ATTR_ALLOCATABLE);
 }
 
 static bool uses(const struct candidate *c, const struct symbol *array)
@@ -180,7 +188,8 @@ static bool uses(const struct candidate *c, const struct symbol *array)
     return g_hash_table_contains(c->nest->varying, array);
 }
 
-static const struct expr *shared_test(const struct guarder *g, const struct candidate *own, const GPtrArray *arrays)
+static const struct expr *shared_test(const struct guarder *g, const struct candidate *own,
+                                      const GPtrArray *arrays)
 {
     const struct expr *test = own->test;
 
@@ -200,7 +209,8 @@ static const struct expr *flag_of(const struct guarder *g, struct symbol *array)
     struct symbol *flag = g_hash_table_lookup(g->flags, array);
 
     if (!flag) {
-        flag = symbol_new(g->around.program, arena_printf(g->arena, "%s_dropped", array->name), TYPE_BOOL);
+        flag = symbol_new(g->around.program, arena_printf(g->arena, "%s_dropped", array->name),
+                          TYPE_BOOL);
         flag->storage = STORAGE_STATIC;
         flag->initial = expr_logical(g->arena, false);
         g_ptr_array_add(g->around.program->statics, flag);
@@ -209,13 +219,14 @@ static const struct expr *flag_of(const struct guarder *g, struct symbol *array)
     return expr_variable(g->arena, flag);
 }
 
-/* The safe path names the private arrays NEW, which keeps its reads from making them live. It is never
- * partitioned, so the clause has no other effect.
+/* The safe path names the private arrays NEW, which keeps its reads from making them live. It is
+ * never partitioned, so the clause has no other effect.
  */
 static struct stmt *safe_path(const struct guarder *g, const struct candidate *c)
 {
     const struct stmt *loop = c->loop;
-    struct stmt *block = stmt_like(g->arena, loop, STMT_BLOCK, 0), *copy = stmt_copy(g->around.program, loop, NULL, NULL);
+    struct stmt *block = stmt_like(g->arena, loop, STMT_BLOCK, 0),
+                *copy = stmt_copy(g->around.program, loop, NULL, NULL);
     struct independent *clause = ARENA_NEW(g->arena, struct independent, 1);
 
     *clause = (struct independent){arena_list(g->arena), arena_list(g->arena), loop->span};
@@ -246,12 +257,17 @@ static void make_versions(const struct guarder *g, const struct candidate *c)
 
     choice->exprs[0] = shared_test(g, c, arrays);
     FOR_EACH (struct symbol, array, arrays) {
-        const char *message = arena_printf(g->arena, "with these sizes the loop may read values of '%s' that earlier loops, with "
-                                           "other sizes, did not keep; compile with -fno-guard-scratch", array->name);
+        const char *message = arena_printf(
+            g->arena,
+            "with these sizes the loop may read values of '%s' that earlier loops, with "
+            "other sizes, did not keep; compile with -fno-guard-scratch",
+            array->name);
 
-        stmts_add_assign(g->arena, choice->body, c->loop, flag_of(g, array), expr_logical(g->arena, true));
+        stmts_add_assign(g->arena, choice->body, c->loop, flag_of(g, array),
+                         expr_logical(g->arena, true));
         if (!expr_equal(c->test, expr_logical(g->arena, true)))
-            g_ptr_array_insert(safe->body, 0, check_new(g->arena, c->loop, flag_of(g, array), message, 0, NULL));
+            g_ptr_array_insert(safe->body, 0,
+                               check_new(g->arena, c->loop, flag_of(g, array), message, 0, NULL));
     }
     FOR_EACH (const struct variable, variable, c->nest->variables)
         if (variable->role == ROLE_PRIVATE && g_ptr_array_find(arrays, variable->symbol, NULL))
@@ -267,8 +283,11 @@ void guard_scratch(struct program *program, struct sets *sets)
     struct effects *effects = effects_new(program);
     struct liveness *liveness = liveness_new(program, effects);
     struct arena *scratch = effects->arena;
-    struct guarder g = {{sets, program, effects, liveness, edit_table(scratch), edit_table(scratch)},
-                        program->arena, arena_list(scratch), edit_table(scratch)};
+    struct guarder g = {
+        {sets, program, effects, liveness, edit_table(scratch), edit_table(scratch)},
+        program->arena,
+        arena_list(scratch),
+        edit_table(scratch)};
 
     FOR_EACH (const struct procedure, procedure, program->procedures)
         find_candidates(&g, procedure->body);

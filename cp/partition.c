@@ -435,7 +435,8 @@ void cp_partition(struct program *program)
 {
     struct plan *plan = program->plan = plan_new(program);
 
-    if (program->options->partition && program->options->guard_scratch && program_has_mappings(program))
+    if (program->options->partition && program->options->guard_scratch &&
+        program_has_mappings(program))
         guard_scratch(program, plan->sets);
     find_regions(plan);
     FOR_EACH (struct region, region, program->options->replicate ? plan->regions : NULL)

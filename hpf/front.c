@@ -35,18 +35,18 @@ static bool analyse(struct program *program, const GPtrArray *sources,
     struct sema *sema = ARENA_NEW(arena, struct sema, 1);
 
     *sema = (struct sema){.program = program,
-                        .scopes = arena_list(arena),
-                        .modules = arena_table(arena, g_str_hash, g_str_equal),
-                        .externals = arena_table(arena, g_str_hash, g_str_equal),
-                        .foreign = arena_table(arena, g_str_hash, g_str_equal),
-                        .entities = arena_table(arena, NULL, NULL),
-                        .shared_types = arena_table(arena, g_str_hash, g_str_equal),
-                        .templates = mapping_new_template_set(arena),
-                        .mapped = arena_table(arena, NULL, NULL),
-                        .data_nodes = arena_table(arena, NULL, NULL),
-                        .common_blocks = arena_list(arena),
-                        .find_module = find_module,
-                        .finder_data = user};
+                          .scopes = arena_list(arena),
+                          .modules = arena_table(arena, g_str_hash, g_str_equal),
+                          .externals = arena_table(arena, g_str_hash, g_str_equal),
+                          .foreign = arena_table(arena, g_str_hash, g_str_equal),
+                          .entities = arena_table(arena, NULL, NULL),
+                          .shared_types = arena_table(arena, g_str_hash, g_str_equal),
+                          .templates = mapping_new_template_set(arena),
+                          .mapped = arena_table(arena, NULL, NULL),
+                          .data_nodes = arena_table(arena, NULL, NULL),
+                          .common_blocks = arena_list(arena),
+                          .find_module = find_module,
+                          .finder_data = user};
 
     program->procedures = arena_list(arena);
     program->statics = arena_list(arena);

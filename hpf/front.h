@@ -41,8 +41,8 @@ struct front_source {
     GHashTable *includes;
     const GPtrArray *additions; /* struct addition, for any file; or NULL */
     /* Set by front_compile: the names of the modules that the source defines, and the scopes of the
- * whole program.
- */
+     * whole program.
+     */
     GPtrArray *modules;
     const struct sema *sema;
 };
@@ -59,7 +59,8 @@ bool front_compile(struct program *program, const GPtrArray *sources,
 
 /* Whether some directive names "symbol", even if that leaves it replicated. */
 bool front_has_directive(const struct sema *sema, const struct symbol *symbol);
-/* Whether a directive beside the declaration of "from" can name "target", wherever that is included. */
+/* Whether a directive beside the declaration of "from" can name "target", wherever that is
+ * included. */
 bool front_sees(const struct sema *sema, const struct symbol *from, const struct symbol *target);
 
 #endif

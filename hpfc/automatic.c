@@ -18,7 +18,8 @@ static struct command *quiet_command(const struct command *command)
 
     *quiet = *command;
     quiet->diags = ARENA_NEW(command->arena, struct diags, 1);
-    quiet->diags->kept = arena_own(command->arena, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref);
+    quiet->diags->kept = arena_own(command->arena, g_ptr_array_new_with_free_func(g_free),
+                                   (GDestroyNotify)g_ptr_array_unref);
     quiet->dumps = arena_list(command->arena);
     quiet->prints_times = false;
     quiet->options.checks = 0;
@@ -40,7 +41,8 @@ static struct program *read_program(const struct command *command, const struct 
 }
 
 /* Return whether the choices stand. */
-static bool try_choices(const struct command *command, const struct inputs *inputs, struct survey *survey, bool is_last)
+static bool try_choices(const struct command *command, const struct inputs *inputs,
+                        struct survey *survey, bool is_last)
 {
     const struct command *quiet = quiet_command(command);
     const GPtrArray *additions = choose_directives(survey);
@@ -69,7 +71,8 @@ const struct survey *automatic_choose(const struct command *command, const struc
     if (quiet->diags->n_errors > 0 || !program)
         return NULL;
 
-    struct survey *survey = choose_survey(program, ((struct source *)inputs->sources->pdata[0])->front.sema);
+    struct survey *survey =
+        choose_survey(program, ((struct source *)inputs->sources->pdata[0])->front.sema);
 
     for (int trial = 1; !try_choices(command, inputs, survey, trial >= MAX_TRIALS);)
         trial++;
@@ -89,6 +92,7 @@ void automatic_note_if_serial(const struct command *command, const struct progra
     if (command->is_silent || program_has_mappings(program))
         return;
     command->diags->last_was_muted = false;
-    diag_note(command->diags, (struct span){0}, "no array is distributed, so every rank will run the whole program; %s",
+    diag_note(command->diags, (struct span){0},
+              "no array is distributed, so every rank will run the whole program; %s",
               command->chooses_mappings ? "--list tells why" : "--auto chooses a mapping");
 }

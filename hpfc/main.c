@@ -170,7 +170,8 @@ static const char *output_path(const struct command *command, const struct sourc
                                    : "a.out";
 }
 
-static bool may_write_all(const struct command *command, const GPtrArray *sources, const struct listings *listings)
+static bool may_write_all(const struct command *command, const GPtrArray *sources,
+                          const struct listings *listings)
 {
     for (int format = 0; format < N_LISTING_FORMATS; format++)
         if (listings->paths[format] && !may_write(command, sources, listings->paths[format]))
@@ -197,8 +198,9 @@ static bool make_program(struct command *given, const char *const *words)
     command->options.foreign_symbols = listing == output ? NULL : inputs.symbols;
     command->options.is_for_clang = mpicc_is_clang(command);
 
-    const struct survey *survey =
-        command->chooses_mappings || command->suggests_mappings ? automatic_choose(command, &inputs) : NULL;
+    const struct survey *survey = command->chooses_mappings || command->suggests_mappings
+                                      ? automatic_choose(command, &inputs)
+                                      : NULL;
     struct program *program = modules_compile(command, inputs.sources);
 
     if (program && command->suggests_mappings)
@@ -210,7 +212,8 @@ static bool make_program(struct command *given, const char *const *words)
 
     struct listings listings;
 
-    if (!listings_begin(&listings, command, program, survey) || !may_write_all(command, inputs.sources, &listings))
+    if (!listings_begin(&listings, command, program, survey) ||
+        !may_write_all(command, inputs.sources, &listings))
         return false;
     automatic_note_if_serial(command, program);
 

@@ -150,7 +150,8 @@ static void add_other(struct listing *listing, const struct symbol *symbol)
         array.mapping = "as its actual argument";
     } else {
         array.layout = "Fortran order";
-        array.reason = listing->survey ? choose_reason(listing->survey, symbol->span, symbol->name) : NULL;
+        array.reason =
+            listing->survey ? choose_reason(listing->survey, symbol->span, symbol->name) : NULL;
     }
     listing_add_array(listing, array);
 }

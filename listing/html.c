@@ -106,7 +106,8 @@ static void put_arrays(GString *out, const struct listing *listing)
         put(out, "<tr class=\"%s\"><td><code>%s%s</code></td><td>%s</td><td>",
             array->symbol ? "mapped" : "other", array->name, array->bounds, array->type);
         put_link(out, listing, array->span);
-        put(out, "</td><td>%s%s%s</td><td>%s</td><td>%s</td><td>%s</td></tr>\n", array->mapping, array->reason ? ", because " : "", valid(arena, array->reason),
+        put(out, "</td><td>%s%s%s</td><td>%s</td><td>%s</td><td>%s</td></tr>\n", array->mapping,
+            array->reason ? ", because " : "", valid(arena, array->reason),
             valid(arena, array->alignment), valid(arena, array->shadow),
             valid(arena, array->layout));
     }

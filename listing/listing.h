@@ -17,7 +17,8 @@ struct listing_settings {
     const char *profile; /* what HPF_PROFILE printed, or NULL */
 };
 
-/* Note the loops and arrays of a program in array form, since the passes remove some. "survey" is that of --auto, or NULL. */
+/* Note the loops and arrays of a program in array form, since the passes remove some. "survey" is
+ * that of --auto, or NULL. */
 struct listing *listing_begin(struct program *program, const struct survey *survey);
 /* Gather the decisions, after the last pass. */
 void listing_finish(struct listing *listing);

@@ -145,7 +145,7 @@ struct listing *listing_begin(struct program *program, const struct survey *surv
 
     *listing = (struct listing){.program = program,
                                 .arena = arena,
-.survey = survey,
+                                .survey = survey,
                                 .files = arena_list(arena),
                                 .loops = arena_list(arena),
                                 .communications = arena_list(arena),

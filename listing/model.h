@@ -49,7 +49,7 @@ struct listed_array {
     struct span span;
     const char *name, *type, *bounds, *mapping;
     const char *alignment, *shadow, *layout; /* each may be NULL */
-    const char *reason; /* why --auto leaves it replicated, or NULL */
+    const char *reason;                      /* why --auto leaves it replicated, or NULL */
     const struct symbol *symbol;             /* if it is distributed */
 };
 

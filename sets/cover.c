@@ -200,7 +200,7 @@ enum proof { PROOF_NONE, PROOF_PRESUMED, PROOF_SURE };
  *     { r -> x : exists w : w precedes r within one iteration of "level", and w writes x }.
  */
 static enum proof prove(struct nest *nest, const struct access *read, const GPtrArray *writes,
-                  const struct scope *level)
+                        const struct scope *level)
 {
     const unsigned components = read->variable->component_axes;
     isl_map *uncovered = nest_elements(nest, read, components, &(bool){true});
@@ -220,7 +220,8 @@ static enum proof prove(struct nest *nest, const struct access *read, const GPtr
 
     enum proof proof = isl_map_is_empty(uncovered) == isl_bool_true ? PROOF_SURE : PROOF_NONE;
 
-    if (proof == PROOF_NONE && nest->presumption.usual && read->symbol->rank > 0 && level->kind == SCOPE_DO && presume(nest, uncovered))
+    if (proof == PROOF_NONE && nest->presumption.usual && read->symbol->rank > 0 &&
+        level->kind == SCOPE_DO && presume(nest, uncovered))
         proof = PROOF_PRESUMED;
     isl_map_free(uncovered);
     return proof;

@@ -422,7 +422,8 @@ static void add_directives(struct reading *reading)
 
         g_ptr_array_add(reading->stmts, stmt);
         FOR_EACH (struct addition, addition, reading->source->additions) {
-            const struct source_stmt *next = stmt_index + 1 < stmts->len ? stmts->pdata[stmt_index + 1] : NULL;
+            const struct source_stmt *next =
+                stmt_index + 1 < stmts->len ? stmts->pdata[stmt_index + 1] : NULL;
 
             if (addition->after.line < first || addition->after.line > last ||
                 !g_str_equal(addition->after.file->name, stmt->file->name) ||

@@ -15,5 +15,6 @@ bool front_sees(const struct sema *sema, const struct symbol *from, const struct
     const struct entity *found = entity ? scope_find(entity->scope, target->name) : NULL;
 
     return found && found->symbol == target &&
-           (from->span.file == target->span.file || from->span.file == entity->scope->stmt->span.file);
+           (from->span.file == target->span.file ||
+            from->span.file == entity->scope->stmt->span.file);
 }

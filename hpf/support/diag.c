@@ -103,7 +103,8 @@ static bool count_error(struct diags *diags)
 }
 
 G_GNUC_PRINTF(4, 0)
-static void report_error(struct diags *diags, struct span span, const char *prefix, const char *format, va_list args)
+static void report_error(struct diags *diags, struct span span, const char *prefix,
+                         const char *format, va_list args)
 {
     if (diags->kept)
         keep(diags, &(struct message){.span = span, .is_error = true}, format, args);
