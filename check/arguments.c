@@ -196,7 +196,8 @@ void check_arguments(struct program *program, const struct stmt *stmt, GPtrArray
     struct association *association = association_new(program, call, NULL);
 
     FOR_EACH (const struct symbol, dummy, callee->dummies)
-        if (is_data(dummy, call->args[dummy_index + 1]))
+        if (is_data(dummy, call->args[dummy_index + 1]) &&
+            !(callee->takes_addresses && dummy->rank == 0)) /* it may be an array's handle */
             check_pair(&(struct pair){program->arena, association, stmt, dummy,
                                       call->args[dummy_index + 1], out});
     association_free(association);

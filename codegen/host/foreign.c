@@ -144,7 +144,7 @@ bool foreign_runs_once(struct emitter *emitter, const struct expr *call, const G
         reason = "returns a pointer or an allocatable";
     FOR_EACH (const struct argument, argument, arguments)
         reason = reason ? reason : obstacle(argument);
-    if (reason)
+    if (reason && !emitter->procedure->takes_addresses) /* extrinsic code is on one rank */
         diag_warning(emitter->program->diags, WARN_GENERAL, emitter->stmt->span,
                      "'%s' runs on every rank, because it %s", callee->name, reason);
     return !reason;

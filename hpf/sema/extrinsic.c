@@ -148,6 +148,7 @@ struct procedure *extrinsic_wrap(struct entity *entity, struct procedure *defini
         stmt_new(arena, result ? STMT_ASSIGN : STMT_CALL, wrapper->span, 1 + !!result);
     GPtrArray *stmts = arena_list(arena);
 
+    definition->takes_addresses |= wrapper->takes_addresses;
     callee->procedure = definition;
     call->args[0] = callee;
     call->rank = result ? result->rank : 0;
