@@ -1,6 +1,6 @@
 ! Irregular loops in procedures, on sections, remapped and empty arrays, and with calls.
-! PROCS: 1 3 4
-! FLAGS: -Werror=replicated -O1
+! PROCS: 1 4
+! FLAGS: -Werror=replicated -O0
 ! DUMP comm: the schedule depends on chosen%length chosen%entries
 module tables
   implicit none

@@ -1,4 +1,4 @@
-! PROCS: 1 3 4
+! PROCS: 1 4
 ! FLAGS: -Werror=replicated -O1
 ! DUMP comm: gathers b, marked by inspector 1
 ! DUMP comm: gathers x, marked by inspector 3

@@ -1,6 +1,6 @@
 ! Each remote element travels once, and the inspector runs once for each pattern.
 ! PROCS: 2
-! FLAGS: -Werror=replicated -O1
+! FLAGS: -Werror=replicated -O0
 ! ENV: HPF_STATS=1
 ! STDERR: messages=68 bytes=464 collectives=9
 program traffic

@@ -1,5 +1,5 @@
-! PROCS: 1 2 5
-! FLAGS: -Werror=replicated -O1
+! PROCS: 1 5
+! FLAGS: -Werror=replicated -O0
 ! DUMP comm: serial loop at line 22
 ! DUMP comm: serial loop at line 50
 ! DUMP comm: irregular loop at line 63

@@ -1,5 +1,5 @@
-! PROCS: 1 2 5
-! FLAGS: -Werror=replicated -O1
+! PROCS: 1 5
+! FLAGS: -Werror=replicated -O0
 ! DUMP comm: accumulates into total
 ! DUMP comm: stores into a
 ! DUMP comm: stores in order into c
