@@ -82,6 +82,12 @@ static bool add_word(struct command *command, struct use use)
     return add_value(command, use);
 }
 
+static bool use_blas(struct command *command, struct use use)
+{
+    use.value = "-DRT_EXTERNAL_BLAS";
+    return add_value(command, use);
+}
+
 static bool add_dump(struct command *command, struct use use)
 {
     g_ptr_array_add(command->dumps, (void *)use.value);
@@ -280,6 +286,7 @@ static const struct option_row {
     {"-fcheck=", "", JOINED | KEPT, add_checks, CHECKS_BOUNDS, NULL},
     {"-fbounds-check", "", KEPT, add_checks, CHECKS_BOUNDS, NULL},
     {"--mpicc=", "COMMAND", JOINED, set_text, AT(mpicc), "compile the C and the runtime with COMMAND"},
+    {"-fexternal-blas", "", KEPT, use_blas, AT(c_flags), "multiply large matrices with the BLAS that is linked"},
     {"--dump=", "PASS", JOINED, add_dump, 0, "print the result of PASS"},
     {"--time", "", ALONE, set_flag, AT(prints_times), "print the seconds that each step takes"},
     {"-v", "", ALONE, set_flag, AT(prints_commands), "print the commands that are run"},

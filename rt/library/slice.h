@@ -13,7 +13,7 @@ struct rt_slice {
     int kind;
 };
 
-struct rt_slice rt_slice_of(const struct rt_actual *operand);
+struct rt_slice rt_slice_of(const struct rt_actual *actual);
 int64_t rt_slice_extent(const struct rt_slice *slice, int axis);
 int64_t rt_slice_size(const struct rt_slice *slice);
 /* The place of an index in array element order. */

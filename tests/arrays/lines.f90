@@ -1,7 +1,6 @@
 ! Reductions along distributed axes, locations in one pass, shifts by lines, and matrix times vector.
 ! PROCS: 1 4
 ! FLAGS: -O1 -Werror=replicated
-! FLAGS: -O1 -mno-avx512f
 program lines
   implicit none
   integer, parameter :: m = 75, n = 70
