@@ -41,3 +41,10 @@ test ! -s note || fail "-w leaves the note"
 
 echo 'x = (' >>choices.f90
 refuses "choices.f90:" --auto choices.f90
+
+# SP without its directives gets them back.
+cp -r "$root/nas-sp-bt" .
+sed -i '/^!HPF/d' nas-sp-bt/*/*.f90
+sed 's|^|nas-sp-bt/|' nas-sp-bt/sp.sources | xargs "$hpfc" --suggest >sp.diff
+holds sp.diff "DISTRIBUTE rho_i(MULTI,MULTI,MULTI)" "ALIGN u(*,i,j,k) WITH rho_i(i,j,k)" \
+    "ALIGN speed(i,j,k) WITH rho_i(i,j,k)"

@@ -18,6 +18,6 @@ fi
 holds report "values of 'work'" "-fno-guard-scratch"
 
 "$hpfc" --suggest scratch.f | patch -s
-holds scratch.h "DISTRIBUTE u(MULTI,MULTI)"
+holds scratch.inc "DISTRIBUTE u(MULTI,MULTI)"
 "$hpfc" -O0 -w -fno-guard-scratch scratch.f -o program
 prints "$(./serial 40 40 20)" mpiexec -n 3 ./program 40 40 20

@@ -1,7 +1,7 @@
 C     Scratch arrays in COMMON that are private only for some sizes.
 C     Usage: scratch FILLED USED FILLED-LATER
       program lines
-      include 'scratch.h'
+      include 'scratch.inc'
       character*8 text
       integer i, j, later
       call getarg(1, text)
@@ -24,7 +24,7 @@ C     Usage: scratch FILLED USED FILLED-LATER
       end
 
       subroutine down
-      include 'scratch.h'
+      include 'scratch.inc'
       do j = 1, n
         do i = 1, filled
           work(i) = u(i,j) / 4
@@ -36,7 +36,7 @@ C     Usage: scratch FILLED USED FILLED-LATER
       end
 
       subroutine across
-      include 'scratch.h'
+      include 'scratch.inc'
       do i = 1, n
         do j = 1, filled
           work(j) = u(i,j) / 4
