@@ -38,6 +38,14 @@ struct notice {
     char message[MESSAGE_SIZE];
 };
 
+static bool is_only_process(void)
+{
+    int size;
+
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    return size == 1;
+}
+
 static _Noreturn void end_all(int status, const char *message)
 {
     if (rt_output.abandon)
@@ -49,6 +57,11 @@ static _Noreturn void end_all(int status, const char *message)
         usleep(DRAIN_MICROSECONDS);
         close(STDERR_FILENO); /* MPI_Abort would add a report of its own */
         MPI_Abort(MPI_COMM_WORLD, status);
+    }
+    /* mpiexec may give status 1 for a lone process that ends without this. */
+    if (rt_world.is_running && is_only_process()) {
+        rt_world.is_running = false;
+        MPI_Finalize();
     }
     exit(status);
 }
