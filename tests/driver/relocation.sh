@@ -12,6 +12,10 @@ cat >total.f90 <<'END'
 integer a(9)
 !HPF$ DISTRIBUTE a(BLOCK)
 a = 2
+do i = 2, 9
+  a(i) = a(i - 1)
+end do
+a = cshift(a, 4)
 print '(i0)', sum(a)
 end
 END
@@ -21,5 +25,6 @@ grep -q "new place/lib/libhpfrt.a" commands
 prints 18 mpiexec -n 2 ./a.out
 
 rm -r "new place/lib"
-./linked -w -O0 --mpicc="mpicc -DANOTHER" total.f90 -o another
-prints 18 mpiexec -n 2 ./another
+# No send of this runtime is buffered, and the sanitizers watch it.
+./linked -w -O0 --mpicc="mpicc -DMPI_Isend=MPI_Issend" -fsanitize=address,undefined total.f90 -o another
+prints 18 env UBSAN_OPTIONS=halt_on_error=1 mpiexec -n 3 ./another
