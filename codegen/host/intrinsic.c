@@ -1,6 +1,7 @@
 /* Intrinsic functions whose result is a scalar and no character. */
 #include "codegen/host/host.h"
 #include "codegen/io/io.h"
+#include "hpf/ir/walk.h"
 
 /* Those that are one operator of C. */
 static const struct operator_intrinsic {
@@ -85,14 +86,31 @@ static const struct c_expr *math_call(struct emitter *emitter, struct c_block *b
     return c_cast(emit_type(emitter, call->type), value);
 }
 
+/* Whether "call" updates a real variable of the user's, as in "x = max(x, y)". */
+static bool is_running_extremum(const struct emitter *emitter, const struct expr *call)
+{
+    const struct stmt *stmt = emitter->stmt;
+
+    if (!stmt || stmt->kind != STMT_ASSIGN || stmt->exprs[1] != call || emitter->region_depth > 0 ||
+        call->type.base != TYPE_REAL || call->type.kind > 8)
+        return false;
+
+    const struct expr *target = stmt->exprs[0];
+
+    return target->kind == EXPR_VARIABLE && !has_attribute(target->symbol, ATTR_TEMPORARY) &&
+           expr_mentions(call, target->symbol);
+}
+
 /* The runtime's function gives its second argument if either is a NaN. MAXVAL and MINVAL rely on
  * that being the first of the intrinsic.
  */
 static const struct c_expr *extremum(struct emitter *emitter, struct c_block *block,
                                      const struct expr *call)
 {
-    const char *name =
-        intrinsic_runtime_name(emitter, intrinsic_get(call->intrinsic)->name, call->type);
+    const char *stem =
+        arena_printf(emitter->arena, "%s%s", is_running_extremum(emitter, call) ? "running_" : "",
+                     intrinsic_get(call->intrinsic)->name);
+    const char *name = intrinsic_runtime_name(emitter, stem, call->type);
     const struct c_expr *result = emit_expr(emitter, block, call->args[0]);
 
     for (int i = 1; i < call->n_args; i++)

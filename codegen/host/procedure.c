@@ -115,7 +115,9 @@ static const char *function_type(struct emitter *emitter, const struct procedure
                                  bool is_definition)
 {
     const struct usage *usage = emitter->host->usage;
-    const char *prefix = usage_is_exported(usage, procedure) ? "" : "static ";
+    const char *prefix = usage_is_exported(usage, procedure) ? ""
+                         : procedure->is_pure                ? "static inline "
+                                                             : "static ";
 
     if (usage_is_nested(usage, procedure))
         prefix = is_definition ? "" : "auto ";

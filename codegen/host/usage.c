@@ -1,6 +1,7 @@
 /* A walk from the main program over all that it can reach. */
 #include "codegen/host/usage.h"
 
+#include "codegen/host/host.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/edit.h"
 #include "hpf/support/options.h"
@@ -175,16 +176,18 @@ static void sort_procedures(struct search *search)
     }
 }
 
-/* A scalar number or a descriptor, whose values the C compiler follows only in a local. */
+/* A descriptor or a small variable, whose values the C compiler follows only in a local. */
 static bool is_better_local(const struct symbol *symbol)
 {
-    const bool is_described =
-        symbol->rank > 0 && symbol->attributes & ATTR_ALLOCATABLE && !symbol->mapping;
+    enum { LARGEST_FOLLOWED = 1024 };
 
-    if (symbol->overlay || symbol->type.base == TYPE_DERIVED ||
-        symbol->type.base == TYPE_CHARACTER || symbol->attributes & (ATTR_POINTER | ATTR_VOLATILE))
+    if (symbol->overlay || symbol->mapping || symbol->type.base == TYPE_CHARACTER ||
+        symbol->attributes & (ATTR_POINTER | ATTR_VOLATILE | ATTR_CONSTANT) ||
+        types_contain(symbol->type, ATTR_ALLOCATABLE))
         return false;
-    return is_described || (symbol->rank == 0 && !(symbol->attributes & ATTR_ALLOCATABLE));
+    return symbol->attributes & ATTR_ALLOCATABLE
+               ? symbol->rank > 0
+               : types_bytes(symbol) > 0 && types_bytes(symbol) <= LARGEST_FOLLOWED;
 }
 
 /* The members of an overlay come together, since any of them may give it initial values. */

@@ -279,5 +279,7 @@ void variables_declare_in_main(struct emitter *emitter, struct c_block *block,
         declare_dynamic(emitter, block, symbol, true);
     else
         types_declare(emitter, block, "", emit_name(emitter, symbol), symbol)->expr =
-            value ? value : c_int(emitter->arena, 0);
+            value                                      ? value
+            : symbol->rank > 0 || symbol->type.derived ? c_braces(emitter->arena, NULL)
+                                                       : c_int(emitter->arena, 0);
 }

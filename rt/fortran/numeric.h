@@ -276,6 +276,24 @@ RT_DEFINE_REAL_KIND(8, double, double _Complex, DBL)
 RT_DEFINE_REAL_KIND(10, long double, long double _Complex, LDBL)
 RT_DEFINE_REAL_KIND(16, rt_quad, rt_complex_quad, RT_QUAD)
 
+/* For "x = max(x, y)". GCC vectorises such a loop only if it has seen the comparison as one without
+ * NaNs, and Fortran leaves their effect open.
+ */
+#ifdef __clang__
+#define RT_WITHOUT_NANS always_inline
+#else
+#define RT_WITHOUT_NANS always_inline, optimize("finite-math-only", "no-signed-zeros")
+#endif
+#define RT_DEFINE_RUNNING(name, T, beats)                                                          \
+    static inline __attribute__((RT_WITHOUT_NANS)) T rt_running_##name(T a, T b)                   \
+    {                                                                                              \
+        return a beats b ? a : b;                                                                  \
+    }
+RT_DEFINE_RUNNING(max_r4, float, >)
+RT_DEFINE_RUNNING(max_r8, double, >)
+RT_DEFINE_RUNNING(min_r4, float, <)
+RT_DEFINE_RUNNING(min_r8, double, <)
+
 /* NULL stands for an absent argument. */
 int32_t rt_selected_char_kind(int64_t length,
                               const char *name) __asm__("_gfortran_selected_char_kind");
