@@ -101,6 +101,27 @@ static bool is_running_extremum(const struct emitter *emitter, const struct expr
            expr_mentions(call, target->symbol);
 }
 
+/* The operand of "max(0, ubound(a))", where "a" is an assumed shape from 1 and so the bound cannot
+ * be negative; or NULL. The comparison would keep GCC from unrolling and jamming loops up to SIZE.
+ */
+static const struct expr *assumed_extent(const struct expr *call)
+{
+    for (int i = 0; i < 2 && call->intrinsic == INTRINSIC_MAX && call->n_args == 2; i++) {
+        const struct expr *bound = call->args[1 - i];
+
+        if (!expr_is_integer(call->args[i], 0) || !expr_is_intrinsic(bound, INTRINSIC_UBOUND) ||
+            bound->args[0]->kind != EXPR_VARIABLE)
+            continue;
+
+        const struct symbol *array = bound->args[0]->symbol;
+
+        if (array->shape == SHAPE_ASSUMED &&
+            expr_is_integer(array->lower[bound->args[1]->integer - 1], 1))
+            return bound;
+    }
+    return NULL;
+}
+
 /* The runtime's function gives its second argument if either is a NaN. MAXVAL and MINVAL rely on
  * that being the first of the intrinsic.
  */
@@ -276,7 +297,8 @@ const struct c_expr *intrinsic_emit(struct emitter *emitter, struct c_block *blo
         return apply(emitter, block, library_name(emitter, "conj", call->type.kind), call);
     case INTRINSIC_MAX:
     case INTRINSIC_MIN:
-        return extremum(emitter, block, call);
+        return assumed_extent(call) ? emit_expr(emitter, block, assumed_extent(call))
+                                    : extremum(emitter, block, call);
     case INTRINSIC_MERGE:
         return merge(emitter, block, call);
     case INTRINSIC_ISNAN:

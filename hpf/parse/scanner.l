@@ -152,7 +152,7 @@ codimension         FAULT(diag_unsupported, "a coarray");
 }
 
 <ATTRIBUTE>{
-(layout|pass_by)/{OPEN} CODED(T_ATTRIBUTE, SYN_F77_PASSING);
+(layout|pass_by){OPEN} KEEP(yyleng - 1); CODED(T_ATTRIBUTE, SYN_F77_PASSING);
 extends|abstract    FAULT(diag_unsupported, "polymorphism (type extension)");
 kind|len            FAULT(diag_unsupported, "a parameterised type");
 nopass              CODED(T_ATTRIBUTE, SYN_NOPASS);
@@ -294,8 +294,8 @@ reflect             BEGIN(CLAUSES); return T_REFLECT;
 index_reuse         BEGIN(CLAUSES); return T_INDEX_REUSE;
 re/(align|distribute){END} return T_REMAP;
 asyncid/{END}       MAP(T_MAP_ATTRIBUTE, SYN_ASYNCID);
-async(hronous)?/{OPEN} BEGIN(CLAUSES); return T_ASYNC;
-(async{B}wait|wait{B}async)/{OPEN} KEYWORD(T_ASYNC_WAIT);
+async(hronous)?{OPEN} KEEP(yyleng - 1); BEGIN(CLAUSES); return T_ASYNC;
+(async{B}wait|wait{B}async){OPEN} KEEP(yyleng - 1); KEYWORD(T_ASYNC_WAIT);
 task_region         KEYWORD(T_TASK_REGION);
 end{B}on            CODED(T_END_ADVICE, ADVICE_ON);
 end{B}(resident|local) CODED(T_END_ADVICE, ADVICE_RESIDENT);
@@ -410,6 +410,10 @@ h({QUOTED})         NODE(T_CONSTANT, syn_quoted(yyextra, SYN_HOLLERITH, *yylloc)
 .|\n                FAULT(diag_error, "this character cannot stand here");
 
 %%
+
+#ifdef YY_TRAILING_MASK
+#error "a rule has variable trailing context: match all of it, and KEEP the head"
+#endif
 
 void parser_open(struct parser *parser, struct arena *arena, struct diags *diags)
 {
