@@ -4,6 +4,7 @@
  */
 #include "cp/fuse.h"
 
+#include "cp/chain.h"
 #include "cp/lanes.h"
 #include "cp/recompute.h"
 #include "cp/unit.h"
@@ -227,4 +228,5 @@ void fuse_region(struct region *region)
         FOR_EACH (struct kernel, kernel, group->kernels)
             recompute_expand(region->plan, kernel, region->grid.rank);
     }
+    chain_groups(region);
 }

@@ -90,6 +90,36 @@ static bool are_same_grid(const struct grid *a, const struct grid *b)
     return true;
 }
 
+static enum dist_format format_of(const struct grid *grid, int g)
+{
+    const int t = template_axis(grid, g);
+
+    return t < 0 ? DIST_NONE : grid->anchor->mapping->template->axes[t].format;
+}
+
+static bool are_cut_alike(const struct grid *a, const struct grid *b)
+{
+    for (int g = 0; g < a->rank; g++)
+        if (format_of(a, g) != format_of(b, g))
+            return false;
+    return true;
+}
+
+/* Arrays with templates of their own lie alike, as far as is known, if a nest has them side by side.
+ */
+static bool shares_grid(const struct region *region, const struct band *band)
+{
+    if (are_same_grid(&region->grid, &band->grid))
+        return true;
+    FOR_EACH (const struct band, earlier, region->grid.rank == band->grid.rank ? region->bands : NULL)
+        FOR_EACH (const struct field, of_a, earlier->fields)
+            FOR_EACH (const struct field, of_b, of_a->array ? band->fields : NULL)
+                if (of_a->array == of_b->array &&
+                    are_cut_alike(&earlier->grid, &band->grid))
+                    return true;
+    return false;
+}
+
 /* Whether the two bands put every array that they share at the same points. */
 static bool align_alike(const struct band *a, const struct band *b)
 {
@@ -122,7 +152,7 @@ static bool interfere(const struct joiner *joiner, const struct nest *a, const s
 static bool can_append(const struct joiner *joiner, const struct region *region,
                        const struct band *band)
 {
-    if (band->irregular || irregular_of(region) || !are_same_grid(&region->grid, &band->grid) ||
+    if (band->irregular || irregular_of(region) || !shares_grid(region, band) ||
         region->bands->len == MAX_BANDS)
         return false;
     FOR_EACH (const struct band, earlier, region->bands)

@@ -56,6 +56,7 @@ struct rt_operand {
     bool is_staged;
 
     rt_window_function *window; /* RT_WINDOW. The view has the array's own layout order */
+    struct rt_box readers; /* RT_WINDOW in a chain: the points that use it */
 
     size_t element_size; /* RT_SCRATCH */
     int n_fields;
@@ -130,6 +131,7 @@ struct rt_piece {
     int64_t lane_start;
     const struct rt_view *views; /* one per operand */
     bool is_cold; /* its batch has waited for messages, and may have left the cache */
+    int group;    /* in a chain */
 };
 
 /* How many rows of "bytes" each to work on together, so that they stay in the second-level cache.
@@ -146,5 +148,14 @@ struct rt_run;
 struct rt_run *rt_group_begin(const struct rt_group *group);
 /* The next piece of this rank, or NULL when the group is done and "run" is released. */
 const struct rt_piece *rt_group_next(struct rt_run *run);
+
+/* A CHAIN is a list of groups on one grid that each have one kernel, with no direction, scratch or
+ * staging. The result is that of running them in turn, but in a large tile each follows the last
+ * a few rows behind, while those are still in cache.
+ */
+struct rt_chain;
+
+struct rt_chain *rt_chain_begin(const struct rt_group *const *groups, int n);
+const struct rt_piece *rt_chain_next(struct rt_chain *chain);
 
 #endif

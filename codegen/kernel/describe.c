@@ -3,6 +3,7 @@
 
 #include "codegen/kernel/box.h"
 #include "hpf/support/options.h"
+#include "sets/domain.h"
 
 #include <inttypes.h>
 
@@ -63,6 +64,26 @@ static void describe_alignment(const struct describer *d, struct c_expr *fields,
         c_field(fields, "offset", values(d, NULL, d->region->grid.rank, offsets));
 }
 
+static bool is_in_chain(const struct describer *d)
+{
+    const GPtrArray *groups = d->region->groups;
+    guint position = 0;
+
+    g_ptr_array_find((GPtrArray *)groups, d->group, &position);
+    return d->group->is_chained ||
+           (position + 1 < groups->len && ((struct group *)groups->pdata[position + 1])->is_chained);
+}
+
+static const struct c_expr *describe_readers(const struct describer *d,
+                                             const struct operand *window)
+{
+    const struct plan *plan = d->region->plan;
+    const struct box box =
+        box_of_domain(plan, domain_intern(plan->sets, isl_map_domain(isl_map_copy(window->window))));
+
+    return describe_box(d, &box);
+}
+
 static const struct c_expr *describe_operand(const struct describer *d,
                                              const struct operand *operand)
 {
@@ -85,6 +106,8 @@ static const struct c_expr *describe_operand(const struct describer *d,
     } else if (operand->kind == OPERAND_WINDOW) {
         c_field(fields, "window",
                 c_name(d->arena, describe_window(d->emitter, d->region, operand, d->parameters)));
+        if (is_in_chain(d))
+            c_field(fields, "readers", describe_readers(d, operand));
     } else {
         c_field(fields, "element_size", c_sizeof(d->arena, emit_type(d->emitter, operand->type)));
         c_field(fields, "n_fields", c_int(d->arena, operand->fields->len));

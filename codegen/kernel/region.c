@@ -30,6 +30,47 @@ static void emit_group(struct emitter *emitter, struct c_block *block, const str
                    body_lower(region, group, (int)k), c_address(description), piece);
 }
 
+static void emit_chain(struct emitter *emitter, struct c_block *block, const struct region *region,
+                       struct group *const *groups, int n)
+{
+    struct arena *arena = emitter->arena;
+    struct c_expr *list = c_braces(arena, "const struct rt_group *const[]");
+
+    for (int g = 0; g < n; g++)
+        c_item(list, c_address(describe_group(emitter, block, region, groups[g])));
+
+    const struct c_expr *chain =
+        emit_temporary(emitter, block, "struct rt_chain *", "chain",
+                       c_call(arena, "rt_chain_begin", list, c_int(arena, n)));
+    const struct c_expr *piece = c_name(arena, emit_fresh(emitter, "piece"));
+    const struct c_expr *next = c_call(arena, "rt_chain_next", chain);
+    struct c_block *cases = c_switch(c_for(block, "const struct rt_piece *", piece->text, next,
+                                           piece, c_binary(C_ASSIGN, piece, next)),
+                                     c_arrow(piece, "group"));
+
+    for (int g = 0; g < n; g++)
+        loops_emit(emitter, c_scope(c_case(cases, c_int(arena, g))),
+                   body_lower(region, groups[g], 0), list->args[g], piece);
+}
+
+static void emit_groups(struct emitter *emitter, struct c_block *block, const struct region *region)
+{
+    struct group *const *groups = (struct group *const *)region->groups->pdata;
+    const int n_groups = (int)region->groups->len;
+
+    for (int first = 0, end = 0; first < n_groups; first = end) {
+        while (++end < n_groups && groups[end]->is_chained)
+            continue;
+
+        struct c_block *own = end - first < n_groups ? c_scope(block) : block;
+
+        if (end - first > 1)
+            emit_chain(emitter, own, region, groups + first, end - first);
+        else
+            emit_group(emitter, own, region, groups[first]);
+    }
+}
+
 /* Add to "stmts" the loops of "scope" whose indices are used later, with nothing inside them. */
 static void add_empty_loops(struct arena *arena, GPtrArray *stmts, const struct nest *nest,
                             const struct scope *scope)
@@ -78,8 +119,7 @@ void kernel_emit_region(struct emitter *emitter, struct c_block *block, const st
         declare_locals(emitter, block, band, empty_loops);
     }
     results_emit(emitter, region, block, after);
-    FOR_EACH (const struct group, group, region->groups)
-        emit_group(emitter, region->groups->len > 1 ? c_scope(block) : block, region, group);
+    emit_groups(emitter, block, region);
     if (irregular_of(region))
         irregular_emit(emitter, block, irregular_of(region));
     c_append(block, after);

@@ -1,4 +1,6 @@
 /* Following a plan: each call runs the steps up to the next piece. */
+#include "rt/group/run.h"
+
 #include "rt/base/failure.h"
 #include "rt/base/message.h"
 #include "rt/data/storage.h"
@@ -30,15 +32,33 @@ bool rt_is_partitioned(void)
     return the_run.group != NULL;
 }
 
+static void open_group(const struct rt_group *group)
+{
+    if (the_run.group)
+        rt_fatal("%s: a distributed loop runs inside the one at %s", group->where,
+                 the_run.group->where);
+    rt_profile_line(group->where);
+    rt_failure_save_output();
+}
+
+void rt_piece_enter(const struct rt_group *group)
+{
+    open_group(group);
+    the_run.group = group;
+}
+
+void rt_piece_leave(void)
+{
+    RT_PROFILED line = the_run.group->where;
+
+    the_run.group = NULL;
+}
+
 struct rt_run *rt_group_begin(const struct rt_group *group)
 {
     struct rt_run *run = &the_run;
 
-    if (run->group)
-        rt_fatal("%s: a distributed loop runs inside the one at %s", group->where,
-                 run->group->where);
-    rt_profile_line(group->where);
-    rt_failure_save_output();
+    open_group(group);
     run->plan = rt_plan_for(group);
     run->group = group;
     run->next_step = 0;
@@ -62,23 +82,24 @@ static char *address_of(const struct rt_run *run, int memory)
     return run->group->operands[memory].array->storage->pages.data;
 }
 
+struct rt_view rt_view_of(const struct rt_operand *operand, char *memory,
+                          const struct rt_place *place)
+{
+    struct rt_view view = {memory + place->offset, {0}};
+
+    if (operand->array)
+        view.base = memory + (2 * place->offset -
+ rt_place_offset(place, &operand->array->storage->shape, operand->array->shift));
+    memcpy(view.stride, place->stride, sizeof view.stride);
+    return view;
+}
+
 static struct rt_view view_of(const struct rt_run *run, const struct rt_operand *operand,
                               const struct rt_place *place)
 {
-    struct rt_view view = {0};
-    int64_t offset = place->offset;
-
-    if (operand->kind != RT_SCRATCH) {
-        if (!operand->array)
-            return view;
-
-        const struct rt_shape *shape = &operand->array->storage->shape;
-
-        offset -= rt_place_offset(place, shape, operand->array->shift) - place->offset;
-    }
-    view.base = address_of(run, place->memory) + offset;
-    memcpy(view.stride, place->stride, sizeof view.stride);
-    return view;
+    if (operand->kind != RT_SCRATCH && !operand->array)
+        return (struct rt_view){0};
+    return rt_view_of(operand, address_of(run, place->memory), place);
 }
 
 static const struct rt_piece *hand_out(struct rt_run *run, const struct rt_planned_piece *piece)
@@ -88,8 +109,7 @@ static const struct rt_piece *hand_out(struct rt_run *run, const struct rt_plann
             run->views.items[o] = view_of(run, &run->group->operands[o],
                                           &run->plan->places.items[piece->places + (size_t)o]);
     run->viewed_places = piece->places;
-    run->piece = (struct rt_piece){piece->kernel, piece->box, piece->lane_start, run->views.items,
-                                   run->plan->has_links};
+    run->piece = (struct rt_piece){piece->kernel, piece->box, piece->lane_start, run->views.items, .is_cold = run->plan->has_links};
     if (run->n_under_way > 0)
         rt_progress();
     return &run->piece;
@@ -147,9 +167,6 @@ const struct rt_piece *rt_group_next(struct rt_run *run)
         }
     }
     apply_effects(run);
-
-    RT_PROFILED line = run->group->where;
-
-    run->group = NULL;
+    rt_piece_leave();
     return NULL;
 }
