@@ -211,6 +211,8 @@ static void plan_kernel(const struct planner *p, int k)
         FOR_EACH_USE (use, unit->uses) {
             struct operand *operand = g_hash_table_lookup(p->traffic->operand_of, use->field);
 
+            if (operand)
+                operand->last_kernel = k;
             if (operand && !use->is_write)
                 operand->reads |= comm_components(operand, use);
             if (operand && !distance_is_zero(&use->distance))
@@ -250,7 +252,8 @@ static void plan_group(const struct region *region, struct group *group)
     for (guint k = 0; k < group->kernels->len; k++)
         plan_kernel(&p, (int)k);
     FOR_EACH (const struct need, need, p.traffic->needs)
-        widen_shadow(need, region->grid.rank);
+        if (!group->is_staged || need->timing == BEFORE_GROUP)
+            widen_shadow(need, region->grid.rank);
     group->traffic = p.traffic;
 }
 

@@ -22,6 +22,7 @@ struct operand {
     GPtrArray *fields; /* OPERAND_SCRATCH: the private fields that it holds */
     bool is_sparse;    /* OPERAND_SCRATCH: they are used only on a few planes */
     uint64_t reads, writes;
+    int last_kernel; /* that uses it */
 };
 
 enum timing { BEFORE_GROUP, BEFORE_KERNEL, IN_SWEEP };

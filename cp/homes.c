@@ -328,7 +328,7 @@ static bool home_one_reader(const struct placement *placement)
 
 /* Whether a read would need a window only for an axis that is not distributed. A shift of an
  * array that the nest leaves alone, as at the edge of a CSHIFT, does not count: its window is the
- * tile.
+ * tile. Nor does one plane that is read from another.
  */
 static bool strays_on_whole_axis(const struct placement *placement, const struct task *task,
                                  const struct access *access)
@@ -354,7 +354,9 @@ static bool strays_on_whole_axis(const struct placement *placement, const struct
         const struct linear gap =
             linear_combine(placement->arena, &point.on[g], -1, &task->home[g]);
 
-        strays = strays || access->variable->is_written ||
+        const bool is_plane = varies_only_along(placement, &task->home[g], task->scope, 0);
+
+        strays = strays || (access->variable->is_written && !is_plane) ||
                  !varies_only_along(placement, &gap, task->scope, 0);
     }
     return strays;

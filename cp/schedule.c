@@ -8,6 +8,8 @@
 
 #include "cp/depend.h"
 #include "cp/unit.h"
+#include "hpf/ir/walk.h"
+#include "sets/domain.h"
 
 /* A strongly connected component of the dependence graph. */
 struct cycle {
@@ -29,6 +31,7 @@ struct scheduler {
     GPtrArray *stack, *cycles;
     int n_visited;
     unsigned sweep_axes;
+    unsigned flat_axes; /* on which every unit is confined to one plane */
 };
 
 /* Tarjan's search, against the edges, so that each cycle comes after those that it depends on. */
@@ -100,13 +103,32 @@ static int earliest_kernel(const struct scheduler *s, const struct cycle *cycle)
     return earliest;
 }
 
+/* A kernel for two far planes would run through all that lies between them. */
+static bool lies_on_other_plane(const struct scheduler *s, const struct unit *unit, int k)
+{
+    struct sets *sets = s->band->nest->sets;
+
+    FOR_EACH (const struct cycle, cycle, s->flat_axes ? s->cycles : NULL) {
+        const struct unit *placed = cycle->units->pdata[0];
+
+        if (placed == unit)
+            break;
+        for (int g = 0; placed->kernel == k && g < s->band->grid.rank; g++)
+            if (s->flat_axes >> g & 1 && !expr_equal(domain_extreme(sets, unit->domain, g, false),
+                                                     domain_extreme(sets, placed->domain, g, false)))
+                return true;
+    }
+    return false;
+}
+
 static bool try_kernel(const struct scheduler *s, const struct cycle *cycle, int k)
 {
     struct kernel *kernel = s->band->kernels->pdata[k];
     struct distance direction = kernel->direction;
     const unsigned own_axes = distance_axes(&cycle->direction), axes = distance_axes(&direction);
 
-    if (!direction_admit(&direction, &cycle->direction))
+    if (!direction_admit(&direction, &cycle->direction) ||
+        lies_on_other_plane(s, cycle->units->pdata[0], k))
         return false;
     FOR_EACH (const struct unit, unit, cycle->units)
         FOR_EACH (const struct edge, edge, s->nodes[unit->index].in)
@@ -220,6 +242,14 @@ static bool link_kernels(const struct scheduler *s)
     return true;
 }
 
+static bool uses_only_arrays(const struct unit *unit)
+{
+    FOR_EACH_USE (use, unit->uses)
+        if (!use->field->array)
+            return false;
+    return true;
+}
+
 bool schedule_band(struct plan *plan, struct band *band)
 {
     struct arena *arena = plan->arena;
@@ -230,6 +260,10 @@ bool schedule_band(struct plan *plan, struct band *band)
                           .cycles = arena_list(arena)};
 
     band->kernels = arena_list(arena);
+    s.flat_axes = ~0U;
+    FOR_EACH (const struct unit, unit, band->units)
+        if (s.flat_axes)
+            s.flat_axes &= uses_only_arrays(unit) ? domain_flat_axes(plan->sets, unit->domain) : 0;
     for (guint u = 0; u < band->units->len; u++)
         s.nodes[u] = (struct node){.in = arena_list(arena), .out = arena_list(arena)};
     FOR_EACH (struct edge, edge, band->edges) {

@@ -54,6 +54,7 @@ struct rt_operand {
      * contiguous. "reads" and "writes" are copied in and "writes" out.
      */
     bool is_staged;
+    bool is_brief; /* staged, and only read by the first kernel */
 
     rt_window_function *window; /* RT_WINDOW. The view has the array's own layout order */
     struct rt_box readers; /* RT_WINDOW in a chain: the points that use it */

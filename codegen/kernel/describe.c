@@ -103,6 +103,8 @@ static const struct c_expr *describe_operand(const struct describer *d,
         describe_alignment(d, fields, operand->alignment);
         if (d->group->is_staged && (operand->reads || operand->writes))
             c_field(fields, "is_staged", c_name(d->arena, "true"));
+        if (d->group->is_staged && operand->reads && !operand->writes && operand->last_kernel == 0)
+            c_field(fields, "is_brief", c_name(d->arena, "true"));
     } else if (operand->kind == OPERAND_WINDOW) {
         c_field(fields, "window",
                 c_name(d->arena, describe_window(d->emitter, d->region, operand, d->parameters)));

@@ -175,19 +175,17 @@ static struct c_block *open_strips(struct loops *l, struct c_block *block, int r
     return block;
 }
 
-/* "stmts" at one point or vector. Unless "is_whole", some of its lanes may lie outside the row. */
+/* "stmts" at one point or vector. */
 static void emit_point(const struct loops *l, struct c_block *block, const GPtrArray *stmts,
-                       bool is_whole)
+                       const struct vector_loop *loop)
 {
     const struct body *body = l->body;
-    const int lane_axis = body->group->lane_axis;
 
     views_move_to_point(l->views, block);
     FOR_EACH (const struct symbol, local, body->registers)
         declare_local(l, block, local, NULL);
     if (body->kernel->is_vector) {
-        vector_emit(l->emitter, block, body, stmts, is_whole ? NULL : l->first[lane_axis],
-                    l->last[lane_axis]);
+        vector_emit(l->emitter, block, body, stmts, loop);
         return;
     }
     if (body->in_core.of_row) {
@@ -247,8 +245,11 @@ static void emit_row(struct loops l, struct c_block *block)
 
     if (body->slanted_row.exists)
         block = narrow_to_slant(&l, block);
+
+    const struct vector_loop masked = {.first = l.first[g], .last = l.last[g]};
+
     if (!body->core_row.exists) {
-        emit_point(&l, open_loop(&l, block, g), body->stmts, false);
+        emit_point(&l, open_loop(&l, block, g), body->stmts, &masked);
         return;
     }
 
@@ -258,11 +259,14 @@ static void emit_row(struct loops l, struct c_block *block)
     const struct c_expr *fits = c_binary(C_LE, c_offset(c_add(x, step), -1), core.last);
 
     block = open_loop(&l, block, g);
-    emit_point(&l,
-               c_for(c_if(block, c_binary(C_GE, x, core.first))->body, NULL, NULL, NULL, fits,
-                     c_binary(C_ADD_ASSIGN, x, step)),
-               body->core_stmts, true);
-    emit_point(&l, c_if(block, c_binary(C_LE, x, l.last[g]))->body, body->stmts, false);
+
+    struct c_block *inside = c_if(block, c_binary(C_GE, x, core.first))->body;
+    const struct vector_loop whole = {.before = c_sequence(inside), .after = c_block_new(l.arena)};
+
+    emit_point(&l, c_for(inside, NULL, NULL, NULL, fits, c_binary(C_ADD_ASSIGN, x, step)),
+               body->core_stmts, &whole);
+    c_append(inside, whole.after);
+    emit_point(&l, c_if(block, c_binary(C_LE, x, l.last[g]))->body, body->stmts, &masked);
 }
 
 void loops_emit(struct emitter *emitter, struct c_block *block, const struct body *body,

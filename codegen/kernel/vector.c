@@ -8,6 +8,7 @@
 
 #include "cp/lanes.h"
 #include "cp/place.h"
+#include "cp/unit.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "sets/reduction.h"
@@ -21,7 +22,7 @@ struct vectoriser {
     GHashTable *varying;        /* struct symbol: registers, accumulators and views at the point */
     GHashTable *accumulators;   /* struct symbol */
     const struct c_expr *in_piece; /* the outermost mask */
-    bool is_whole;                 /* all its lanes are on */
+    const struct vector_loop *loop;
 };
 
 /* The statements in "block" run for the lanes of "mask". */
@@ -345,6 +346,47 @@ static void fold_lanes(const struct vectoriser *v, struct place_in_code at, cons
                          c_int(arena, 0)));
 }
 
+/* Whether the kernel also reads the row that it writes, a few points away, as red-black SOR does. */
+static bool overlaps_next_load(const struct vectoriser *v, const struct expr *target)
+{
+    const struct traffic *traffic = v->body->group->traffic;
+    const int lane_axis = v->body->group->lane_axis;
+    bool overlaps = false;
+
+    FOR_EACH (const struct unit, unit, v->body->kernel->units)
+        FOR_EACH_USE (use, unit->uses) {
+            const struct operand *operand = g_hash_table_lookup(traffic->operand_of, use->field);
+
+            if (!operand || v->body->views[operand->index] != expr_base(target))
+                continue;
+            if (!use->is_scalar)
+                return false;
+            overlaps = overlaps || (distance_axes(&use->distance) == 1U << lane_axis &&
+                                    (comm_components(operand, use) & operand->writes));
+        }
+    return overlaps;
+}
+
+/* A load that straddles a recent store stalls. So each store waits for the next vector's loads. */
+static void store_late(const struct vectoriser *v, struct place_in_code at, struct type type,
+                       const struct c_expr *address, const struct c_expr *value)
+{
+    struct arena *arena = v->arena;
+    struct c_block *before = v->loop->before;
+    const struct c_expr *zeros = c_braces(arena, NULL);
+    const struct c_expr *late[] = {
+        emit_temporary(v->emitter, before, "void *", "late", c_name(arena, "NULL")),
+        emit_temporary(v->emitter, before, vector_type(arena, type), "late_value", zeros),
+        emit_temporary(v->emitter, before, "rt_mask", "late_on", zeros)};
+    const struct c_expr *store = c_apply(c_name(arena, function(arena, "store", type)), 3, late);
+
+    c_evaluate(c_if(at.block, late[0])->body, store);
+    c_assign(at.block, late[0], address);
+    c_assign(at.block, late[1], value);
+    c_assign(at.block, late[2], at.mask);
+    c_evaluate(c_if(v->loop->after, late[0])->body, store);
+}
+
 static void assign(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
 {
     const struct expr *target = stmt->exprs[0];
@@ -359,7 +401,9 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
 
         if (target->type.base == TYPE_LOGICAL)
             value = convert(v, type, c_unary(C_NEGATE, value));
-        if (at.mask == v->in_piece && v->is_whole)
+        if (v->loop->before && overlaps_next_load(v, target))
+            store_late(v, at, type, c_address(object), value);
+        else if (at.mask == v->in_piece && !v->loop->first)
             c_evaluate(at.block, c_call(v->arena, function(v->arena, "store_all", type),
                                         c_address(object), value));
         else
@@ -448,7 +492,7 @@ static const struct c_expr *all_in_core(const struct vectoriser *v, struct c_blo
 }
 
 void vector_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
-                 const GPtrArray *stmts, const struct c_expr *first, const struct c_expr *last)
+                 const GPtrArray *stmts, const struct vector_loop *loop)
 {
     struct arena *arena = emitter->arena;
     g_autoptr(GHashTable) varying = g_hash_table_new(NULL, NULL);
@@ -459,7 +503,7 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
                            body->region->plan->point[body->group->lane_axis],
                            .varying = varying,
                            .accumulators = accumulators,
-                           .is_whole = !first};
+                           .loop = loop};
 
     FOR_EACH (struct symbol, local, body->registers)
         g_hash_table_add(varying, local);
@@ -475,7 +519,7 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
         c_call(arena, "rt_count_from", c_name(arena, emit_name(emitter, v.lane_index))));
     v.in_piece = emit_temporary(
         emitter, block, "const rt_mask", "on",
-        first ? c_binary(C_BIT_AND, c_binary(C_GE, v.lanes, first), c_binary(C_LE, v.lanes, last))
+        loop->first ? c_binary(C_BIT_AND, c_binary(C_GE, v.lanes, loop->first), c_binary(C_LE, v.lanes, loop->last))
               : c_call(arena, "rt_i64", c_int(arena, -1)));
     if (body->in_core.of_row) {
         const struct c_stmt *test = c_if(block, all_in_core(&v, block));

@@ -13,10 +13,14 @@ const struct c_expr *vector_splat(struct emitter *emitter, struct c_block *block
 const struct c_expr *vector_lane(struct arena *arena, struct type type, const struct c_expr *vector,
                                  const struct c_expr *lane);
 
-/* Run "stmts" of "body" at RT_LANES points from the current one on, where they lie from "first" to
- * "last". If those are NULL, they run at all of them.
- */
+/* The innermost loop. Either it masks its lanes, or all its vectors are whole. */
+struct vector_loop {
+    const struct c_expr *first, *last; /* the points that may run, or NULL */
+    struct c_block *before, *after;    /* around a loop over whole vectors, or NULL */
+};
+
+/* Run "stmts" of "body" at RT_LANES points from the current one on. */
 void vector_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
-                 const GPtrArray *stmts, const struct c_expr *first, const struct c_expr *last);
+                 const GPtrArray *stmts, const struct vector_loop *loop);
 
 #endif

@@ -10,6 +10,9 @@
 #include "hpf/ir/build.h"
 #include "sets/domain.h"
 
+/* In long rows, the processor follows this many on its own. */
+enum { MOST_STREAMS_FOR_HARDWARE = 8 };
+
 /* One component of an operand, in one plane. */
 struct stream {
     const struct operand *operand;
@@ -109,7 +112,9 @@ static bool is_leading(const struct views *views, const struct stream *stream)
     const struct body *body = views->body;
     const struct distance plane = plane_of(body, &stream->foremost);
 
-    if (!body->kernel->is_vector)
+    if (!body->kernel->is_vector ||
+        (body->region->grid.rank < 3 && views->streams->len <= MOST_STREAMS_FOR_HARDWARE &&
+         distance_is_zero(&body->kernel->direction)))
         return false;
     FOR_EACH (const struct stream, other, views->streams) {
         const struct distance its_plane = plane_of(body, &other->foremost);

@@ -100,7 +100,7 @@ static void put_operand(struct key *key, const struct rt_group *group,
             put(key, group->parameters[p]);
         return;
     }
-    put(key, operand->is_staged);
+    put(key, operand->is_staged + operand->is_brief);
     put_vector(key, group->rank, operand->axis);
     for (int g = 0; g < group->rank; g++)
         put(key, operand->offset[g]);

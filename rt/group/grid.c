@@ -119,6 +119,8 @@ static void adopt_need(struct rt_grid *grid, struct rt_need need)
     need.components &= is_early ? 0 : member->changed;
     early.components &= member->storage ? ~need.components : 0;
     early.timing = RT_BEFORE_GROUP;
+    if (early.components || !member->is_buffered)
+        rt_box_include(grid->rank, &member->home_margins, &distance);
     add_need(grid, &early);
     add_need(grid, &need);
 }

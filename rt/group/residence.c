@@ -68,7 +68,7 @@ static enum rt_residence residence_on_axis(const struct rt_grid *grid,
             continue;
 
         struct rt_range read =
-            indices_at(member, g, lo + member->margins.lo[g], hi + member->margins.hi[g]);
+            indices_at(member, g, lo + member->home_margins.lo[g], hi + member->home_margins.hi[g]);
 
         shadows->lo[a] = rt_smaller(shadows->lo[a], read.lo - home->lo);
         shadows->hi[a] = rt_larger(shadows->hi[a], read.hi - home->hi);

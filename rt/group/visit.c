@@ -1,4 +1,4 @@
-/* All the buffers of a visit lie in one block of workspace, which the next visit takes over. */
+/* The buffers of a visit lie in blocks of workspace, which the next visit takes over. */
 #include "rt/group/visit.h"
 
 #include "rt/group/residence.h"
@@ -60,6 +60,22 @@ static bool has_buffers(const struct rt_grid *grid)
     return false;
 }
 
+static struct rt_block *block_of(struct rt_visit *visit, int operand)
+{
+    const struct rt_grid *grid = visit->homes->builder->grid;
+
+    return grid->group->operands[operand].is_brief && !grid->members[operand].changed
+               ? &visit->brief
+               : &visit->lasting;
+}
+
+static void release(const struct rt_visit *visit, struct rt_block *block)
+{
+    if (block->bytes > 0)
+        rt_builder_release(visit->homes->builder, block->offset, block->bytes);
+    block->bytes = 0;
+}
+
 static void open_buffers(struct rt_visit *visit)
 {
     struct rt_builder *builder = visit->homes->builder;
@@ -73,18 +89,20 @@ static void open_buffers(struct rt_visit *visit)
             int64_t bytes = lay_out_buffer(visit, &grid->members[o], &place);
 
             place.memory = RT_WORKSPACE;
-            place.offset += visit->buffer_bytes;
-            visit->buffer_bytes += bytes + RT_SLACK;
+            place.offset += block_of(visit, o)->bytes;
+            block_of(visit, o)->bytes += bytes + RT_SLACK;
         }
         RT_PUSH(builder->plan->places, place);
     }
-    visit->buffer = rt_builder_take(builder, visit->buffer_bytes);
+    visit->lasting.offset = rt_builder_take(builder, visit->lasting.bytes);
+    if (visit->brief.bytes > 0)
+        visit->brief.offset = rt_builder_take(builder, visit->brief.bytes);
     for (int o = 0; o < grid->group->n_operands; o++) {
         const struct rt_member *member = &grid->members[o];
         struct rt_box points = rt_box_widened(grid->rank, &visit->box, &member->margins);
 
         if (member->is_buffered)
-            builder->plan->places.items[visit->places + (size_t)o].offset += visit->buffer;
+            builder->plan->places.items[visit->places + (size_t)o].offset += block_of(visit, o)->offset;
         if (member->is_buffered && member->storage)
             stage(visit, o, &points, false);
     }
@@ -120,6 +138,7 @@ void rt_visit_run(struct rt_visit *visit, int kernel)
         rt_grid_lane_start(grid, &visit->cell->box, piece.box.lo[grid->group->lane_axis]);
     rt_builder_step(builder, RT_STEP_PIECE, builder->plan->pieces.n);
     RT_PUSH(builder->plan->pieces, piece);
+    release(visit, &visit->brief);
 }
 
 void rt_visit_write_back(const struct rt_visit *visit)
@@ -134,8 +153,8 @@ void rt_visit_write_back(const struct rt_visit *visit)
             stage(visit, o, &points, true);
 }
 
-void rt_visit_close(const struct rt_visit *visit)
+void rt_visit_close(struct rt_visit *visit)
 {
-    if (visit->buffer_bytes > 0)
-        rt_builder_release(visit->homes->builder, visit->buffer, visit->buffer_bytes);
+    release(visit, &visit->brief);
+    release(visit, &visit->lasting);
 }

@@ -12,7 +12,10 @@ struct rt_visit {
 
     bool is_open;
     size_t places;                /* in the plan: the first of one per operand */
-    int64_t buffer, buffer_bytes; /* in the workspace */
+    /* In the workspace: the buffers that last, and those that only the first kernel needs. */
+    struct rt_block {
+        int64_t offset, bytes;
+    } lasting, brief;
 };
 
 /* The place in which kernels see an operand. The first use allocates and fills the buffers. */
@@ -22,6 +25,6 @@ void rt_visit_run(struct rt_visit *visit, int kernel);
 /* After the last kernel. */
 void rt_visit_write_back(const struct rt_visit *visit);
 /* After the last use. */
-void rt_visit_close(const struct rt_visit *visit);
+void rt_visit_close(struct rt_visit *visit);
 
 #endif

@@ -12,20 +12,22 @@
 
 extern bool rt_is_profiling;
 
-/* "where" lasts as long as the program. Closing a line that is not open does nothing. */
-void rt_profile_open(const char *where) __attribute__((cold, leaf));
-void rt_profile_close(const char *where) __attribute__((cold, leaf));
+/* "where" lasts as long as the program. Closing a line that is not open does nothing.
+ * These are not marked cold: GCC would then optimise whole loops around them for size.
+ */
+void rt_profile_open(const char *where) __attribute__((leaf));
+void rt_profile_close(const char *where) __attribute__((leaf));
 
 static inline const char *rt_profile_line(const char *where)
 {
-    if (rt_is_profiling)
+    if (__builtin_expect(rt_is_profiling, false))
         rt_profile_open(where);
     return where;
 }
 
 static inline void rt_profile_end_line(const char *const *where)
 {
-    if (rt_is_profiling)
+    if (__builtin_expect(rt_is_profiling, false))
         rt_profile_close(*where);
 }
 
