@@ -106,6 +106,7 @@ static void survey(void)
     MPI_Iallgather(&site, sizeof site, MPI_BYTE, sites, sizeof site, MPI_BYTE, MPI_COMM_WORLD,
                    &request);
     rt_wait(&request);
+    rt_world.is_running = true;
     adopt_settings(&sites[0]);
     survey_nodes(sites, rt_world.size);
     free(sites);
@@ -116,7 +117,6 @@ void rt_start(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rt_world.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &rt_world.size);
-    rt_world.is_running = true;
     survey();
     start_time = MPI_Wtime();
 }

@@ -108,7 +108,8 @@ static void give_way(void)
 {
     static int n_naps;
 
-    rt_failure_poll();
+    if (rt_world.is_running)
+        rt_failure_poll();
 
     if (n_naps > 0) {
         n_naps--;
@@ -125,7 +126,7 @@ static void give_way(void)
 
 static int wait_for(MPI_Request *requests, int n)
 {
-    int finished;
+    int finished = 0;
     int patience = rt_world.is_crowded ? 0 : POLLS_BEFORE_YIELD;
 
     if (!rt_world.shares_nodes) {
@@ -135,7 +136,11 @@ static int wait_for(MPI_Request *requests, int n)
     for (;;) {
         int is_done;
 
-        MPI_Testany(n, requests, &finished, &is_done, MPI_STATUS_IGNORE);
+        /* SimGrid's MPI_Testany cannot take the request of a collective. */
+        if (n == 1 && *requests != MPI_REQUEST_NULL)
+            MPI_Test(requests, &is_done, MPI_STATUS_IGNORE);
+        else
+            MPI_Testany(n, requests, &finished, &is_done, MPI_STATUS_IGNORE);
         if (is_done)
             return finished;
         if (patience > 0)
