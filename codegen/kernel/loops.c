@@ -1,6 +1,7 @@
 /* A kernel as C loops over one piece, with the lane axis innermost. */
 #include "codegen/kernel/loops.h"
 
+#include "codegen/kernel/jam.h"
 #include "codegen/kernel/vector.h"
 #include "codegen/kernel/views.h"
 #include "hpf/ir/build.h"
@@ -15,6 +16,10 @@ struct loops {
     const struct c_expr *group, *piece;
     const struct views *views;
     const struct c_expr *first[MAX_RANK], *last[MAX_RANK], *lane_start;
+    /* The points that have run in blocks: from "x" up to "x_end", in the rows before "y_end". */
+    struct jammed_box {
+        const struct c_expr *x, *x_end, *y_end;
+    } jammed;
 };
 
 static const char *const_type(const struct loops *l, struct type type)
@@ -261,12 +266,82 @@ static void emit_row(struct loops l, struct c_block *block)
     block = open_loop(&l, block, g);
 
     struct c_block *inside = c_if(block, c_binary(C_GE, x, core.first))->body;
+
+    if (l.jammed.x)
+        c_assign(c_if(inside, c_binary(C_AND, c_binary(C_EQ, x, l.jammed.x),
+                                       c_binary(C_LT, coordinate(&l, 1), l.jammed.y_end)))
+                     ->body,
+                 x, l.jammed.x_end);
+
     const struct vector_loop whole = {.before = c_sequence(inside), .after = c_block_new(l.arena)};
 
     emit_point(&l, c_for(inside, NULL, NULL, NULL, fits, c_binary(C_ADD_ASSIGN, x, step)),
                body->core_stmts, &whole);
     c_append(inside, whole.after);
     emit_point(&l, c_if(block, c_binary(C_LE, x, l.last[g]))->body, body->stmts, &masked);
+}
+
+/* "first", and as many whole steps as end at "last" or before. */
+static const struct c_expr *end_of_steps(const struct c_expr *first, const struct c_expr *last,
+                                         const struct c_expr *step)
+{
+    const struct c_expr *room = c_call(first->arena, "rt_max_i8", c_offset(c_subtract(last, first), 1),
+                                       c_int(first->arena, 0));
+
+    return c_add(first, c_multiply(c_binary(C_DIVIDE, room, step), step));
+}
+
+/* The blocks lie in the core, if it holds the piece's first and last rows. */
+static void declare_jammed_box(struct loops *l, struct c_block *block, const struct c_expr *width)
+{
+    const struct c_expr *lanes = c_name(l->arena, "RT_LANES");
+    struct jammed_box *box = &l->jammed;
+
+    box->x = emit_temporary(l->emitter, block, "int64_t", "block_x", NULL);
+    box->x_end = emit_temporary(l->emitter, block, "int64_t", "block_x_end", NULL);
+    box->y_end = emit_temporary(l->emitter, block, "int64_t", "block_y_end",
+                                end_of_steps(l->first[1], l->last[1], c_int(l->arena, JAM_ROWS)));
+    for (int is_last = 0; is_last <= 1; is_last++) {
+        struct c_block *row = c_scope(block);
+
+        c_declare(row, "const int64_t", coordinate(l, 1)->text, is_last ? l->last[1] : l->first[1]);
+
+        const struct range core = declare_range(l, row, "core", &l->body->core_row);
+
+        c_assign(c_if(row, c_binary(C_GT, core.first, core.last))->body, box->y_end, l->first[1]);
+        if (!is_last)
+            continue;
+        c_assign(row, box->x, end_of_steps(l->lane_start, c_offset(c_add(core.first, lanes), -2), lanes));
+        c_assign(row, box->x_end, end_of_steps(box->x, core.last, width));
+    }
+}
+
+/* Within a strip of rows, a column of blocks reuses what its rows read in common. */
+static void emit_blocks(struct loops *l, struct c_block *block)
+{
+    struct symbol *lanes = symbol_new(l->emitter->program, "n_lanes", TYPE_INT8);
+    struct loops blocks = *l;
+
+    blocks.body = jam_body(l->body, lanes);
+    if (!blocks.body)
+        return;
+
+    const struct c_expr *width = c_multiply(
+        c_declare(block, "const int64_t", emit_name(l->emitter, lanes), c_name(l->arena, "RT_LANES")),
+        c_int(l->arena, JAM_VECTORS));
+    const struct c_expr *strip = c_name(l->arena, emit_fresh(l->emitter, "strip"));
+    const struct c_expr *x = coordinate(l, 0), *y = coordinate(l, 1);
+    const struct c_expr *rows = c_int(l->arena, JAM_STRIP_ROWS);
+
+    declare_jammed_box(l, block, width);
+    block = c_for(block, "int64_t", strip->text, l->first[1], c_binary(C_LT, strip, l->jammed.y_end),
+                  c_binary(C_ADD_ASSIGN, strip, rows));
+    block = c_for(block, "int64_t", x->text, l->jammed.x, c_binary(C_LT, x, l->jammed.x_end),
+                  c_binary(C_ADD_ASSIGN, x, width));
+    block = c_for(block, "int64_t", y->text, strip,
+                  c_binary(C_LT, y, c_call(l->arena, "rt_min_i8", c_add(strip, rows), l->jammed.y_end)),
+                  c_binary(C_ADD_ASSIGN, y, c_int(l->arena, JAM_ROWS)));
+    emit_point(&blocks, block, blocks.body->core_stmts, &(struct vector_loop){0});
 }
 
 void loops_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
@@ -284,8 +359,12 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
     struct c_block *inner = open_strips(&l, block, views_row_axis(body));
 
     for (int g = body->region->grid.rank - 1; g >= 0; g--)
+    {
+        if (g == 1)
+            emit_blocks(&l, inner);
         if (g != lane_axis)
             inner = open_loop(&l, inner, g);
+    }
     emit_row(l, inner);
     close_accumulators(&l, block);
 }
