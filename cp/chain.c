@@ -24,7 +24,8 @@ static bool fills_grid(const struct region *region, const struct group *group)
     return false;
 }
 
-/* A chain starts and ends with groups that fill the grid. Those of boundary rows may lie between. */
+/* A chain starts and ends with groups that fill the grid. Those of boundary rows may lie between.
+ */
 void chain_groups(const struct region *region)
 {
     int last_full = -1;

@@ -1,5 +1,5 @@
-/* Parallel loops that cannot be fused, because one reads what another writes at a distance, but that
- * can follow one another through a tile a few rows apart.
+/* Parallel loops that cannot be fused, because one reads what another writes at a distance, but
+ * that can follow one another through a tile a few rows apart.
  */
 #ifndef CP_CHAIN_H
 #define CP_CHAIN_H

@@ -39,7 +39,9 @@ void cp_dump(FILE *out, const struct program *program)
                 region->grid.anchor->name, region->bands->len, region->groups->len);
         FOR_EACH (const struct group, group, region->groups) {
             fprintf(out, "  group of %u kernels%s, independent along", group->kernels->len,
-                    group->is_staged ? ", staged" : group->is_chained ? ", chained" : "");
+                    group->is_staged    ? ", staged"
+                    : group->is_chained ? ", chained"
+                                        : "");
             for (int g = 0; g < region->grid.rank; g++)
                 if (group->independent_axes >> g & 1)
                     fprintf(out, " %s", program->plan->point[g]->name);

@@ -105,17 +105,18 @@ static bool are_cut_alike(const struct grid *a, const struct grid *b)
     return true;
 }
 
-/* Arrays with templates of their own lie alike, as far as is known, if a nest has them side by side.
+/* Arrays with templates of their own lie alike, as far as is known, if a nest has them side by
+ * side.
  */
 static bool shares_grid(const struct region *region, const struct band *band)
 {
     if (are_same_grid(&region->grid, &band->grid))
         return true;
-    FOR_EACH (const struct band, earlier, region->grid.rank == band->grid.rank ? region->bands : NULL)
+    FOR_EACH (const struct band, earlier,
+              region->grid.rank == band->grid.rank ? region->bands : NULL)
         FOR_EACH (const struct field, of_a, earlier->fields)
             FOR_EACH (const struct field, of_b, of_a->array ? band->fields : NULL)
-                if (of_a->array == of_b->array &&
-                    are_cut_alike(&earlier->grid, &band->grid))
+                if (of_a->array == of_b->array && are_cut_alike(&earlier->grid, &band->grid))
                     return true;
     return false;
 }

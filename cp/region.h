@@ -96,7 +96,7 @@ struct group {
     GPtrArray *kernels;
     unsigned independent_axes; /* bit g is set if no dependence crosses axis g */
     int lane_axis;
-    bool is_staged; /* the lane axis is not the arrays' contiguous one, so they are transposed */
+    bool is_staged;  /* the lane axis is not the arrays' contiguous one, so they are transposed */
     bool is_chained; /* it follows the group before it through the cache; see cp/chain.h */
     struct traffic *traffic; /* see comm/traffic.h */
 };

@@ -114,8 +114,9 @@ static bool lies_on_other_plane(const struct scheduler *s, const struct unit *un
         if (placed == unit)
             break;
         for (int g = 0; placed->kernel == k && g < s->band->grid.rank; g++)
-            if (s->flat_axes >> g & 1 && !expr_equal(domain_extreme(sets, unit->domain, g, false),
-                                                     domain_extreme(sets, placed->domain, g, false)))
+            if (s->flat_axes >> g & 1 &&
+                !expr_equal(domain_extreme(sets, unit->domain, g, false),
+                            domain_extreme(sets, placed->domain, g, false)))
                 return true;
     }
     return false;

@@ -25,6 +25,12 @@ foreach(file ${runtime_files})
     VERBATIM)
   list(APPEND copies ${copy})
 endforeach()
+# --mpicc compiles whatever it finds there, so the copies of deleted files must go.
+file(GLOB_RECURSE stale ${CMAKE_BINARY_DIR}/include/hpfc/rt/* ${CMAKE_BINARY_DIR}/share/hpfc/rt/*)
+list(REMOVE_ITEM stale ${copies})
+if(stale)
+  file(REMOVE ${stale})
+endif()
 add_custom_target(runtime_files DEPENDS ${copies})
 add_dependencies(hpfc runtime_files hpfrt)
 

@@ -57,7 +57,7 @@ struct rt_operand {
     bool is_brief; /* staged, and only read by the first kernel */
 
     rt_window_function *window; /* RT_WINDOW. The view has the array's own layout order */
-    struct rt_box readers; /* RT_WINDOW in a chain: the points that use it */
+    struct rt_box readers;      /* RT_WINDOW in a chain: the points that use it */
 
     size_t element_size; /* RT_SCRATCH */
     int n_fields;

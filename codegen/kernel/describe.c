@@ -70,16 +70,16 @@ static bool is_in_chain(const struct describer *d)
     guint position = 0;
 
     g_ptr_array_find((GPtrArray *)groups, d->group, &position);
-    return d->group->is_chained ||
-           (position + 1 < groups->len && ((struct group *)groups->pdata[position + 1])->is_chained);
+    return d->group->is_chained || (position + 1 < groups->len &&
+                                    ((struct group *)groups->pdata[position + 1])->is_chained);
 }
 
 static const struct c_expr *describe_readers(const struct describer *d,
                                              const struct operand *window)
 {
     const struct plan *plan = d->region->plan;
-    const struct box box =
-        box_of_domain(plan, domain_intern(plan->sets, isl_map_domain(isl_map_copy(window->window))));
+    const struct box box = box_of_domain(
+        plan, domain_intern(plan->sets, isl_map_domain(isl_map_copy(window->window))));
 
     return describe_box(d, &box);
 }

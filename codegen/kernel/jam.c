@@ -126,11 +126,12 @@ const struct body *jam_body(const struct body *body, struct symbol *lanes)
     for (int c = 0; c < N_COPIES; c++) {
         const struct expr *vector = expr_integer(arena, TYPE_INT8, c % JAM_VECTORS);
 
-        copies[c] = (struct copy){body,
-                                  arena,
-                                  {expr_binary(arena, OP_MULTIPLY, vector, expr_variable(arena, lanes)),
-                                   expr_integer(arena, TYPE_INT8, c / JAM_VECTORS)},
-                                  arena_table(arena, NULL, NULL)};
+        copies[c] =
+            (struct copy){body,
+                          arena,
+                          {expr_binary(arena, OP_MULTIPLY, vector, expr_variable(arena, lanes)),
+                           expr_integer(arena, TYPE_INT8, c / JAM_VECTORS)},
+                          arena_table(arena, NULL, NULL)};
         FOR_EACH (struct symbol, original, body->registers) {
             struct symbol *own = symbol_new(plan->program, original->name, original->type);
 

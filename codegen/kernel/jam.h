@@ -8,8 +8,8 @@
 
 enum { JAM_ROWS = 4, JAM_VECTORS = 2, JAM_STRIP_ROWS = 96 };
 
-/* "body" with its core for the block whose first point is the current one, or NULL if that would gain
- * nothing. The variable "lanes" must hold the length of a vector.
+/* "body" with its core for the block whose first point is the current one, or NULL if that would
+ * gain nothing. The variable "lanes" must hold the length of a vector.
  */
 const struct body *jam_body(const struct body *body, struct symbol *lanes);
 

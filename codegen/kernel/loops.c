@@ -285,8 +285,8 @@ static void emit_row(struct loops l, struct c_block *block)
 static const struct c_expr *end_of_steps(const struct c_expr *first, const struct c_expr *last,
                                          const struct c_expr *step)
 {
-    const struct c_expr *room = c_call(first->arena, "rt_max_i8", c_offset(c_subtract(last, first), 1),
-                                       c_int(first->arena, 0));
+    const struct c_expr *room = c_call(
+        first->arena, "rt_max_i8", c_offset(c_subtract(last, first), 1), c_int(first->arena, 0));
 
     return c_add(first, c_multiply(c_binary(C_DIVIDE, room, step), step));
 }
@@ -311,7 +311,8 @@ static void declare_jammed_box(struct loops *l, struct c_block *block, const str
         c_assign(c_if(row, c_binary(C_GT, core.first, core.last))->body, box->y_end, l->first[1]);
         if (!is_last)
             continue;
-        c_assign(row, box->x, end_of_steps(l->lane_start, c_offset(c_add(core.first, lanes), -2), lanes));
+        c_assign(row, box->x,
+                 end_of_steps(l->lane_start, c_offset(c_add(core.first, lanes), -2), lanes));
         c_assign(row, box->x_end, end_of_steps(box->x, core.last, width));
     }
 }
@@ -326,21 +327,23 @@ static void emit_blocks(struct loops *l, struct c_block *block)
     if (!blocks.body)
         return;
 
-    const struct c_expr *width = c_multiply(
-        c_declare(block, "const int64_t", emit_name(l->emitter, lanes), c_name(l->arena, "RT_LANES")),
-        c_int(l->arena, JAM_VECTORS));
+    const struct c_expr *width =
+        c_multiply(c_declare(block, "const int64_t", emit_name(l->emitter, lanes),
+                             c_name(l->arena, "RT_LANES")),
+                   c_int(l->arena, JAM_VECTORS));
     const struct c_expr *strip = c_name(l->arena, emit_fresh(l->emitter, "strip"));
     const struct c_expr *x = coordinate(l, 0), *y = coordinate(l, 1);
     const struct c_expr *rows = c_int(l->arena, JAM_STRIP_ROWS);
 
     declare_jammed_box(l, block, width);
-    block = c_for(block, "int64_t", strip->text, l->first[1], c_binary(C_LT, strip, l->jammed.y_end),
-                  c_binary(C_ADD_ASSIGN, strip, rows));
+    block = c_for(block, "int64_t", strip->text, l->first[1],
+                  c_binary(C_LT, strip, l->jammed.y_end), c_binary(C_ADD_ASSIGN, strip, rows));
     block = c_for(block, "int64_t", x->text, l->jammed.x, c_binary(C_LT, x, l->jammed.x_end),
                   c_binary(C_ADD_ASSIGN, x, width));
-    block = c_for(block, "int64_t", y->text, strip,
-                  c_binary(C_LT, y, c_call(l->arena, "rt_min_i8", c_add(strip, rows), l->jammed.y_end)),
-                  c_binary(C_ADD_ASSIGN, y, c_int(l->arena, JAM_ROWS)));
+    block =
+        c_for(block, "int64_t", y->text, strip,
+              c_binary(C_LT, y, c_call(l->arena, "rt_min_i8", c_add(strip, rows), l->jammed.y_end)),
+              c_binary(C_ADD_ASSIGN, y, c_int(l->arena, JAM_ROWS)));
     emit_point(&blocks, block, blocks.body->core_stmts, &(struct vector_loop){0});
 }
 
@@ -358,8 +361,7 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
 
     struct c_block *inner = open_strips(&l, block, views_row_axis(body));
 
-    for (int g = body->region->grid.rank - 1; g >= 0; g--)
-    {
+    for (int g = body->region->grid.rank - 1; g >= 0; g--) {
         if (g == 1)
             emit_blocks(&l, inner);
         if (g != lane_axis)

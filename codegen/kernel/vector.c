@@ -346,7 +346,8 @@ static void fold_lanes(const struct vectoriser *v, struct place_in_code at, cons
                          c_int(arena, 0)));
 }
 
-/* Whether the kernel also reads the row that it writes, a few points away, as red-black SOR does. */
+/* Whether the kernel also reads the row that it writes, a few points away, as red-black SOR does.
+ */
 static bool overlaps_next_load(const struct vectoriser *v, const struct expr *target)
 {
     const struct traffic *traffic = v->body->group->traffic;
@@ -517,10 +518,11 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
     v.lanes = emit_temporary(
         emitter, block, "const rt_vi64", "lanes",
         c_call(arena, "rt_count_from", c_name(arena, emit_name(emitter, v.lane_index))));
-    v.in_piece = emit_temporary(
-        emitter, block, "const rt_mask", "on",
-        loop->first ? c_binary(C_BIT_AND, c_binary(C_GE, v.lanes, loop->first), c_binary(C_LE, v.lanes, loop->last))
-              : c_call(arena, "rt_i64", c_int(arena, -1)));
+    v.in_piece =
+        emit_temporary(emitter, block, "const rt_mask", "on",
+                       loop->first ? c_binary(C_BIT_AND, c_binary(C_GE, v.lanes, loop->first),
+                                              c_binary(C_LE, v.lanes, loop->last))
+                                   : c_call(arena, "rt_i64", c_int(arena, -1)));
     if (body->in_core.of_row) {
         const struct c_stmt *test = c_if(block, all_in_core(&v, block));
 

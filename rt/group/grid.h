@@ -24,12 +24,12 @@ struct rt_member {
     int axis[RT_MAX_RANK];
     int64_t offset[RT_MAX_RANK];
     rt_components reads, writes;
-    rt_components touched; /* read, written or needed */
-    rt_components changed; /* written through any operand */
-    struct rt_box margins; /* holds zero and every need's distance */
+    rt_components touched;      /* read, written or needed */
+    rt_components changed;      /* written through any operand */
+    struct rt_box margins;      /* holds zero and every need's distance */
     struct rt_box home_margins; /* the same, less those that only a staging buffer holds */
-    bool is_buffered;      /* staged or scratch: kernels see a buffer for each batch */
-    int inner;             /* the axis that is contiguous for the kernels */
+    bool is_buffered;           /* staged or scratch: kernels see a buffer for each batch */
+    int inner;                  /* the axis that is contiguous for the kernels */
 };
 
 struct rt_grid {

@@ -88,8 +88,9 @@ struct rt_view rt_view_of(const struct rt_operand *operand, char *memory,
     struct rt_view view = {memory + place->offset, {0}};
 
     if (operand->array)
-        view.base = memory + (2 * place->offset -
- rt_place_offset(place, &operand->array->storage->shape, operand->array->shift));
+        view.base =
+            memory + (2 * place->offset - rt_place_offset(place, &operand->array->storage->shape,
+                                                          operand->array->shift));
     memcpy(view.stride, place->stride, sizeof view.stride);
     return view;
 }
@@ -109,7 +110,8 @@ static const struct rt_piece *hand_out(struct rt_run *run, const struct rt_plann
             run->views.items[o] = view_of(run, &run->group->operands[o],
                                           &run->plan->places.items[piece->places + (size_t)o]);
     run->viewed_places = piece->places;
-    run->piece = (struct rt_piece){piece->kernel, piece->box, piece->lane_start, run->views.items, .is_cold = run->plan->has_links};
+    run->piece = (struct rt_piece){piece->kernel, piece->box, piece->lane_start, run->views.items,
+                                   .is_cold = run->plan->has_links};
     if (run->n_under_way > 0)
         rt_progress();
     return &run->piece;

@@ -115,7 +115,8 @@ static void shape_layer(const struct rt_group *const *groups, int last, const in
     for (int o = 0; o < group->n_operands; o++) {
         const struct rt_operand *operand = &group->operands[o];
 
-        if (!operand->array || (operand->kind == RT_ALIGNED && !keep_local(group, o, centre, layer))) {
+        if (!operand->array ||
+            (operand->kind == RT_ALIGNED && !keep_local(group, o, centre, layer))) {
             layer->box.hi[0] = layer->box.lo[0] - 1;
             return;
         }

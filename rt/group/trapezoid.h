@@ -11,7 +11,7 @@
 
 /* One group's layer of the trapezoid. */
 struct rt_layer {
-    struct rt_box box; /* may be empty, and may reach past the group's domain */
+    struct rt_box box;        /* may be empty, and may reach past the group's domain */
     int64_t lag[RT_MAX_RANK]; /* how far it must stay behind the first group on each axis */
     int64_t aligned;          /* an index of the lane axis at which vectors are aligned */
     struct rt_view *views;

@@ -102,7 +102,8 @@ static void open_buffers(struct rt_visit *visit)
         struct rt_box points = rt_box_widened(grid->rank, &visit->box, &member->margins);
 
         if (member->is_buffered)
-            builder->plan->places.items[visit->places + (size_t)o].offset += block_of(visit, o)->offset;
+            builder->plan->places.items[visit->places + (size_t)o].offset +=
+                block_of(visit, o)->offset;
         if (member->is_buffered && member->storage)
             stage(visit, o, &points, false);
     }

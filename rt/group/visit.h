@@ -11,7 +11,7 @@ struct rt_visit {
     struct rt_box box;
 
     bool is_open;
-    size_t places;                /* in the plan: the first of one per operand */
+    size_t places; /* in the plan: the first of one per operand */
     /* In the workspace: the buffers that last, and those that only the first kernel needs. */
     struct rt_block {
         int64_t offset, bytes;
