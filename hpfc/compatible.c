@@ -15,7 +15,7 @@ static const char ignored[] =
     "-ffast-math -fno-fast-math -f*unsafe-math-optimizations -f*finite-math-only "
     "-fno-math-errno -f*trapping-math -f*protect-parens -ftree-* -fomit-frame-pointer "
     "-finline* -fprefetch-loop-arrays -fexpensive-optimizations -fstrict-aliasing -floop-* "
-    "-f*frontend-optimize -f*aggressive-loop-optimizations -fexternal-blas -fopenmp-simd "
+    "-f*frontend-optimize -f*aggressive-loop-optimizations -fopenmp-simd "
     "-f*backtrace -fmax-errors=* -fdiagnostics-* -fno-diagnostics-* -fmessage-length=* "
     "-fallow-argument-mismatch -fallow-invalid-boz -f*range-check -funderscoring "
     "-fno-second-underscore -f*stack-arrays -fmax-stack-var-size=* -fmax-identifier-length=* "
