@@ -14,7 +14,7 @@ program targets
   ! ERROR: takes a variable or a procedure
   address = c_loc(a(a))
   ! ERROR: a procedure pointer cannot point to INTEGER(4)
-  action => a
+  action => a(1)
   ! ERROR: is not a procedure, but the actual is
   print *, blanks(blanks)
 contains
