@@ -103,6 +103,9 @@ static struct band *try_nest(struct plan *plan, struct nest *nest, enum rung run
     if (!anchor)
         nest_refuse(nest, "it never uses distributed data");
     nest->is_serial = rung == RUNG_TURNS;
+    /* Later iterations would go on from one that failed. */
+    if (nest->is_serial && nest->epilogue)
+        nest_refuse(nest, "it may stop the program");
     if (nest->obstacle || !variables_classify(nest))
         return NULL;
     if (rung >= RUNG_INSPECTOR)

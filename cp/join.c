@@ -157,8 +157,8 @@ static bool can_append(const struct joiner *joiner, const struct region *region,
         region->bands->len == MAX_BANDS)
         return false;
     FOR_EACH (const struct band, earlier, region->bands)
-        if (earlier->nest->live_loops->len > 0 || !align_alike(earlier, band) ||
-            interfere(joiner, earlier->nest, band->nest) ||
+        if (earlier->nest->live_loops->len > 0 || earlier->nest->epilogue ||
+            !align_alike(earlier, band) || interfere(joiner, earlier->nest, band->nest) ||
             interfere(joiner, band->nest, earlier->nest))
             return false;
     return true;

@@ -123,9 +123,11 @@ struct placement *place_nest(struct nest *nest, struct symbol *anchor, unsigned 
                                     .tasks = arena_list(arena)};
     FOR_EACH (const struct variable, variable, nest->variables) {
         struct place *place = &placement->places[variable->id];
+        const struct type type = variable->symbol->type;
 
-        if (variable->role == ROLE_MAPPED && variable->symbol->type.base == TYPE_CHARACTER) {
-            nest_refuse(nest, "'%s' is an array of characters", variable->symbol->name);
+        if (variable->role == ROLE_MAPPED && type.base == TYPE_CHARACTER &&
+            (!type.length || type.length->kind != EXPR_INTEGER)) {
+            nest_refuse(nest, "the length of '%s' is not a constant", variable->symbol->name);
             return NULL;
         }
         if (variable->role == ROLE_MAPPED) {

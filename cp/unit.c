@@ -129,7 +129,7 @@ struct use field_use(struct field *field, int grid_rank, const struct expr *ref)
         use.components =
             component >= 0 ? UINT64_C(1) << component : UINT64_MAX >> (64 - MAX(n_components, 1));
         use.is_scalar = component >= 0 && field->kind == FIELD_ARRAY &&
-                        ref->type.base != TYPE_DERIVED &&
+                        ref->type.base < TYPE_CHARACTER &&
                         grid_rank + __builtin_popcount(axes) == field->array->rank;
     }
     return use;

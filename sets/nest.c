@@ -3,6 +3,7 @@
 
 #include "hpf/ir/print.h"
 #include "hpf/ir/walk.h"
+#include "sets/halt.h"
 #include "sets/normalise.h"
 #include "sets/ragged.h"
 #include "sets/scalars.h"
@@ -395,6 +396,7 @@ struct nest *nest_new(const struct surroundings *around, const struct stmt *stmt
 
     GPtrArray *stmts = normalise_nest(nest);
 
+    halt_defer(nest, stmts);
     selections_find(nest, stmts, outputs);
     if (form == NEST_UNTIED && scalars_untie(nest, stmts) + ragged_widen(nest, stmts) == 0)
         nest_refuse(nest, "no scalar ties its iterations, and no loop is ragged");

@@ -95,6 +95,7 @@ struct nest {
     GPtrArray *presumed_dead;
     GPtrArray *outputs;      /* struct symbol: scalars that are private but for their last value */
     GPtrArray *taken_as_new; /* struct symbol: private only if an INDEPENDENT is true */
+    struct stmt *epilogue;   /* runs on every rank afterwards, or NULL; see halt.h */
     GPtrArray *selections;   /* see selection.h */
     GHashTable *inner_only;  /* struct symbol: the locals of the blocks that stay whole */
     GPtrArray *labels, *jumps, *undefinings; /* struct mark */

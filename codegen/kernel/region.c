@@ -123,5 +123,8 @@ void kernel_emit_region(struct emitter *emitter, struct c_block *block, const st
     if (irregular_of(region))
         irregular_emit(emitter, block, irregular_of(region));
     c_append(block, after);
+    FOR_EACH (const struct band, band, region->bands)
+        if (band->nest->epilogue)
+            emit_stmt(emitter, block, band->nest->epilogue);
     emit_stmts(emitter, block, empty_loops);
 }

@@ -170,7 +170,9 @@ static const struct c_expr *offset_of(const struct views *views, struct c_block 
             c_add(offset,
                   c_multiply(emit_expr(views->emitter, block, coordinates[g]),
                              emit_expr(views->emitter, block, view->strides[axis_of(operand, g)])));
-    return offset;
+    return view->type.base == TYPE_CHARACTER
+               ? c_multiply(offset, emit_expr(views->emitter, block, view->type.length))
+               : offset;
 }
 
 static void declare_view(struct views *views, struct c_block *block, const struct operand *operand,
