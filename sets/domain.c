@@ -29,12 +29,12 @@ __isl_keep isl_set *domain_intern(struct sets *sets, __isl_take isl_set *set)
     return sets_keep_set(sets, set);
 }
 
-static bool recall(const struct sets *sets, const char *key, void *result)
+bool domain_recall(const struct sets *sets, const char *key, void *result)
 {
     return g_hash_table_lookup_extended(sets->domain_memos, key, NULL, result);
 }
 
-static void *remember(struct sets *sets, const char *key, const void *result)
+void *domain_remember(struct sets *sets, const char *key, const void *result)
 {
     /* An answer that isl gave up on must not outlive the nest that it spoiled. */
     if (isl_ctx_last_error(sets->ctx) == isl_error_none)
@@ -51,9 +51,9 @@ static __isl_keep isl_set *combine(struct sets *sets, char name,
     isl_set *result = NULL;
 
     g_snprintf(key, sizeof key, "%c%p%p", name, (void *)a, (void *)b);
-    if (recall(sets, key, &result))
+    if (domain_recall(sets, key, &result))
         return result;
-    return remember(sets, key, domain_intern(sets, operation(isl_set_copy(a), isl_set_copy(b))));
+    return domain_remember(sets, key, domain_intern(sets, operation(isl_set_copy(a), isl_set_copy(b))));
 }
 
 bool domain_is_subset(struct sets *sets, __isl_keep isl_set *a, __isl_keep isl_set *b)
@@ -66,9 +66,9 @@ bool domain_is_subset(struct sets *sets, __isl_keep isl_set *a, __isl_keep isl_s
     if (!b)
         return false;
     g_snprintf(key, sizeof key, "<%p%p", (void *)a, (void *)b);
-    if (recall(sets, key, &result))
+    if (domain_recall(sets, key, &result))
         return result;
-    return remember(sets, key, isl_set_is_subset(a, b) == isl_bool_true ? a : NULL);
+    return domain_remember(sets, key, isl_set_is_subset(a, b) == isl_bool_true ? a : NULL);
 }
 
 __isl_keep isl_set *domain_union(struct sets *sets, __isl_keep isl_set *a, __isl_keep isl_set *b)
@@ -117,10 +117,10 @@ __isl_keep isl_set *domain_shift(struct sets *sets, __isl_keep isl_set *set, int
     }
     if (!moves)
         return set;
-    if (recall(sets, key, &result))
+    if (domain_recall(sets, key, &result))
         return result;
     result = isl_set_apply(isl_set_copy(set), domain_translation(sets->ctx, rank, sign, distance));
-    return remember(sets, key, domain_intern(sets, result));
+    return domain_remember(sets, key, domain_intern(sets, result));
 }
 
 const struct expr *domain_extreme(struct sets *sets, __isl_keep isl_set *set, int axis,
@@ -130,9 +130,9 @@ const struct expr *domain_extreme(struct sets *sets, __isl_keep isl_set *set, in
     const struct expr *result = NULL;
 
     g_snprintf(key, sizeof key, "%c%p %d", is_upper ? ']' : '[', (void *)set, axis);
-    if (recall(sets, key, (void *)&result))
+    if (domain_recall(sets, key, (void *)&result))
         return result;
-    return remember(sets, key, bounds_extreme(sets, set, axis, is_upper));
+    return domain_remember(sets, key, bounds_extreme(sets, set, axis, is_upper));
 }
 
 unsigned domain_flat_axes(struct sets *sets, __isl_keep isl_set *set)

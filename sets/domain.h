@@ -10,6 +10,12 @@
 
 __isl_keep isl_set *domain_intern(struct sets *sets, __isl_take isl_set *set);
 
+/* The memo of results. A key spells an operation and the addresses of its interned operands.
+ * "result" points to a pointer, and the second function returns its argument.
+ */
+bool domain_recall(const struct sets *sets, const char *key, void *result);
+void *domain_remember(struct sets *sets, const char *key, const void *result);
+
 /* In these two, NULL stands for the empty set. */
 __isl_keep isl_set *domain_union(struct sets *sets, __isl_keep isl_set *a, __isl_keep isl_set *b);
 bool domain_is_subset(struct sets *sets, __isl_keep isl_set *a, __isl_keep isl_set *b);

@@ -390,7 +390,7 @@ static void lower_core(struct lowering *l)
         return;
     if (kernel->units->len <= MOST_UNITS_FOR_CORE_LOOP && kernel->direction.on[lane_axis] >= 0 &&
         (kernel->is_vector || n_domains > 1))
-        body->core_row = lower_line(l, bounds_line(l->plan->sets, core, l->plan->point, lane_axis));
+        body->core_row = lower_line(l, box_row(l->plan, core, lane_axis));
     if (!body->core_row.exists && n_domains < LEAST_DOMAINS_FOR_CORE_TEST)
         return;
     if (!body->core_row.exists)

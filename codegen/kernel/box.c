@@ -42,13 +42,22 @@ static const struct expr *outermost(const struct plan *plan, const GPtrArray *do
 
 static struct box box_of_domains(const struct plan *plan, const GPtrArray *domains)
 {
-    struct box box = {0};
+    g_autoptr(GString) name = g_string_new("box");
+    struct box *known = NULL;
+
+    FOR_EACH (isl_set, domain, domains)
+        g_string_append_printf(name, "%p", (void *)domain);
+    if (domain_recall(plan->sets, name->str, &known))
+        return *known;
+
+    struct box box = {.name = arena_printf(plan->arena, "%s", name->str)};
 
     for (int g = 0; g < isl_set_dim(domains->pdata[0], isl_dim_set); g++) {
         box.lower[g] = outermost(plan, domains, g, false);
         box.upper[g] = outermost(plan, domains, g, true);
     }
-    return box;
+    known = domain_remember(plan->sets, box.name, ARENA_NEW(plan->arena, struct box, 1));
+    return *known = box;
 }
 
 struct box box_of_domain(const struct plan *plan, __isl_keep isl_set *domain)
@@ -78,8 +87,25 @@ struct box box_of_kernel(const struct plan *plan, const struct kernel *kernel)
 
 static __isl_keep isl_set *convex_hull(const struct plan *plan, __isl_keep isl_set *domain)
 {
-    return domain_intern(plan->sets, isl_set_from_basic_set(isl_set_simple_hull(
-                                         isl_set_remove_divs(isl_set_copy(domain)))));
+    g_autofree char *key = g_strdup_printf("hull%p", (void *)domain);
+    isl_set *hull = NULL;
+
+    if (domain_recall(plan->sets, key, &hull))
+        return hull;
+    hull = isl_set_from_basic_set(isl_set_simple_hull(isl_set_remove_divs(isl_set_copy(domain))));
+    return domain_remember(plan->sets, key, domain_intern(plan->sets, hull));
+}
+
+struct line box_row(const struct plan *plan, __isl_keep isl_set *convex, int lane_axis)
+{
+    g_autofree char *key = g_strdup_printf("row%d%p", lane_axis, (void *)convex);
+    struct line *row = NULL;
+
+    if (!domain_recall(plan->sets, key, &row)) {
+        row = domain_remember(plan->sets, key, ARENA_NEW(plan->arena, struct line, 1));
+        *row = bounds_line(plan->sets, convex, plan->point, lane_axis);
+    }
+    return *row;
 }
 
 int box_count_domains(const struct kernel *kernel)
@@ -117,7 +143,7 @@ struct line box_slanted_row(const struct plan *plan, const struct kernel *kernel
     FOR_EACH (isl_set, domain, domains)
         all = domain_union(plan->sets, all, domain);
 
-    const struct line row = bounds_line(plan->sets, convex_hull(plan, all), plan->point, lane_axis);
+    const struct line row = box_row(plan, convex_hull(plan, all), lane_axis);
 
     for (int g = 0; row.first && row.last && g < isl_set_dim(all, isl_dim_set); g++)
         if (expr_mentions(row.first, plan->point[g]) || expr_mentions(row.last, plan->point[g]))
@@ -148,7 +174,7 @@ static __isl_give isl_set *box_set(const struct plan *plan, const struct box *bo
  *
  *     gist(rows, box)   and   gist(domain, box and rows).
  */
-struct guard box_guard(const struct plan *plan, const struct box *box, __isl_keep isl_set *domain,
+static struct guard find_guard(const struct plan *plan, const struct box *box, __isl_keep isl_set *domain,
                        int lane_axis)
 {
     isl_set *context = box_set(plan, box, isl_set_dim(domain, isl_dim_set));
@@ -164,4 +190,17 @@ struct guard box_guard(const struct plan *plan, const struct box *box, __isl_kee
     isl_set_free(of_row);
     isl_set_free(of_lane);
     return guard;
+}
+
+struct guard box_guard(const struct plan *plan, const struct box *box, __isl_keep isl_set *domain,
+                       int lane_axis)
+{
+    g_autofree char *key = g_strdup_printf("guard%d%p%s", lane_axis, (void *)domain, box->name);
+    struct guard *guard = NULL;
+
+    if (!domain_recall(plan->sets, key, &guard)) {
+        guard = domain_remember(plan->sets, key, ARENA_NEW(plan->arena, struct guard, 1));
+        *guard = find_guard(plan, box, domain, lane_axis);
+    }
+    return *guard;
 }

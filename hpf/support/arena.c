@@ -1,7 +1,11 @@
 /* Zeroed memory and containers that are released together. */
 #include "hpf/support/arena.h"
 
-enum { CHUNK_SIZE = 1 << 16, ALIGNMENT = 16 };
+#include <stdbool.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { CHUNK_SIZE = 1 << 16, HUGE_PAGE = 2 << 20, ALIGNMENT = 16 };
 
 struct owned {
     void *object;
@@ -11,7 +15,7 @@ struct owned {
 struct arena {
     GArray *owned;
     char *free_space;
-    size_t free_size;
+    size_t free_size, total_size;
 };
 
 struct arena *arena_new(void)
@@ -42,15 +46,27 @@ void *arena_own(struct arena *arena, void *object, GDestroyNotify release)
     return object;
 }
 
+/* A large program's trees are walked again and again, so they go on huge pages. */
+static void add_chunk(struct arena *arena)
+{
+    const bool is_huge = arena->total_size >= (size_t)4 * HUGE_PAGE;
+
+    arena->free_size = is_huge ? HUGE_PAGE : CHUNK_SIZE;
+    arena->total_size += arena->free_size;
+    arena->free_space = arena_own(
+        arena, g_aligned_alloc(1, arena->free_size, is_huge ? HUGE_PAGE : ALIGNMENT), g_aligned_free);
+    if (is_huge)
+        madvise(arena->free_space, HUGE_PAGE, MADV_HUGEPAGE);
+    memset(arena->free_space, 0, arena->free_size);
+}
+
 void *arena_alloc(struct arena *arena, size_t size)
 {
     size = (MAX(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (size > CHUNK_SIZE / 8)
         return arena_own(arena, g_malloc0(size), g_free);
-    if (size > arena->free_size) {
-        arena->free_space = arena_own(arena, g_malloc0(CHUNK_SIZE), g_free);
-        arena->free_size = CHUNK_SIZE;
-    }
+    if (size > arena->free_size)
+        add_chunk(arena);
     arena->free_size -= size;
     return arena->free_space + arena->free_size;
 }
