@@ -50,7 +50,9 @@ void rt_program_start(int argc, char **argv, enum rt_convert convert)
 
 void rt_program_end(void)
 {
-    rt_io_flush_all();
+    /* Simulated ranks share one libgfortran, and rank 0 may still hold a unit's lock. */
+    if (rt_rank() == 0)
+        rt_io_flush_all();
     rt_finish();
 }
 

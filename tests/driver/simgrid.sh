@@ -11,5 +11,6 @@ cd "$scratch"
 gfortran "$source" -o serial
 XDG_CACHE_HOME=$scratch "$hpfc" -O1 --mpicc=smpicc "$source" -o simulated
 ./serial >expected
-smpirun -platform "$root/bench/cluster.xml" --log=root.threshold:warning -np 6 ./simulated >actual
+timeout 60 smpirun -platform "$root/bench/cluster.xml" --log=root.threshold:warning -np 6 \
+    ./simulated >actual
 cmp expected actual
