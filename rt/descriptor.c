@@ -90,14 +90,26 @@ static void copy_row(char *to, int64_t to_step, const char *from, int64_t from_s
         copy_each(to, to_step, from, from_step, n, size);
 }
 
+/* The runs along the first axis. An empty array has none. */
+static int64_t count_rows(const struct rt_pointer7 *array)
+{
+    int64_t length = extent(array, 0);
+
+    return length > 0 ? count(array) / length : 0;
+}
+
 /* The start of the row'th run along the first axis. */
 static char *row_address(const struct rt_pointer7 *array, int64_t row)
 {
     char *address = array->data;
 
     for (int axis = 1; axis < array->dtype.rank; axis++) {
-        address += row % extent(array, axis) * step_in_bytes(array, axis);
-        row /= extent(array, axis);
+        int64_t length = extent(array, axis);
+
+        if (length == 0)
+            break;
+        address += row % length * step_in_bytes(array, axis);
+        row /= length;
     }
     return address;
 }
@@ -113,7 +125,7 @@ void *rt_pack(const void *descriptor, void **copy)
     int64_t n = extent(&array, 0);
     char *packed = rt_new(count(&array), size);
 
-    for (int64_t row = 0, rows = count(&array) / n; row < rows; row++)
+    for (int64_t row = 0, rows = count_rows(&array); row < rows; row++)
         copy_row(packed + (size_t)(row * n) * size, (int64_t)size, row_address(&array, row),
                  step_in_bytes(&array, 0), n, size);
     *copy = packed;
@@ -129,7 +141,7 @@ void rt_unpack(const void *descriptor, const void *copy)
     size_t size = array.dtype.element_size;
     int64_t n = extent(&array, 0);
 
-    for (int64_t row = 0, rows = count(&array) / n; row < rows; row++)
+    for (int64_t row = 0, rows = count_rows(&array); row < rows; row++)
         copy_row(row_address(&array, row), step_in_bytes(&array, 0),
                  (const char *)copy + (size_t)(row * n) * size, (int64_t)size, n, size);
 }

@@ -27,7 +27,8 @@ struct rewriter {
      * and share one stamp.
      */
     bool is_frozen;
-    void (*visit)(struct rewriter *r, GPtrArray *stmts, guint *position, const struct stamp *stamp);
+    /* It may add statements after "position", which are then visited too. */
+    void (*visit)(struct rewriter *r, GPtrArray *stmts, guint position, const struct stamp *stamp);
     struct selection *selection; /* of the output in hand, whose private copy is "copy" */
     struct symbol *copy;
 };
@@ -96,7 +97,7 @@ static void walk(struct rewriter *r, GPtrArray *stmts, struct stamp stamp)
         walk(r, stmt->body, inner);
         walk(r, stmt->orelse, inner);
         r->is_frozen = was_frozen;
-        r->visit(r, stmts, &s, &stamp);
+        r->visit(r, stmts, s, &stamp);
     }
 }
 
@@ -171,10 +172,10 @@ static bool is_only_use(const struct rewriter *r, const struct stmt *test, const
     return key->exprs[0]->type.kind <= (int)sizeof(double);
 }
 
-static void select_extreme(struct rewriter *r, GPtrArray *stmts, guint *position,
+static void select_extreme(struct rewriter *r, GPtrArray *stmts, guint position,
                            const struct stamp *stamp)
 {
-    const struct stmt *test = stmts->pdata[*position];
+    const struct stmt *test = stmts->pdata[position];
     struct extreme_test match;
 
     if (!selection_match_extreme(test, &match) || !is_only_use(r, test, match.update))
@@ -196,7 +197,7 @@ static void select_extreme(struct rewriter *r, GPtrArray *stmts, guint *position
         g_ptr_array_add(selection->symbols, update->exprs[0]->symbol);
         g_ptr_array_add(values, (void *)update->exprs[1]);
     }
-    stmts->pdata[*position] =
+    stmts->pdata[position] =
         selection_update(r->arena, selection, test->span, (const struct expr **)values->pdata);
 }
 
@@ -207,17 +208,17 @@ static bool assigns(const struct stmt *stmt, const struct symbol *symbol)
     return stmt->kind == STMT_ASSIGN && expr_base(stmt->exprs[0]) == symbol;
 }
 
-static void deepen_keys(struct rewriter *r, GPtrArray *stmts, guint *position,
+static void deepen_keys(struct rewriter *r, GPtrArray *stmts, guint position,
                         const struct stamp *stamp)
 {
-    if (assigns(stmts->pdata[*position], r->copy))
+    if (assigns(stmts->pdata[position], r->copy))
         add_stamp_keys(r, r->selection, MAX(stamp->depth, 1) - (int)r->selection->n_keys);
 }
 
-static void select_last(struct rewriter *r, GPtrArray *stmts, guint *position,
+static void select_last(struct rewriter *r, GPtrArray *stmts, guint position,
                         const struct stamp *stamp)
 {
-    const struct stmt *stmt = stmts->pdata[*position];
+    const struct stmt *stmt = stmts->pdata[position];
     const struct expr *values[MAX_LOOP_DEPTH + 1] = {0};
     const int n_keys = (int)r->selection->n_keys;
 
@@ -226,7 +227,7 @@ static void select_last(struct rewriter *r, GPtrArray *stmts, guint *position,
     for (int d = 0; d < n_keys; d++)
         values[d] = d < stamp->depth ? stamp->keys[d] : expr_integer(r->arena, TYPE_INT8, 0);
     values[n_keys] = stmt->exprs[0];
-    g_ptr_array_insert(stmts, (int)++*position,
+    g_ptr_array_insert(stmts, (int)position + 1,
                        selection_update(r->arena, r->selection, stmt->span, values));
 }
 

@@ -361,7 +361,7 @@ struct symbol *argument_new_like(struct emitter *emitter, struct c_block *block,
                                  const struct symbol *model, struct type type);
 
 /* Call a subroutine, or a function whose result "target" gets or, if "is_pointer", points to. */
-void call_emit(struct emitter *emitter, struct c_block *block, const struct expr *call,
+void call_emit(struct emitter *emitter, struct c_block *block, const struct expr *expr,
                const struct expr *target, bool is_pointer);
 /* An EXPR_PROCEDURE, a dummy procedure or the target of a pointer as an rt_procedure. */
 const struct c_expr *call_procedure_pointer(struct emitter *emitter, struct c_block *block,

@@ -314,7 +314,7 @@ static struct reference subscripted(const struct access *access, const struct re
                                     const struct expr *expr)
 {
     struct emitter *emitter = access->emitter;
-    const struct c_expr *firsts[MAX_RANK];
+    const struct c_expr *firsts[MAX_RANK] = {0};
     struct reference part = {.type = array->type, .length = array->length};
 
     for (int axis = 0; axis < array->rank; axis++) {
@@ -476,7 +476,7 @@ struct reference reference_shape(struct emitter *emitter, struct c_block *block,
 struct c_block *reference_loop(struct emitter *emitter, struct c_block *block,
                                const struct reference *array, const struct c_expr **address)
 {
-    const struct c_expr *subscripts[MAX_RANK];
+    const struct c_expr *subscripts[MAX_RANK] = {0};
 
     for (int axis = array->rank - 1; axis >= 0; axis--) {
         const char *name = emit_fresh(emitter, "each");

@@ -97,7 +97,7 @@ static void reallocate(struct lowerer *l, const struct expr *array, const struct
 static void reallocate_like(struct lowerer *l, const struct expr *array, const struct expr *value,
                             bool keeps_bounds)
 {
-    struct range bounds[MAX_RANK];
+    struct range bounds[MAX_RANK] = {0};
 
     if (keeps_bounds)
         lower_ranges(l, value, NULL, bounds);
@@ -128,7 +128,7 @@ static bool depends_on(struct lowerer *l, const struct expr *value, const struct
 static const struct expr *make_conformable(struct lowerer *l, const struct expr *array,
                                            const struct expr *value, bool keeps_bounds)
 {
-    struct range bounds[MAX_RANK];
+    struct range bounds[MAX_RANK] = {0};
 
     if (value->rank == 0) {
         lower_ranges(l, array, NULL, bounds);
@@ -198,7 +198,7 @@ static bool assign_whole(struct lowerer *l, struct assignment *a)
 
 static bool assign_result(struct lowerer *l, struct assignment *a)
 {
-    struct range bounds[MAX_RANK];
+    struct range bounds[MAX_RANK] = {0};
 
     if (a->value->kind != EXPR_CALL || a->value->rank == 0 || lower_is_elemental(a->value) ||
         a->target->kind != EXPR_VARIABLE || a->target->type.base >= TYPE_CHARACTER)

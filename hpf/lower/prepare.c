@@ -204,7 +204,7 @@ static bool gives_extents(const struct expr *expr)
 
 const struct expr *lower_prepare_operands(struct lowerer *l, const struct expr *expr)
 {
-    g_autofree const struct expr **args = g_new(const struct expr *, expr->n_args);
+    g_autofree const struct expr **args = g_new0(const struct expr *, expr->n_args);
     struct expr model = *expr;
     bool changed = false;
 

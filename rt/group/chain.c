@@ -53,7 +53,7 @@ static struct rt_box piece_shape(const struct rt_chain *chain, const struct rt_b
     struct rt_box shape = *span;
 
     if (inner > 0) {
-        int64_t row = rt_box_volume(inner, span);
+        int64_t row = rt_larger(rt_box_volume(inner, span), 1);
         int64_t rows = CACHES_PER_STRIP * rt_world.cache_bytes /
                        (bytes_per_point(chain) * row * (last->lag[outer] + 2));
 
@@ -63,7 +63,8 @@ static struct rt_box piece_shape(const struct rt_chain *chain, const struct rt_b
         plane = row * rows;
     }
 
-    int64_t planes = rt_world.grain > 0 ? rt_world.grain : rt_divide_up(POINTS_PER_PIECE, plane);
+    int64_t planes =
+        rt_world.grain > 0 ? rt_world.grain : rt_divide_up(POINTS_PER_PIECE, rt_larger(plane, 1));
 
     shape.hi[outer] = shape.lo[outer] + rt_smaller(planes, rt_box_extent(span, outer)) - 1;
     return shape;

@@ -93,6 +93,42 @@ static void add_kernel(struct rt_stages *stages, const struct rt_homes *homes, i
     }
 }
 
+/* Whether the last kernel needs nothing from other cells, and no cell here copies from another. */
+static bool ends_pointwise(const struct rt_stages *stages, const struct rt_grid *grid)
+{
+    int last = grid->group->n_kernels - 1;
+
+    for (size_t l = 0; l < stages->links.list.n; l++)
+        if (stages->links.list.items[l].from.rank == stages->links.list.items[l].to.rank)
+            return false;
+    return last > 0 && grid->strip_axis < 0 && !rt_grid_has_link(grid, last, RT_BEFORE_KERNEL) &&
+           !rt_grid_has_link(grid, last, RT_IN_SWEEP);
+}
+
+/* Such a kernel can run in each cell once that has sent its last message, with its lines in cache.
+ */
+static void advance_last_kernel(struct rt_stages *stages, const struct rt_homes *homes)
+{
+    int64_t *ready = rt_allocate_zeroed(homes->cells.n, sizeof *ready);
+
+    for (size_t l = 0; l < stages->links.list.n; l++) {
+        const struct rt_transfer *link = &stages->links.list.items[l];
+
+        for (size_t c = 0; c < homes->cells.n; c++)
+            if (homes->cells.items[c].number == link->from.number)
+                ready[c] = rt_larger(ready[c], link->sent + 1);
+            else if (homes->cells.items[c].number == link->to.number)
+                ready[c] = rt_larger(ready[c], link->used + 1);
+    }
+    for (struct rt_task *task = stages->tasks.items; task < stages->tasks.items + stages->tasks.n;
+         task++) {
+        if (task->kernel + 1 == homes->builder->grid->group->n_kernels)
+            task->stage = rt_smaller(task->stage, ready[task->cell]);
+        ready[task->cell] = rt_larger(ready[task->cell], task->stage + 1);
+    }
+    free(ready);
+}
+
 static int compare_tasks(const void *a, const void *b)
 {
     const struct rt_task *x = a;
@@ -120,6 +156,8 @@ struct rt_stages rt_stages_new(const struct rt_homes *homes)
 
     for (int k = 0; k < homes->builder->grid->group->n_kernels; k++)
         add_kernel(&stages, homes, k);
+    if (homes->builder->grid->cells.is_multi && ends_pointwise(&stages, homes->builder->grid))
+        advance_last_kernel(&stages, homes);
     RT_SORT(stages.tasks, compare_tasks);
     rt_transfers_sort(&stages.links);
     for (size_t l = 0; l < stages.links.list.n; l++) {
