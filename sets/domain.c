@@ -53,7 +53,8 @@ static __isl_keep isl_set *combine(struct sets *sets, char name,
     g_snprintf(key, sizeof key, "%c%p%p", name, (void *)a, (void *)b);
     if (domain_recall(sets, key, &result))
         return result;
-    return domain_remember(sets, key, domain_intern(sets, operation(isl_set_copy(a), isl_set_copy(b))));
+    return domain_remember(sets, key,
+                           domain_intern(sets, operation(isl_set_copy(a), isl_set_copy(b))));
 }
 
 bool domain_is_subset(struct sets *sets, __isl_keep isl_set *a, __isl_keep isl_set *b)

@@ -174,8 +174,8 @@ static __isl_give isl_set *box_set(const struct plan *plan, const struct box *bo
  *
  *     gist(rows, box)   and   gist(domain, box and rows).
  */
-static struct guard find_guard(const struct plan *plan, const struct box *box, __isl_keep isl_set *domain,
-                       int lane_axis)
+static struct guard find_guard(const struct plan *plan, const struct box *box,
+                               __isl_keep isl_set *domain, int lane_axis)
 {
     isl_set *context = box_set(plan, box, isl_set_dim(domain, isl_dim_set));
     isl_set *rows = isl_set_coalesce(

@@ -53,8 +53,9 @@ static void add_chunk(struct arena *arena)
 
     arena->free_size = is_huge ? HUGE_PAGE : CHUNK_SIZE;
     arena->total_size += arena->free_size;
-    arena->free_space = arena_own(
-        arena, g_aligned_alloc(1, arena->free_size, is_huge ? HUGE_PAGE : ALIGNMENT), g_aligned_free);
+    arena->free_space =
+        arena_own(arena, g_aligned_alloc(1, arena->free_size, is_huge ? HUGE_PAGE : ALIGNMENT),
+                  g_aligned_free);
     if (is_huge)
         madvise(arena->free_space, HUGE_PAGE, MADV_HUGEPAGE);
     memset(arena->free_space, 0, arena->free_size);
