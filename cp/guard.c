@@ -4,7 +4,7 @@
  *
  * The fast version leaves nothing in its scratch arrays, whereas the safe one may read what any
  * earlier nest left. So nests that share such an array share their tests where they can, and the
- * program stops rather than take a safe path after a fast one.
+ * program stops rather than let a nest whose own test fails read what a fast one dropped.
  */
 #include "cp/guard.h"
 
@@ -267,7 +267,10 @@ static void make_versions(const struct guarder *g, const struct candidate *c)
                          expr_logical(g->arena, true));
         if (!expr_equal(c->test, expr_logical(g->arena, true)))
             g_ptr_array_insert(safe->body, 0,
-                               check_new(g->arena, c->loop, flag_of(g, array), message, 0, NULL));
+                               check_new(g->arena, c->loop,
+                                         expr_binary(g->arena, OP_AND, flag_of(g, array),
+                                                     expr_unary(g->arena, OP_NOT, c->test)),
+                                         message, 0, NULL));
     }
     FOR_EACH (const struct variable, variable, c->nest->variables)
         if (variable->role == ROLE_PRIVATE && g_ptr_array_find(arrays, variable->symbol, NULL))

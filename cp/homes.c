@@ -326,9 +326,18 @@ static bool home_one_reader(const struct placement *placement)
 
 /* ---- Checks ---- */
 
+static bool has_privates(const struct nest *nest)
+{
+    FOR_EACH (const struct variable, variable, nest->variables)
+        if (variable->role == ROLE_PRIVATE)
+            return true;
+    return false;
+}
+
 /* Whether a read would need a window only for an axis that is not distributed. A shift of an
  * array that the nest leaves alone, as at the edge of a CSHIFT, does not count: its window is the
- * tile. Nor does one plane that is read from another.
+ * tile. Nor does one plane that is read from another, unless a private value could tie two planes
+ * into one kernel.
  */
 static bool strays_on_whole_axis(const struct placement *placement, const struct task *task,
                                  const struct access *access)
@@ -354,7 +363,8 @@ static bool strays_on_whole_axis(const struct placement *placement, const struct
         const struct linear gap =
             linear_combine(placement->arena, &point.on[g], -1, &task->home[g]);
 
-        const bool is_plane = varies_only_along(placement, &task->home[g], task->scope, 0);
+        const bool is_plane = varies_only_along(placement, &task->home[g], task->scope, 0) &&
+                              !has_privates(placement->nest);
 
         strays = strays || (access->variable->is_written && !is_plane) ||
                  !varies_only_along(placement, &gap, task->scope, 0);

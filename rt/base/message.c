@@ -71,6 +71,36 @@ static void payload_free(struct payload *payload)
         MPI_Type_free(&payload->type);
 }
 
+/* The bytes that "copy" would read, from its first on. */
+static struct payload strided_payload(const struct rt_copy *copy)
+{
+    MPI_Datatype type = block_type((size_t)copy->run);
+
+    for (int l = 0; l < copy->n_loops; l++) {
+        MPI_Datatype inner = type;
+
+        MPI_Type_create_hvector((int)copy->loops[l].n, 1, (MPI_Aint)copy->loops[l].from, inner,
+                                &type);
+        MPI_Type_free(&inner);
+    }
+    MPI_Type_commit(&type);
+    return (struct payload){1, type};
+}
+
+void rt_start_strided(bool is_send, void *data, const struct rt_copy *copy, size_t size, int peer,
+                      MPI_Request *request)
+{
+    struct payload payload = strided_payload(copy);
+
+    if (is_send)
+        MPI_Isend(data, payload.count, payload.type, peer, TAG, MPI_COMM_WORLD, request);
+    else
+        MPI_Irecv(data, payload.count, payload.type, peer, TAG, MPI_COMM_WORLD, request);
+    payload_free(&payload);
+    rt_traffic.messages += is_send;
+    rt_traffic.bytes += is_send ? (int64_t)size : 0;
+}
+
 void rt_send_on(int channel, const void *data, size_t size, int peer, MPI_Request *request)
 {
     struct payload payload = payload_new(size);

@@ -2,6 +2,8 @@
 #ifndef RT_BASE_MESSAGE_H
 #define RT_BASE_MESSAGE_H
 
+#include "rt/base/copy.h"
+
 #include <mpi.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -22,6 +24,10 @@ void rt_receive(void *data, size_t size, int peer, MPI_Request *request);
  */
 void rt_send_on(int channel, const void *data, size_t size, int peer, MPI_Request *request);
 void rt_receive_on(int channel, void *data, size_t size, int peer, MPI_Request *request);
+
+/* The same for the "size" bytes from "data" on that "copy" would pack. */
+void rt_start_strided(bool is_send, void *data, const struct rt_copy *copy, size_t size, int peer,
+                      MPI_Request *request);
 
 void rt_wait(MPI_Request *request);
 /* The position of a request that has finished, or -1 if none is under way or, without waiting, if

@@ -1,11 +1,16 @@
 /* Messages are packed densely, parcel after parcel, with the axis that the kernels have contiguous
- * first. A message of one parcel that is contiguous where it lies is sent or received right there.
+ * first. A message of one parcel may be sent or received right where it lies.
  */
 #include "rt/group/builder.h"
 
 #include "rt/base/pages.h"
 
-enum { CLASSES_PER_DOUBLING = 4, LEAST_CLASS_BITS = 8 };
+enum {
+    CLASSES_PER_DOUBLING = 4,
+    LEAST_CLASS_BITS = 8,
+    LEAST_STRIDED_RUN = 1024,
+    LEAST_STRIDED_BYTES = 1 << 20
+};
 
 /* Round "bytes" up to a size that few bits describe, and return its number. */
 static int size_class(int64_t *bytes)
@@ -65,7 +70,8 @@ static int64_t lay_out_packed(const struct rt_builder *builder, const struct rt_
     return bytes;
 }
 
-/* If the parcel lies as it would be packed, make the message point at it. */
+/* If the parcel lies as it would be packed, or is large and lies in long runs, make the message
+ * point at it. */
 static bool make_direct(const struct rt_builder *builder, const struct rt_parcel *parcel,
                         struct rt_message *message)
 {
@@ -79,8 +85,12 @@ static bool make_direct(const struct rt_builder *builder, const struct rt_parcel
     struct rt_copy copy = rt_copy_describe(&builder->grid->members[transfer->operand].shape,
                                            &transfer->box, transfer->span, &packed, &parcel->place);
 
-    if (copy.n_loops > 0)
-        return false;
+    if (copy.n_loops > 0) {
+        if (copy.run < LEAST_STRIDED_RUN || message->bytes < LEAST_STRIDED_BYTES)
+            return false;
+        RT_PUSH(builder->plan->copies, copy);
+        message->strides = (int64_t)builder->plan->copies.n;
+    }
     message->memory = copy.from_memory;
     message->offset = copy.from;
     return true;
@@ -91,10 +101,12 @@ static size_t add_message(struct rt_builder *builder, const struct rt_parcel *pa
     struct rt_message message = {.peer = rt_transfer_peer(&parcels->transfer),
                                  .memory = RT_WORKSPACE};
     struct rt_place packed;
-    bool is_direct = n == 1 && make_direct(builder, parcels, &message);
 
     for (size_t p = 0; p < n; p++)
         message.bytes += lay_out_packed(builder, &parcels[p].transfer, 0, &packed);
+
+    bool is_direct = n == 1 && make_direct(builder, parcels, &message);
+
     if (!is_direct)
         message.offset = rt_builder_take(builder, message.bytes);
     RT_PUSH(builder->plan->messages, message);
@@ -198,6 +210,13 @@ void rt_builder_retire_sends(struct rt_builder *builder, size_t n_left)
         await(builder, message);
         release_buffer(builder, message);
     }
+}
+
+void rt_builder_await_strided(struct rt_builder *builder)
+{
+    for (size_t m = 0; m < builder->plan->messages.n; m++)
+        if (builder->plan->messages.items[m].strides)
+            await(builder, m);
 }
 
 void rt_builder_finish(struct rt_builder *builder)

@@ -60,6 +60,8 @@ void rt_builder_receive(struct rt_builder *builder, struct rt_parcels *parcels);
 /* Wait for the transfer, and unpack it. With no "place" it stays in the message for good. */
 void rt_builder_deliver(struct rt_builder *builder, const struct rt_arrival *arrival,
                         const struct rt_transfer *transfer, const struct rt_place *place);
+/* Wait for the messages that MPI packs. They move only while both ends are inside MPI. */
+void rt_builder_await_strided(struct rt_builder *builder);
 /* Wait for all sends but the last few, to reuse their buffers. */
 void rt_builder_retire_sends(struct rt_builder *builder, size_t n_left);
 

@@ -209,6 +209,7 @@ static void start_exchange(struct rt_homes *homes, struct rt_transfers *transfer
         rt_builder_copy(homes->builder, transfer->operand, &transfer->box, transfer->span,
                         &to.place, &from.place);
     }
+    rt_builder_await_strided(homes->builder);
     free(parcels.list.items);
     free(transfers->list.items);
 }

@@ -19,6 +19,7 @@ struct rt_step {
 struct rt_message {
     int peer, memory;
     int64_t offset, bytes;
+    int64_t strides; /* 1 + the copy that says where its bytes lie, or 0 if they are contiguous */
 };
 
 struct rt_planned_piece {

@@ -123,7 +123,11 @@ static void start_message(struct rt_run *run, const struct rt_step *step)
     char *data = address_of(run, message->memory) + message->offset;
     MPI_Request *request = &run->requests.items[step->index];
 
-    if (step->kind == RT_STEP_SEND)
+    if (message->strides)
+        rt_start_strided(step->kind == RT_STEP_SEND, data,
+                         &run->plan->copies.items[message->strides - 1], (size_t)message->bytes,
+                         message->peer, request);
+    else if (step->kind == RT_STEP_SEND)
         rt_send(data, (size_t)message->bytes, message->peer, request);
     else
         rt_receive(data, (size_t)message->bytes, message->peer, request);
