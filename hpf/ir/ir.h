@@ -138,7 +138,8 @@ enum attribute {
     ATTR_TEMPORARY = 1 << 8, /* made by the compiler */
     ATTR_PROCEDURE = 1 << 9, /* a dummy procedure */
     ATTR_VOLATILE = 1 << 10,
-    ATTR_CONTIGUOUS = 1 << 11
+    ATTR_CONTIGUOUS = 1 << 11,
+    ATTR_CACHED = 1 << 12 /* named by ON_ADB: its stores never bypass the cache */
 };
 
 /* Bytes that several symbols share: EQUIVALENCE, or COMMON whose declarations differ or that

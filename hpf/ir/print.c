@@ -273,6 +273,7 @@ static void print_declaration(FILE *out, const struct symbol *symbol, int depth)
         {ATTR_PROCEDURE, "external"},
         {ATTR_VOLATILE, "volatile"},
         {ATTR_CONTIGUOUS, "contiguous"},
+        {ATTR_CACHED, "cached"},
     };
     g_autoptr(GString) line = g_string_new(type_names[symbol->type.base]);
 

@@ -410,6 +410,8 @@ static void bind(struct program *program, struct stmt *block, struct binding *bi
 {
     const struct symbol *dummy = binding->dummy;
 
+    if (actual && expr_base(actual))
+        expr_base(actual)->attributes |= dummy->attributes & ATTR_CACHED;
     binding->kind = BIND_IMPOSSIBLE;
     binding->actual = actual ? actual : placeholder(program, block, dummy);
     binding->present =

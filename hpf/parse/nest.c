@@ -109,8 +109,10 @@ static struct syn_stmt *peek(struct nester *nester, enum parse_place place)
         if (!nester->ahead && source->label)
             nester->ahead = syn_stmt(&nester->parser, (struct extent){0, source->length},
                                      (struct syn_stmt){.kind = S_CONTINUE});
-        if (nester->ahead)
+        if (nester->ahead) {
             nester->ahead->label = source->label;
+            nester->ahead->hints = source->hints;
+        }
     }
     return nester->ahead;
 }

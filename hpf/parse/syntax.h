@@ -204,6 +204,7 @@ struct syn_stmt {
     struct syn *name, *expr;
     GPtrArray *attributes, *args, *items; /* struct syn */
     GPtrArray *body, *arms;               /* struct syn_stmt */
+    GPtrArray *hints;                     /* struct hint, or NULL */
     struct syn_stmt *end;
     bool is_broken; /* a unit that lost more than a simple action to a syntax error */
 };

@@ -2,6 +2,7 @@
 #include "hpf/read/reader.h"
 
 #include "hpf/read/assemble.h"
+#include "hpf/read/hint.h"
 #include "hpf/support/limits.h"
 
 #include <stdlib.h>
@@ -31,8 +32,9 @@ struct reader {
     const struct source_file *file; /* as line markers name it */
     const char *line;
     int length, number;
-    bool is_open;      /* a statement or directive has begun */
-    bool is_continued; /* its last line ended in an ampersand */
+    GPtrArray *hints, *next_hints; /* of the open statement, and of the one to come */
+    bool is_open;                  /* a statement or directive has begun */
+    bool is_continued;             /* its last line ended in an ampersand */
 };
 
 static void read_file(struct reading *reading, const struct source_file *file);
@@ -171,6 +173,8 @@ static void finish(struct reader *reader)
     struct source_stmt *stmt = assembler_finish(&reader->assembler);
 
     reader->is_open = false;
+    if (stmt)
+        stmt->hints = g_steal_pointer(&reader->hints);
     if (stmt && !expand_include(reader->reading, stmt))
         g_ptr_array_add(reader->reading->stmts, stmt);
 }
@@ -179,6 +183,7 @@ static void begin(struct reader *reader, bool is_directive)
 {
     finish(reader);
     reader->is_open = true;
+    reader->hints = is_directive ? NULL : g_steal_pointer(&reader->next_hints);
     reader->assembler.file = reader->file;
     reader->assembler.is_directive = is_directive;
     reader->assembler.keeps_blanks = is_directive || !reader->reading->is_fixed;
@@ -237,6 +242,22 @@ static bool is_origin(const struct reader *reader, int index)
            (g_ascii_strncasecmp(word, "hpf$", 4) == 0 || g_ascii_strncasecmp(word, "hpfj", 4) == 0);
 }
 
+/* Read the comment at "index" if it is a !CDIR line. */
+static void read_hints(struct reader *reader, int index)
+{
+    const int start = index + ORIGIN_LENGTH;
+    struct span span = span_at(reader, start);
+
+    if (reader->length <= start || g_ascii_strncasecmp(reader->line + index + 1, "cdir", 4) != 0 ||
+        !g_ascii_isspace(reader->line[start]))
+        return;
+    if (!reader->next_hints)
+        reader->next_hints = arena_list(reader->reading->arena);
+    span.length = reader->length - start;
+    hints_read(reader->reading->arena, reader->reading->diags, reader->line + start, span,
+               reader->next_hints);
+}
+
 /* ---- Free form ---- */
 
 static void read_free_text(struct reader *reader, int start, bool is_directive)
@@ -264,10 +285,12 @@ static void read_free_line(struct reader *reader)
 {
     int first = skip_blanks(reader, 0);
 
-    if (first < reader->length && reader->line[first] == '!' && is_origin(reader, first))
+    if (first == reader->length || reader->line[first] != '!')
+        read_free_text(reader, 0, false);
+    else if (is_origin(reader, first))
         read_free_text(reader, first + ORIGIN_LENGTH, true);
     else
-        read_free_text(reader, 0, false);
+        read_hints(reader, first);
 }
 
 /* ---- Fixed form ---- */
@@ -363,6 +386,8 @@ static void read_fixed_line(struct reader *reader)
         read_fixed_statement(reader);
     else if (is_origin(reader, first))
         read_fixed_directive(reader, first);
+    else
+        read_hints(reader, first);
 }
 
 /* ---- Files ---- */

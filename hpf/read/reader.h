@@ -18,7 +18,8 @@ struct source_stmt {
     const char *text;
     const struct position *positions; /* one per character */
     int length;
-    int label; /* 0 if none */
+    int label;        /* 0 if none */
+    GPtrArray *hints; /* struct hint, from the !CDIR lines before it; or NULL */
     bool is_directive;
     bool has_hollerith_format; /* a FORMAT whose parentheses and quotes need not pair up */
 };

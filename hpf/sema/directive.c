@@ -78,8 +78,8 @@ static int reduction_kind(struct scope *scope, const struct syn *clause)
     return -2;
 }
 
-static void add_reduction(struct scope *scope, struct independent *independent,
-                          struct symbol *variable, enum reduction_op op)
+void directive_add_reduction(struct scope *scope, struct independent *independent,
+                             struct symbol *variable, enum reduction_op op)
 {
     struct reduction_clause *reduction = ARENA_NEW(scope->arena, struct reduction_clause, 1);
 
@@ -104,9 +104,10 @@ static void add_reductions(struct scope *scope, struct independent *independent,
         if (name->items && (kind < 0 || op != REDUCE_UNSTATED))
             scope_error(scope, name->span,
                         "only FIRSTMAX, FIRSTMIN, LASTMAX and LASTMIN take locations");
-        add_reduction(scope, independent, variable, op);
+        directive_add_reduction(scope, independent, variable, op);
         FOR_EACH (const struct syn, location, name->items)
-            add_reduction(scope, independent, named_variable(scope, location), REDUCE_UNSTATED);
+            directive_add_reduction(scope, independent, named_variable(scope, location),
+                                    REDUCE_UNSTATED);
     }
 }
 

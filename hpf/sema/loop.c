@@ -119,6 +119,8 @@ void loop_do(struct scope *scope, const struct syn_stmt *stmt)
     scope->unit->flow->construct->independent = independent;
     loop.stmt->independent = loop.advance ? NULL : independent;
     translate_body(scope, stmt, loop.stmt->body);
+    if (!loop.advance)
+        hint_apply_nodep(scope, stmt, loop.stmt);
     loop_close(loop);
 }
 

@@ -178,6 +178,7 @@ static void translate(struct scope *scope, const struct syn_stmt *stmt)
 {
     directive_check_next(scope, stmt);
     jump_place(scope, stmt);
+    hint_translate(scope, stmt);
     if (declare_is_specification(stmt))
         scope_error(scope, stmt->span, "%s cannot follow an executable statement",
                     stmt->kind == S_MAP ? "this directive" : "a declaration");

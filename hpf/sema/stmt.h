@@ -100,6 +100,13 @@ const struct expr *jump_format(struct scope *scope, const struct syn *number);
 const struct expr *jump_assigned_format(struct scope *scope, struct span span,
                                         const struct expr *variable);
 
+/* ---- hint.c ---- */
+
+/* Check the !CDIR lines before "stmt", and mark the arrays of ON_ADB. */
+void hint_translate(struct scope *scope, const struct syn_stmt *stmt);
+/* Make "loop", the finished translation of "stmt", INDEPENDENT if a NODEP says as much. */
+void hint_apply_nodep(struct scope *scope, const struct syn_stmt *stmt, struct stmt *loop);
+
 /* ---- allocate.c, io.c, directive.c, remap.c ---- */
 
 void allocate_translate(struct scope *scope, const struct syn_stmt *stmt);
@@ -115,5 +122,7 @@ void directive_check_next(struct scope *scope, const struct syn_stmt *next);
 /* The waiting directive, or NULL. */
 struct independent *directive_take_independent(struct scope *scope);
 struct independent *directive_new_independent(struct arena *arena, struct span span);
+void directive_add_reduction(struct scope *scope, struct independent *independent,
+                             struct symbol *variable, enum reduction_op op);
 
 #endif
