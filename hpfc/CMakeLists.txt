@@ -31,12 +31,6 @@ list(REMOVE_ITEM stale ${copies})
 if(stale)
   file(REMOVE ${stale})
 endif()
-# The copy of a file that has since been deleted would still be compiled and installed.
-file(GLOB_RECURSE stale ${CMAKE_BINARY_DIR}/include/hpfc/rt/* ${CMAKE_BINARY_DIR}/share/hpfc/rt/*)
-list(REMOVE_ITEM stale ${copies})
-if(stale)
-  file(REMOVE ${stale})
-endif()
 add_custom_target(runtime_files DEPENDS ${copies})
 add_dependencies(hpfc runtime_files hpfrt)
 

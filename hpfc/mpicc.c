@@ -87,6 +87,12 @@ static void digest(GChecksum *checksum, const char *text)
     g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
 }
 
+/* The runtime suits every processor, so that it can tell when the program does not. */
+static bool applies_to_runtime(const char *flag)
+{
+    return !g_str_has_prefix(flag, "-m");
+}
+
 /* A name for all that the library depends on. */
 static const char *cached_path(const struct command *command, const GPtrArray *files)
 {
@@ -97,7 +103,8 @@ static const char *cached_path(const struct command *command, const GPtrArray *f
     digest(checksum, ask(command, "-show"));
     digest(checksum, ask(command, "--version"));
     FOR_EACH (const char, flag, command->c_flags)
-        digest(checksum, flag);
+        if (applies_to_runtime(flag))
+            digest(checksum, flag);
     FOR_EACH (const char, path, files) {
         if (!system_read(command, path, &file))
             return NULL;
@@ -115,7 +122,9 @@ static bool compile_part(const struct command *command, const char *source, cons
         return false;
     job_add_words(&job,
                   (const char *[]){"-O3", "-w", "-D_GNU_SOURCE", "-c", source, "-o", object, NULL});
-    job_add_all(&job, command->c_flags);
+    FOR_EACH (const char, flag, command->c_flags)
+        if (applies_to_runtime(flag))
+            job_add(&job, flag);
     mpicc_add_runtime_headers(command, &job);
     return system_run(command, &job);
 }

@@ -21,6 +21,7 @@
 #include "rt/local.h"
 #include "rt/merge.h"
 #include "rt/placement.h"
+#include "rt/processor.h"
 #include "rt/reduce.h"
 #include "rt/storage.h"
 #include "rt/tools/check.h"

@@ -85,3 +85,13 @@ ends missing 2 "Cannot open file 'absent'"
 ends full 2 'No space left on device'
 ends full_at_end 2 'No space left on device'
 ends stop 7 'STOP 7'
+
+# No processor has both of these extensions.
+if test "$(uname -m)" = x86_64; then
+    echo 'real a(64); call random_number(a); print *, sum(a*a); end' >wide.f90
+    "$hpfc" -march=skylake-avx512 -mxop wide.f90 -o wide
+    status=0
+    timeout 60 mpiexec -n 3 ./wide 2>errors || status=$?
+    test "$status" -eq 2 || fail "a program for another processor exits with $status"
+    test "$(grep -c 'which this one lacks' errors)" -eq 1 || fail "it says '$(cat errors)'"
+fi
