@@ -137,29 +137,36 @@ RT_INLINE bool rt_any(rt_mask mask)
     RT_INLINE rt_v##T rt_swap_##T(rt_v##T a, int width)                                            \
     {                                                                                              \
         return rt_pick_##T(a, rt_count_from(0) ^ width);                                           \
-    }                                                                                              \
+    }
+
+/* "x86" names the instruction for the type's vectors of this width. */
+#define RT_VECTOR_REAL(T, bits, magnitude, root, x86)                                              \
     RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
-        const bits is_first = ~(bits)(b > a);                                                      \
-        return (rt_v##T)(((bits)a & is_first) | ((bits)b & ~is_first));                            \
+        return RT_IF_AVX(x86(max)(b, a), rt_select_##T(rt_where(b > a), b, a));                    \
     }                                                                                              \
     RT_INLINE rt_v##T rt_min_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
-        const bits is_first = ~(bits)(b < a);                                                      \
-        return (rt_v##T)(((bits)a & is_first) | ((bits)b & ~is_first));                            \
-    }
-
-#define RT_VECTOR_REAL(T, bits, magnitude, root, root_512, root_256)                               \
+        return RT_IF_AVX(x86(min)(b, a), rt_select_##T(rt_where(b < a), b, a));                    \
+    }                                                                                              \
     RT_INLINE rt_v##T rt_abs_##T(rt_v##T a)                                                        \
     {                                                                                              \
         return (rt_v##T)((bits)a & magnitude);                                                     \
     }                                                                                              \
     RT_INLINE rt_v##T rt_sqrt_##T(rt_v##T a)                                                       \
     {                                                                                              \
-        return RT_BY_WIDTH(root_512(a), root_256(a), ((rt_v##T){root(a[0]), root(a[1])}));         \
+        return RT_IF_AVX(x86(sqrt)(a), ((rt_v##T){root(a[0]), root(a[1])}));                       \
     }
 
 #define RT_VECTOR_INTEGER(T)                                                                       \
+    RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
+    {                                                                                              \
+        return a ^ ((a ^ b) & (rt_v##T)(b > a));                                                   \
+    }                                                                                              \
+    RT_INLINE rt_v##T rt_min_##T(rt_v##T a, rt_v##T b)                                             \
+    {                                                                                              \
+        return a ^ ((a ^ b) & (rt_v##T)(b < a));                                                   \
+    }                                                                                              \
     RT_INLINE rt_v##T rt_abs_##T(rt_v##T a)                                                        \
     {                                                                                              \
         return rt_max_##T(a, -a);                                                                  \
@@ -180,6 +187,9 @@ RT_INLINE bool rt_any(rt_mask mask)
     ((long long __attribute__((vector_size(sizeof(bits)))))rt_convert(bits, mask))
 
 #define RT_IF_512(with_masks, without) RT_BY_WIDTH(with_masks, without, without)
+#define RT_IF_AVX(with_avx, without) RT_BY_WIDTH(with_avx, with_avx, without)
+#define RT_X86_F64(name) RT_IF_512(_mm512_##name##_pd, _mm256_##name##_pd)
+#define RT_X86_F32(name) RT_IF_512(_mm256_##name##_ps, _mm_##name##_ps)
 
 RT_DEFINE_VECTOR(f64, double, rt_vi64, _mm512_maskz_loadu_pd, _mm512_mask_storeu_pd, __m512d,
                  _mm256_maskload_pd, _mm256_maskstore_pd, double)
@@ -189,8 +199,8 @@ RT_DEFINE_VECTOR(i64, int64_t, rt_vi64, _mm512_maskz_loadu_epi64, _mm512_mask_st
                  _mm256_maskload_pd, _mm256_maskstore_pd, double)
 RT_DEFINE_VECTOR(i32, int32_t, rt_vi32, _mm256_maskz_loadu_epi32, _mm256_mask_storeu_epi32, __m256i,
                  _mm_maskload_ps, _mm_maskstore_ps, float)
-RT_VECTOR_REAL(f64, rt_vi64, INT64_MAX, __builtin_sqrt, _mm512_sqrt_pd, _mm256_sqrt_pd)
-RT_VECTOR_REAL(f32, rt_vi32, INT32_MAX, __builtin_sqrtf, _mm256_sqrt_ps, _mm_sqrt_ps)
+RT_VECTOR_REAL(f64, rt_vi64, INT64_MAX, __builtin_sqrt, RT_X86_F64)
+RT_VECTOR_REAL(f32, rt_vi32, INT32_MAX, __builtin_sqrtf, RT_X86_F32)
 RT_VECTOR_INTEGER(i64)
 RT_VECTOR_INTEGER(i32)
 

@@ -1,11 +1,12 @@
 /* Transposes in vector registers, by square blocks of 8 or 4 elements of 8 or 4 bytes.
  *
- * A block of n rows is transposed by log2(n) rounds that each interleave row i with row i + n / 2.
- * Where an extent is not a multiple of the block, the last block overlaps the one before it.
+ * A block of n rows is transposed by log2(n) rounds that each swap the off-diagonal squares of
+ * one width. Where an extent is not a multiple of the block, the last block overlaps the one before
+ * it.
  */
 #include "rt/base/transpose.h"
 
-#include <string.h>
+#include "rt/base/pages.h"
 
 enum { SMALL_BLOCK = 4, LARGE_BLOCK = 8 };
 
@@ -18,18 +19,33 @@ enum { SMALL_BLOCK = 4, LARGE_BLOCK = 8 };
 #endif
 #define ANY_TARGET
 
-#define LOW_HALVES_4 0, 4, 1, 5
-#define HIGH_HALVES_4 2, 6, 3, 7
-#define LOW_HALVES_8 0, 8, 1, 9, 2, 10, 3, 11
-#define HIGH_HALVES_8 4, 12, 5, 13, 6, 14, 7, 15
+/* Where lane j of the upper (0) or lower (1) row comes from, when squares of a width swap. */
+#define FROM(j, n, width, row) ((j) + ((j) & (width) ? (n) - (width) : 0) + (row) * (width))
+#define FOUR_FROM(j, ...)                                                                          \
+    FROM(j, __VA_ARGS__), FROM((j) + 1, __VA_ARGS__), FROM((j) + 2, __VA_ARGS__),                  \
+        FROM((j) + 3, __VA_ARGS__)
+#define LANES_4(width, row) FOUR_FROM(0, 4, width, row)
+#define LANES_8(width, row) FOUR_FROM(0, 8, width, row), FOUR_FROM(4, 8, width, row)
+
+#define SWAP_SQUARES(rows, n, width)                                                               \
+    for (int i = 0; i + (width) < (n); i++)                                                        \
+        if (!(i & (width))) {                                                                      \
+            const __typeof__(*(rows)) upper = (rows)[i], lower = (rows)[i + (width)];              \
+                                                                                                   \
+            (rows)[i] = __builtin_shufflevector(upper, lower, LANES_##n((width) % (n), 0));        \
+            (rows)[i + (width)] =                                                                  \
+                __builtin_shufflevector(upper, lower, LANES_##n((width) % (n), 1));                \
+        }
 
 typedef void block_function(char *to, int64_t to_pitch, const char *from, int64_t from_pitch);
 
 /* Visit the blocks of the loops "slow" and "fast", in each plane of the loop "planes". The end that
  * is contiguous along "fast" is taken to be far from the core, and is prefetched a plane ahead.
  */
-static inline __attribute__((always_inline)) void
-for_each_block(const struct rt_copy *copy, char *to, const char *from, int n, block_function *block)
+static inline __attribute__((always_inline)) void for_each_block(const struct rt_copy *copy,
+                                                                 char *to, const char *from,
+                                                                 int64_t n, int64_t size,
+                                                                 block_function *block)
 {
     int64_t to_pitch = copy->loops[1].to;
     int64_t from_pitch = copy->loops[0].from;
@@ -45,16 +61,25 @@ for_each_block(const struct rt_copy *copy, char *to, const char *from, int n, bl
 
         for (int64_t p = 0; p < planes.n; p++) {
             int64_t ahead = p + 1 < planes.n ? far_plane : n * far_pitch - p * far_plane;
+            char *target = to + row * slow.to + p * planes.to;
+            const char *source = from + row * slow.from + p * planes.from;
+            const char *later = (source_is_far ? source : target) + ahead;
+            int64_t left = fast.n;
 
-            for (int64_t next_column = 0; next_column < fast.n; next_column += n) {
-                int64_t column = rt_smaller(next_column, fast.n - n);
-                char *target = to + row * slow.to + p * planes.to + column * fast.to;
-                const char *source = from + row * slow.from + p * planes.from + column * fast.from;
-
+            for (; left >= 2 * n; left -= 2 * n, later += 2 * n * size) {
                 for (int i = 0; i < n; i++)
-                    __builtin_prefetch((source_is_far ? source : target) + ahead + i * far_pitch);
-                block(target, to_pitch, source, from_pitch);
+                    for (int64_t line = 0; line < 2 * n * size; line += RT_CACHE_LINE)
+                        __builtin_prefetch(later + i * far_pitch + line);
+                for (int half = 0; half < 2; half++, target += n * fast.to, source += n * fast.from)
+                    block(target, to_pitch, source, from_pitch);
             }
+            for (int i = 0; i < n && left > 0; i++)
+                __builtin_prefetch(later + i * far_pitch);
+            if (left > n)
+                block(target, to_pitch, source, from_pitch);
+            if (left > 0)
+                block(target + (left - n) * fast.to, to_pitch, source + (left - n) * fast.from,
+                      from_pitch);
         }
     }
 }
@@ -64,24 +89,19 @@ for_each_block(const struct rt_copy *copy, char *to, const char *from, int n, bl
         char *to, int64_t to_pitch, const char *from, int64_t from_pitch)                          \
     {                                                                                              \
         typedef type row __attribute__((vector_size(n * sizeof(type)), aligned(1), may_alias));    \
-        row rows[n], mixed[n];                                                                     \
+        row rows[n];                                                                               \
                                                                                                    \
         for (int i = 0; i < n; i++)                                                                \
             rows[i] = *(const row *)(from + i * from_pitch);                                       \
-        for (int round = 1; round < n; round *= 2) {                                               \
-            for (int i = 0, j = n / 2; j < n; i++, j++) {                                          \
-                mixed[i + i] = __builtin_shufflevector(rows[i], rows[j], LOW_HALVES_##n);          \
-                mixed[i + i + 1] = __builtin_shufflevector(rows[i], rows[j], HIGH_HALVES_##n);     \
-            }                                                                                      \
-            for (int i = 0; i < n; i++)                                                            \
-                rows[i] = mixed[i];                                                                \
-        }                                                                                          \
+        SWAP_SQUARES(rows, n, 4)                                                                   \
+        SWAP_SQUARES(rows, n, 2)                                                                   \
+        SWAP_SQUARES(rows, n, 1)                                                                   \
         for (int i = 0; i < n; i++)                                                                \
             *(row *)(to + i * to_pitch) = rows[i];                                                 \
     }                                                                                              \
     target static void name(const struct rt_copy *copy, char *to, const char *from)                \
     {                                                                                              \
-        for_each_block(copy, to, from, n, name##_block);                                           \
+        for_each_block(copy, to, from, n, sizeof(type), name##_block);                             \
     }
 
 DEFINE_TRANSPOSE(transpose_8_doubles, double, 8, TARGET("avx512f"))
