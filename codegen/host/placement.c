@@ -200,7 +200,7 @@ const struct c_expr *placement_create(struct emitter *emitter, struct c_block *b
     g_autoptr(GPtrArray) alike = g_ptr_array_new();
     struct reference own = *shape;
 
-    for (int axis = shape->rank; axis < MAX_RANK; axis++)
+    for (int axis = shape->rank; axis > 0 && axis < MAX_RANK; axis++)
         own.axes[axis] = shape->axes[shape->rank - 1];
     g_ptr_array_add(alike, (void *)symbol);
     symbol_visit_mapping((struct symbol *)symbol, find_component_in_slot, alike);

@@ -40,11 +40,19 @@ struct expr *expr_new(struct arena *arena, enum expr_kind kind, struct type type
     return expr;
 }
 
+/* Small integers would be most of all nodes, so there is one of each. */
 const struct expr *expr_integer(struct arena *arena, struct type type, int64_t value)
 {
-    struct expr *expr = expr_new(arena, EXPR_INTEGER, type, 0);
+    enum { MAX_SHARED = 128 };
+    static struct expr shared[2][2 * MAX_SHARED + 1];
     const int unused_bits = type.kind > 0 && type.kind < 8 ? 64 - 8 * type.kind : 0;
+    const bool is_shared = type.base == TYPE_INTEGER && (type.kind == 4 || type.kind == 8) &&
+                           value >= -MAX_SHARED && value <= MAX_SHARED;
+    struct expr *expr =
+        is_shared ? &shared[type.kind == 8][MAX_SHARED + value] : ARENA_NEW(arena, struct expr, 1);
 
+    expr->kind = EXPR_INTEGER;
+    expr->type = type;
     expr->integer = (int64_t)((uint64_t)value << unused_bits) >> unused_bits;
     return expr;
 }

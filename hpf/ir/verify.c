@@ -10,6 +10,7 @@ struct verifier {
     const struct procedure *procedure;
     const struct stmt *stmt;
     GHashTable *labels; /* of the procedure */
+    GPtrArray *jumps;   /* likewise */
     GHashTable *seen;   /* statements and locals */
     bool is_sound;
 };
@@ -125,7 +126,9 @@ static bool check_stmt(struct stmt *stmt, void *user)
         require(v, exprs[0]->type.base == TYPE_LOGICAL && exprs[0]->rank == 0, exprs[0],
                 "a condition is no logical scalar");
     if (stmt->kind == STMT_GOTO)
-        require(v, g_hash_table_contains(v->labels, stmt->label), NULL, "a jump has no label");
+        g_ptr_array_add(v->jumps, stmt);
+    if (stmt->kind == STMT_LABEL)
+        require(v, g_hash_table_add(v->labels, stmt->label), NULL, "a label is defined twice");
     if (stmt->kind == STMT_BLOCK)
         FOR_EACH (struct symbol, local, stmt->locals)
             require(v, g_hash_table_add(v->seen, local), NULL, "two blocks list one local");
@@ -136,27 +139,22 @@ static bool check_stmt(struct stmt *stmt, void *user)
     return true;
 }
 
-static bool collect_label(struct stmt *stmt, void *user)
-{
-    struct verifier *v = user;
-
-    v->stmt = stmt;
-    if (stmt->kind == STMT_LABEL)
-        require(v, g_hash_table_add(v->labels, stmt->label), NULL, "a label is defined twice");
-    return true;
-}
-
 bool program_verify(const struct program *program, enum ir_form form)
 {
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    struct verifier v = {program, form, NULL, NULL, labels, seen, true};
+    g_autoptr(GPtrArray) jumps = g_ptr_array_new();
+    struct verifier v = {program, form, NULL, NULL, labels, jumps, seen, true};
 
     FOR_EACH (struct procedure, procedure, program->procedures) {
         v.procedure = procedure;
         g_hash_table_remove_all(labels);
-        stmts_walk(procedure->body, collect_label, &v);
+        g_ptr_array_set_size(jumps, 0);
         stmts_walk(procedure->body, check_stmt, &v);
+        FOR_EACH (const struct stmt, jump, jumps) {
+            v.stmt = jump;
+            require(&v, g_hash_table_contains(labels, jump->label), NULL, "a jump has no label");
+        }
     }
     return v.is_sound;
 }

@@ -124,7 +124,13 @@ static const struct expr *rename_local(const struct expr *expr, void *user)
 
     if (!copy)
         return NULL;
-    return expr_at(copier->program->arena, expr_variable(copier->program->arena, copy), expr->span);
+
+    struct expr *renamed = expr_new(copier->program->arena, EXPR_VARIABLE, copy->type, 0);
+
+    renamed->symbol = copy;
+    renamed->rank = copy->rank;
+    renamed->span = expr->span;
+    return renamed;
 }
 
 /* The user's rewriter sees the original locals, and what it returns is renamed too. */

@@ -61,7 +61,7 @@ static bool note_expr(const struct expr *expr, void *user)
     return true;
 }
 
-static bool note_call(struct stmt *stmt, void *user)
+static bool note_stmt(struct stmt *stmt, void *user)
 {
     struct builder *builder = user;
     struct call_node *callee = call_graph_target(builder->graph, stmt_call(stmt));
@@ -74,6 +74,8 @@ static bool note_call(struct stmt *stmt, void *user)
         g_ptr_array_add(builder->node->callees, callee);
         g_ptr_array_add(callee->callers, site);
     }
+    for (int i = 0; i < stmt->n_exprs; i++)
+        expr_walk(stmt->exprs[i], note_expr, builder);
     return true;
 }
 
@@ -143,9 +145,7 @@ struct call_graph *call_graph_new(struct arena *arena, const struct program *pro
         }
     FOR_EACH (struct call_node, node, nodes) {
         builder.node = node;
-        stmts_walk(node->procedure->body, note_call, &builder);
-        FOR_EACH (const struct stmt, stmt, node->procedure->body)
-            stmt_walk_exprs(stmt, note_expr, &builder);
+        stmts_walk(node->procedure->body, note_stmt, &builder);
     }
     FOR_EACH (struct call_node, node, nodes)
         if (node->mentions_mapped)

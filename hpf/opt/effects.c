@@ -1,12 +1,14 @@
 /* From a program to a summary of what each procedure may do, and the queries on those. */
 #include "hpf/opt/effects.h"
 
+#include "hpf/ir/walk.h"
 #include "hpf/opt/access.h"
 #include "hpf/opt/edit.h"
 
 /* ---- Summaries ---- */
 
 struct update {
+    const struct effects *effects;
     struct summary *summary;
     GHashTable *found; /* symbol -> modes */
     bool changed;
@@ -72,18 +74,27 @@ static unsigned effects_of_list(const struct effects *effects, const GPtrArray *
     return all;
 }
 
+static unsigned own_effects(const struct effects *effects, const struct stmt *stmt);
+
+static bool scan_stmt(struct stmt *stmt, void *user)
+{
+    struct update *update = user;
+
+    access_visit(update->effects, stmt, collect, update->found);
+    update->summary->effects |= own_effects(update->effects, stmt);
+    return true;
+}
+
 static bool summarise(struct effects *effects, const struct call_node *node)
 {
     g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
-    struct update update = {g_hash_table_lookup(effects->summaries, node), found, false};
+    struct update update = {effects, g_hash_table_lookup(effects->summaries, node), found, false};
     unsigned before = update.summary->effects;
 
-    if (node->procedure) {
-        access_visit_all(effects, node->procedure->body, collect, found);
-        update.summary->effects |= effects_of_list(effects, node->procedure->body);
-    } else {
+    if (node->procedure)
+        stmts_walk(node->procedure->body, scan_stmt, &update);
+    else
         update.summary->effects |= scan_unknown(effects, found);
-    }
     g_hash_table_foreach(found, file_entry, &update);
     return update.changed || update.summary->effects != before;
 }
@@ -199,9 +210,9 @@ static void note_mapped(struct symbol *symbol, const struct expr *reference G_GN
         *(unsigned *)all |= EFFECT_MAPPED;
 }
 
-unsigned effects_of_stmt(const struct effects *effects, const struct stmt *stmt)
+static unsigned own_effects(const struct effects *effects, const struct stmt *stmt)
 {
-    unsigned all = effects_of_list(effects, stmt->body) | effects_of_list(effects, stmt->orelse);
+    unsigned all = 0;
 
     access_visit_own(effects, stmt, note_mapped, &all);
     if (stmt->kind == STMT_BLOCK)
@@ -214,6 +225,12 @@ unsigned effects_of_stmt(const struct effects *effects, const struct stmt *stmt)
     if (stmt_call(stmt))
         all |= effects_of_call(effects, stmt_call(stmt)) & ~(unsigned)EFFECT_WRITES_OUTER;
     return all;
+}
+
+unsigned effects_of_stmt(const struct effects *effects, const struct stmt *stmt)
+{
+    return own_effects(effects, stmt) | effects_of_list(effects, stmt->body) |
+           effects_of_list(effects, stmt->orelse);
 }
 
 unsigned effects_of_procedure(const struct effects *effects, const struct procedure *procedure)
