@@ -33,6 +33,7 @@ static const struct pass {
     {"hoist", check_hoist, program_print},
     {"webs", opt_split_webs, program_print},
     {"assert", check_assertions, program_print},
+    {"defer", opt_defer_updates, program_print},
     {"dynamic", opt_follow_remappings, program_print},
     {"cp", cp_partition, cp_dump},
     {"comm", comm_plan, comm_dump},

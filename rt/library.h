@@ -63,6 +63,17 @@ extern rt_blas_gemm rt_sgemm __asm__("sgemm_"), rt_dgemm __asm__("dgemm_"),
 
 #define rt_library_matmul(...) rt_matmul(__VA_ARGS__, RT_BLAS)
 
+/* Add column(i) * row(j) to the elements of a section of a distributed matrix of reals, where
+ * "least" <= i - j <= "most" holds for the matrix's subscripts. The update is only noted. Until the
+ * whole matrix is settled, no element may be used but those of a row or column that was settled
+ * after the last update.
+ */
+void rt_library_update(const struct rt_actual *matrix, const struct rt_actual *column,
+                       const struct rt_actual *row, const struct rt_datum *least,
+                       const struct rt_datum *most);
+/* Apply the noted updates to one row or column, which need not exist, or to the whole matrix. */
+void rt_library_settle(const struct rt_actual *part);
+
 /* RANDOM_NUMBER. Each rank jumps ahead in gfortran's sequence to the elements that it holds. */
 void rt_library_random(const struct rt_actual *harvest);
 

@@ -402,6 +402,13 @@ static const struct intrinsic intrinsics[N_INTRINSICS] = {
         {"LIBRARY_RESHAPE", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
         {{"result", ANY_TYPE, ARG_INOUT}, {"source", ANY_TYPE, 0}, {"pad", ANY_TYPE, ARG_OPTIONAL},
          {"order", ANY_INTEGER, ARG_OPTIONAL}}},
+    [INTRINSIC_LIBRARY_UPDATE] =
+        {"LIBRARY_UPDATE", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"matrix", ANY_REAL, ARG_INOUT}, {"column", ANY_REAL, 0}, {"row", ANY_REAL, 0},
+         {"least", ANY_INTEGER, ARG_OPTIONAL}, {"most", ANY_INTEGER, ARG_OPTIONAL}}},
+    [INTRINSIC_LIBRARY_SETTLE] =
+        {"LIBRARY_SETTLE", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
+        {{"part", ANY_REAL, ARG_INOUT}}},
     [INTRINSIC_LIBRARY_MATMUL] =
         {"LIBRARY_MATMUL", CLASS_SUBROUTINE, RESULT_NONE, RANK_SCALAR, NULL,
         {{"result", ANY_FLOAT, ARG_OUT}, {"left", ANY_FLOAT, 0}, {"right", ANY_FLOAT, 0}}},

@@ -221,12 +221,14 @@ enum intrinsic_id {
     INTRINSIC_ISATTY,
     INTRINSIC_MCLOCK,
 
-    /* The subroutines of rt/library.h, which only hpf/lower/ calls */
+    /* The subroutines of rt/library.h, which no program can name */
     INTRINSIC_LIBRARY_SCAN,
     INTRINSIC_LIBRARY_SORT,
     INTRINSIC_LIBRARY_PACK,
     INTRINSIC_LIBRARY_UNPACK,
     INTRINSIC_LIBRARY_RESHAPE,
+    INTRINSIC_LIBRARY_UPDATE,
+    INTRINSIC_LIBRARY_SETTLE,
     INTRINSIC_LIBRARY_MATMUL,
 
     /* Subroutines */

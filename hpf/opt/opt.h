@@ -33,6 +33,9 @@ void opt_propagate(struct program *program);
 /* "webs": each def-use web of a scalar that lives inside one nest gets a symbol of its own. */
 void opt_split_webs(struct program *program);
 
+/* "defer": the rank-one updates of a matrix in a loop are collected, and applied as products. */
+void opt_defer_updates(struct program *program);
+
 /* "dynamic": loops name DYNAMIC arrays through views that lie as the latest REDISTRIBUTE says. */
 void opt_follow_remappings(struct program *program);
 
