@@ -4,6 +4,7 @@
  */
 #include "hpfc/source.h"
 
+#include "hpf/support/load.h"
 #include "hpfc/system.h"
 
 #define FILE_TYPE "(ayay)" /* name, text */
@@ -58,6 +59,7 @@ static bool preprocess(const struct command *command, struct source_file *file)
                                         "-undef",
                                         "-nostdinc",
                                         "-w",
+                                        "-Wfatal-errors",
                                         "-x",
                                         "c",
                                         "-D__HPFC__",
@@ -74,7 +76,8 @@ static bool preprocess(const struct command *command, struct source_file *file)
                                         "-D__GFC_REAL_16__",
                                         "-D__GFC_INT_8__",
                                         NULL};
-    struct job job = {.words = arena_list(command->arena), .keeps_output = true};
+    struct job job = {
+        .words = arena_list(command->arena), .keeps_output = true, .is_bounded = true};
 
     job_add_words(&job, words);
     job_add_all(&job, command->macros);
@@ -84,7 +87,7 @@ static bool preprocess(const struct command *command, struct source_file *file)
     }
     job_add_file(command->arena, &job, file->name);
     if (!system_run(command, &job)) {
-        command->diags->n_errors++;
+        diag_error(command->diags, (struct span){0}, "the preprocessor failed on '%s'", file->name);
         return false;
     }
     file->text = job.output;
@@ -104,9 +107,15 @@ struct source *source_read(const struct command *command, const char *path)
     struct arena *arena = command->arena;
     struct source *source = source_new(arena);
     g_autofree char *own_folder = g_path_get_dirname(path);
+    const struct source_file *file = load_source(arena, path);
 
-    if (!system_read(command, path, &source->front.file) ||
-        (needs_preprocessing(command, path) && !preprocess(command, &source->front.file)))
+    if (!file) {
+        diag_error(command->diags, (struct span){0}, "cannot read '%s': %s", path,
+                   g_strerror(errno));
+        return NULL;
+    }
+    source->front.file = *file;
+    if (needs_preprocessing(command, path) && !preprocess(command, &source->front.file))
         return NULL;
     source->options = command->kept;
     source->front.options = command->front;

@@ -1,7 +1,10 @@
 /* Files and child processes, through GLib and without a shell. */
 #include "hpfc/system.h"
 
+#include "hpf/support/limits.h"
+
 #include <glib/gstdio.h>
+#include <sys/resource.h>
 
 static bool report(const struct command *command, GError *error)
 {
@@ -85,11 +88,15 @@ void job_add_all(struct job *job, const GPtrArray *words)
         job_add(job, word);
 }
 
-static void allow_signals(void *unused)
+static void prepare_child(void *job)
 {
+    const rlim_t bytes = (rlim_t)MAX_PREPROCESSOR_MEBIBYTES << 20;
     sigset_t none;
 
-    (void)unused;
+    if (((const struct job *)job)->is_bounded) {
+        setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
+        setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_PREPROCESSOR_SECONDS, MAX_PREPROCESSOR_SECONDS});
+    }
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
@@ -109,7 +116,7 @@ bool system_run(const struct command *command, struct job *job)
     job_add(job, NULL);
     fflush(stdout);
     if (!g_spawn_sync(job->folder, (char **)job->words->pdata, environment, G_SPAWN_SEARCH_PATH,
-                      allow_signals, NULL, job->keeps_output ? &output : NULL,
+                      prepare_child, job, job->keeps_output ? &output : NULL,
                       job->keeps_errors ? &errors : NULL, &status, &error))
         return report(command, error);
     job->output = output ? arena_own(command->arena, output, g_free) : "";

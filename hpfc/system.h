@@ -19,6 +19,7 @@ struct job {
     GPtrArray *words;
     const char *folder; /* to run in, or NULL */
     bool keeps_output, keeps_errors;
+    bool is_bounded;             /* by the preprocessor's limits on memory and time */
     const char *output, *errors; /* set by system_run; NULL if it could not start */
 };
 

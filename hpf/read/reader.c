@@ -4,6 +4,7 @@
 #include "hpf/read/assemble.h"
 #include "hpf/read/hint.h"
 #include "hpf/support/limits.h"
+#include "hpf/support/load.h"
 
 #include <stdlib.h>
 
@@ -55,16 +56,7 @@ static int skip_blanks(const struct reader *reader, int index)
 
 static struct source_file *load(struct arena *arena, const char *path)
 {
-    char *text = NULL;
-    gsize size = 0;
-
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_file_get_contents(path, &text, &size, NULL))
-        return NULL;
-    struct source_file *file = ARENA_NEW(arena, struct source_file, 1);
-    *file =
-        (struct source_file){arena_printf(arena, "%s", path), arena_own(arena, text, g_free), size};
-    return file;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? load_source(arena, path) : NULL;
 }
 
 static struct source_file *load_from(struct arena *arena, const char *folder, const char *name)
@@ -414,7 +406,7 @@ static void read_file(struct reading *reading, const struct source_file *file)
     static const char byte_order_mark[] = "\xef\xbb\xbf";
 
     reading->size += file->size;
-    if (reading->size > (size_t)MAX_SOURCE_MEBIBYTES << 20) {
+    if (load_is_past_limit(reading->size)) {
         diag_error(reading->diags, (struct span){file, 1, 1, 1},
                    "with its included files, a source can have at most %d MiB",
                    MAX_SOURCE_MEBIBYTES);

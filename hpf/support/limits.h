@@ -6,6 +6,8 @@ enum {
     MAX_SOURCE_MEBIBYTES = 64, /* with each file as often as it is included */
     MAX_INCLUDES = 100000,
     MAX_INCLUDE_DEPTH = 64,
+    MAX_PREPROCESSOR_MEBIBYTES = 512,
+    MAX_PREPROCESSOR_SECONDS = 20,
     MAX_NAME_LENGTH = 255,
     MAX_EXPRESSION_DEPTH = 5000, /* each operator of a chain counts */
     MAX_NESTING = 1000,

@@ -42,11 +42,18 @@ static void report(int number)
     rt_fail(SIGNAL_STATUS + number, message);
 }
 
+/* With this handler, a write past the limit on a file's size fails as on a full disk. */
+static void carry_on(int number)
+{
+    (void)number;
+}
+
 void rt_crash_catch(void)
 {
     static char stack[STACK_BYTES];
     const struct sigaction action = {.sa_handler = report, .sa_flags = SA_ONSTACK | SA_RESETHAND};
 
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = carry_on}, NULL);
     if (rt_sanitizer_start)
         return;
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);

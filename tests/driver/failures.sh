@@ -35,6 +35,11 @@ program fails
   case ('full')
     open (11, file='/dev/full', form='unformatted')
     write (11) (b, i = 1, 10000)
+  case ('limited')
+    open (11, file='long', form='unformatted', access='stream')
+    write (11, pos=10**9) (b, i = 1, 10000)
+  case ('automatic')
+    call use_automatic(10_8**15 + how)
   case ('full_at_end')
     open (11, file='/dev/full', form='unformatted')
     write (11) b
@@ -47,6 +52,12 @@ program fails
   if (allocated(a)) a = 1
   if (allocated(r)) r = 1
   if (sum(b) > 0) print *, 'late', sum(a), sum(r)
+contains
+  subroutine use_automatic(n)
+    integer(8) :: n
+    real :: work(n)
+    read *, work
+  end subroutine
 end program
 END
 cat >fault.c <<'END'
@@ -84,6 +95,8 @@ ends stat 1 'ERROR STOP no room'
 ends missing 2 "Cannot open file 'absent'"
 ends full 2 'No space left on device'
 ends full_at_end 2 'No space left on device'
+ends automatic 2 'Error allocating'
+(ulimit -f 1000000 && ends limited 2 'File too large')
 ends stop 7 'STOP 7'
 
 # No processor has both of these extensions.

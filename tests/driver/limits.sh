@@ -49,3 +49,9 @@ done
 : >31.inc
 echo "include '1.inc'" | refused 'includes files more than'
 echo "include 'source.f90'" | refused 'includes itself'
+truncate -s 50G huge.inc
+echo "include 'huge.inc'" | refused 'at most 64 MiB'
+ln -s /dev/zero endless.f90
+refuses 'at most 64 MiB' endless.f90
+lines 2 '#include "source.F90"\n' >source.F90
+refuses 'nested depth' source.F90
