@@ -43,8 +43,6 @@ RT_UNARY_FUNCTION(cos)
 RT_UNARY_FUNCTION(cosh)
 RT_UNARY_FUNCTION(erf)
 RT_UNARY_FUNCTION(erfc)
-RT_UNARY_FUNCTION(exp)
-RT_UNARY_FUNCTION(log)
 RT_UNARY_FUNCTION(log10)
 RT_UNARY_FUNCTION(sin)
 RT_UNARY_FUNCTION(sinh)
@@ -53,6 +51,58 @@ RT_UNARY_FUNCTION(tanh)
 RT_BINARY_FUNCTION(atan2)
 RT_BINARY_FUNCTION(hypot)
 RT_BINARY_FUNCTION(pow)
+RT_VECTOR_FUNCTION(exp, f32, expf, "v", (rt_vf32 a), (a[lane]))
+RT_VECTOR_FUNCTION(log, f32, logf, "v", (rt_vf32 a), (a[lane]))
+RT_VECTOR_FUNCTION(any_exp, f64, exp, "v", (rt_vf64 a), (a[lane]))
+RT_VECTOR_FUNCTION(any_log, f64, log, "v", (rt_vf64 a), (a[lane]))
+
+/* ---- EXP and LOG of ordinary doubles: in line, and without tables, which need gathers ---- */
+
+#define RT_LN2_HIGH 0x1.62e42fee00000p-1 /* its multiples by exponents are exact */
+#define RT_LN2_LOW 0x1.a39ef35793c76p-33
+#define RT_WHOLE_MAKER 0x1.8p52 /* a sum with it has the nearest integer in its lowest bits */
+
+typedef uint64_t rt_vu64 RT_VECTOR_OF(uint64_t);
+
+/* The cubic with these coefficients, given x and its square. */
+#define RT_CUBIC(x, x2, c0, c1, c2, c3) (((c0) + (c1) * (x)) + (x2) * ((c2) + (c3) * (x)))
+
+/* exp(k ln 2 + r) = 2^k exp(r), by Taylor's series. */
+RT_INLINE rt_vf64 rt_exp_f64(rt_vf64 x)
+{
+    const rt_vf64 biased = x * 0x1.71547652b82fep0 + RT_WHOLE_MAKER, k = biased - RT_WHOLE_MAKER;
+    const rt_vf64 r = x - k * RT_LN2_HIGH - k * RT_LN2_LOW, r2 = r * r, r4 = r2 * r2;
+    const rt_vf64 tail =
+        RT_CUBIC(r, r2, 1. / 2, 1. / 6, 1. / 24, 1. / 120) +
+        r4 * (RT_CUBIC(r, r2, 1. / 720, 1. / 5040, 1. / 40320, 1. / 362880) +
+              r4 * RT_CUBIC(r, r2, 1. / 3628800, 1. / 39916800, 1. / 479001600, 1. / 6227020800));
+    const rt_vf64 result = (rt_vf64)((rt_vu64)(1 + (r + r2 * tail)) + ((rt_vu64)biased << 52));
+    const rt_mask is_odd = ~rt_where(rt_abs_f64(x) < 700);
+
+    return __builtin_expect(rt_any(is_odd), 0) ? rt_select_f64(is_odd, rt_any_exp_f64(x), result)
+                                               : result;
+}
+
+/* log(2^k (1 + f)) = k ln 2 + 2 atanh(s), with s = f / (2 + f) and 1 + f within a factor of
+ * sqrt(2) of 1.
+ */
+RT_INLINE rt_vf64 rt_log_f64(rt_vf64 x)
+{
+    const rt_vu64 one = (rt_vu64)rt_f64(1), least = (rt_vu64)rt_f64(0x1.6a09e667f3bcdp-1);
+    const rt_vu64 exponent = ((rt_vu64)x + (one - least)) >> 52;
+    const rt_vf64 k =
+        (rt_vf64)(exponent | (rt_vu64)rt_f64(RT_WHOLE_MAKER)) - (RT_WHOLE_MAKER + 1023);
+    const rt_vf64 m = (rt_vf64)((rt_vu64)x - (exponent << 52) + one), f = m - 1, s = f / (m + 1);
+    const rt_vf64 z = s * s, z2 = z * z, z4 = z2 * z2;
+    const rt_vf64 tail =
+        RT_CUBIC(z, z2, 2. / 3, 2. / 5, 2. / 7, 2. / 9) +
+        z4 * (RT_CUBIC(z, z2, 2. / 11, 2. / 13, 2. / 15, 2. / 17) + z4 * (2. / 19 + 2. / 21 * z));
+    const rt_vf64 result = k * RT_LN2_HIGH + (f + (k * RT_LN2_LOW - s * (f - z * tail)));
+    const rt_mask is_odd = ~rt_where((x > 0x1p-1020) & (x < 0x1p1020));
+
+    return __builtin_expect(rt_any(is_odd), 0) ? rt_select_f64(is_odd, rt_any_log_f64(x), result)
+                                               : result;
+}
 
 /* ---- Signs and whole numbers ---- */
 

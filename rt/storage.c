@@ -1,6 +1,7 @@
 /* Large allocations, and filling a mapped array. */
 #include "rt/storage.h"
 
+#include "rt/base/pages.h"
 #include "rt/reduce.h"
 
 #include <sys/mman.h>
@@ -12,6 +13,8 @@ enum { HUGE_PAGE = 2 << 20 };
 
 void *rt_try_new_large(int64_t bytes)
 {
+    rt_pages_make_room((size_t)bytes);
+
     char *memory = bytes == INT64_MAX ? NULL : malloc((size_t)bytes);
     const size_t lead = -(uintptr_t)memory % HUGE_PAGE;
 

@@ -1,8 +1,8 @@
 /* The body of a kernel as C over vectors.
  *
  * What varies along the lane axis becomes a vector, and a condition that varies becomes a mask.
- * Code under a mask runs only if some lane is on, so its loads stay within RT_SLACK of an element
- * that exists. cp/lanes.c has checked that everything here has a vector form.
+ * Code that loads under a mask runs only if some lane is on, so its loads stay within RT_SLACK of
+ * an element that exists. cp/lanes.c has checked that everything here has a vector form.
  */
 #include "codegen/kernel/vector.h"
 
@@ -11,7 +11,10 @@
 #include "cp/unit.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
+#include "hpf/opt/edit.h"
 #include "sets/reduction.h"
+
+enum { LEAST_UNMASKED_STMTS = 2, MOST_UNBRANCHED_STMTS = 6 };
 
 struct vectoriser {
     struct emitter *emitter;
@@ -29,6 +32,7 @@ struct vectoriser {
 struct place_in_code {
     struct c_block *block;
     const struct c_expr *mask;
+    bool is_in_loop;
 };
 
 /* The name of a type in rt/simd.h. A mask is a vector of 8-byte integers. */
@@ -336,7 +340,7 @@ static void fold_lanes(const struct vectoriser *v, struct place_in_code at, cons
     const struct place_in_code halving = {c_for(at.block, "int", width->text, c_int(arena, 1),
                                                 c_binary(C_LT, width, c_name(arena, "RT_LANES")),
                                                 c_binary(C_ADD_ASSIGN, width, width)),
-                                          at.mask};
+                                          at.mask, false};
     const struct expr *other = vector_variable(
         v, halving.block, type, c_call(arena, function(arena, "swap", type), name, width));
 
@@ -419,13 +423,62 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
     c_assign(at.block, object, value);
 }
 
-static void run_masked(const struct vectoriser *v, struct place_in_code at,
+static bool is_costly(const struct expr *expr)
+{
+    return expr->kind == EXPR_INDEX || expr->kind == EXPR_CALL ||
+           (expr->kind == EXPR_OPERATOR && (expr->op == OP_DIVIDE || expr->op == OP_POWER)) ||
+           (expr->kind == EXPR_INTRINSIC && expr->intrinsic != INTRINSIC_ABS &&
+            expr->intrinsic != INTRINSIC_MAX && expr->intrinsic != INTRINSIC_MIN);
+}
+
+static bool reads_data(const struct vectoriser *v, const struct expr *expr)
+{
+    if (expr && expr->kind == EXPR_VARIABLE)
+        return expr->rank > 0 || g_hash_table_contains(v->varying, expr->symbol);
+    for (int a = 0; expr && a < expr->n_args; a++)
+        if (reads_data(v, expr->args[a]))
+            return true;
+    return false;
+}
+
+/* Data decides a branch at random, and a few assignments to registers cost less than a wrong guess.
+ * But a new extreme is rare.
+ */
+static bool needs_no_branch(const struct vectoriser *v, const struct expr *condition,
+                            const GPtrArray *stmts)
+{
+    FOR_EACH (const struct stmt, stmt, stmts)
+        if (stmt->kind != STMT_ASSIGN || stmt->exprs[0]->kind != EXPR_VARIABLE ||
+            expr_contains(stmt->exprs[1], is_costly) ||
+            (g_hash_table_contains(v->accumulators, stmt->exprs[0]->symbol) &&
+             expr_mentions(condition, stmt->exprs[0]->symbol)))
+            return false;
+    return stmts->len <= MOST_UNBRANCHED_STMTS && reads_data(v, condition);
+}
+
+static void run_masked(const struct vectoriser *v, struct place_in_code at, const struct stmt *test,
                        const struct c_expr *condition, const GPtrArray *stmts)
 {
     if (stmts->len == 0)
         return;
+
+    const struct place_in_code outside = at;
+
     at.mask = emit_temporary(v->emitter, at.block, "const rt_mask", "on",
                              c_binary(C_BIT_AND, at.mask, condition));
+    if (needs_no_branch(v, test->exprs[0], stmts)) {
+        run_stmts(v, at, stmts);
+        return;
+    }
+    /* In an inner loop each masked assignment would lengthen a chain through the iterations. */
+    if (at.is_in_loop && outside.mask == v->in_piece && !v->loop->first &&
+        stmts_count(stmts) >= LEAST_UNMASKED_STMTS) {
+        const struct c_stmt *all_on = c_if(
+            at.block, c_unary(C_NOT, c_call(v->arena, "rt_any", c_unary(C_COMPLEMENT, at.mask))));
+
+        run_stmts(v, (struct place_in_code){all_on->body, outside.mask, false}, stmts);
+        at.block = all_on->orelse;
+    }
     at.block = c_if(at.block, c_call(v->arena, "rt_any", at.mask))->body;
     run_stmts(v, at, stmts);
 }
@@ -435,8 +488,8 @@ static void branch(const struct vectoriser *v, struct place_in_code at, const st
     if (!varies(v, stmt->exprs[0])) {
         const struct c_stmt *test = c_if(at.block, emit_expr(v->emitter, at.block, stmt->exprs[0]));
 
-        run_stmts(v, (struct place_in_code){test->body, at.mask}, stmt->body);
-        run_stmts(v, (struct place_in_code){test->orelse, at.mask}, stmt->orelse);
+        run_stmts(v, (struct place_in_code){test->body, at.mask, at.is_in_loop}, stmt->body);
+        run_stmts(v, (struct place_in_code){test->orelse, at.mask, at.is_in_loop}, stmt->orelse);
         return;
     }
 
@@ -444,8 +497,8 @@ static void branch(const struct vectoriser *v, struct place_in_code at, const st
 
     if (stmt->orelse->len > 0)
         condition = emit_temporary(v->emitter, at.block, "const rt_mask", "holds", condition);
-    run_masked(v, at, condition, stmt->body);
-    run_masked(v, at, c_unary(C_COMPLEMENT, condition), stmt->orelse);
+    run_masked(v, at, stmt, condition, stmt->body);
+    run_masked(v, at, stmt, c_unary(C_COMPLEMENT, condition), stmt->orelse);
 }
 
 /* The bounds do not vary, and depend on nothing that the body assigns. */
@@ -458,6 +511,7 @@ static void loop(const struct vectoriser *v, struct place_in_code at, const stru
     at.block = c_for(at.block, NULL, emit_name(v->emitter, stmt->exprs[0]->symbol), parts[1],
                      c_binary(stmt->exprs[3]->integer > 0 ? C_LE : C_GE, parts[0], parts[2]),
                      c_binary(C_ADD_ASSIGN, parts[0], parts[3]));
+    at.is_in_loop = true;
     run_stmts(v, at, stmt->body);
 }
 
@@ -486,7 +540,7 @@ static const struct c_expr *all_in_core(const struct vectoriser *v, struct c_blo
         return row;
 
     const struct c_expr *inside =
-        value_of(v, (struct place_in_code){block, v->in_piece}, guard->of_lane);
+        value_of(v, (struct place_in_code){block, v->in_piece, false}, guard->of_lane);
     const struct c_expr *outside = c_binary(C_BIT_AND, v->in_piece, c_unary(C_COMPLEMENT, inside));
 
     return c_binary(C_AND, row, c_unary(C_NOT, c_call(v->arena, "rt_any", outside)));
@@ -526,8 +580,8 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
     if (body->in_core.of_row) {
         const struct c_stmt *test = c_if(block, all_in_core(&v, block));
 
-        run_stmts(&v, (struct place_in_code){test->body, v.in_piece}, body->core_stmts);
+        run_stmts(&v, (struct place_in_code){test->body, v.in_piece, false}, body->core_stmts);
         block = test->orelse;
     }
-    run_stmts(&v, (struct place_in_code){block, v.in_piece}, stmts);
+    run_stmts(&v, (struct place_in_code){block, v.in_piece, false}, stmts);
 }

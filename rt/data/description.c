@@ -180,8 +180,6 @@ struct rt_array *rt_array_placed(const struct rt_array_spec *spec,
 
     struct rt_description *description = rt_description_new(spec, &own, family);
 
-    if (!own.is_template)
-        rt_drop_spare_pages();
     description->storage =
         (own.is_template ? storage_without_elements : rt_storage_new)(&description->spec);
     description->storage->description = description;

@@ -20,8 +20,6 @@ extern struct rt_description *rt_families;
 struct rt_description *rt_description_new(const struct rt_array_spec *spec,
                                           const struct rt_placement *placement, int64_t family);
 void rt_description_free(struct rt_description *description);
-/* Release the memory that remapping keeps at hand, before another array needs some. */
-void rt_drop_spare_pages(void);
 
 /* Where the numbers of a cutout lie. Its maps are the storage's. */
 struct rt_placement rt_placement_of(const struct rt_cutout *cutout);

@@ -27,63 +27,62 @@ static bool has_same_owners(const struct rt_storage *array, const struct rt_cuto
 
 /* ---- REDISTRIBUTE and REALIGN ---- */
 
-/* The memory that the last array left, for the next: new pages cost as much as the move itself. */
-static struct rt_pages spare;
-
-void rt_drop_spare_pages(void)
+/* The tiles that "storage" had before its last move, if they still hold its values and lie as
+ * "wanted" do. An array that is only read thus goes back and forth for nothing.
+ */
+static struct rt_storage *take_earlier(struct rt_storage *storage, struct rt_storage *wanted)
 {
-    rt_pages_free(&spare);
-}
+    struct rt_storage *earlier = storage->earlier;
+    struct rt_array array = {.storage = earlier, .bounds = storage->shape.bounds};
 
-/* All its elements are about to be set. Tiles of other mappings may be a little larger. */
-static void take_spare_pages(struct rt_storage *storage)
-{
-    enum { ROOM_FRACTION = 16 };
-    const size_t size = storage->pages.size;
+    storage->earlier = NULL;
+    if (earlier && storage->version == storage->arrival_version) {
+        const struct rt_cutout whole = rt_cutout_of(&(struct rt_part){.array = &array});
 
-    if (!storage->pages.mapped_bytes)
-        return;
-    if (spare.size < size || spare.size > size + 2 * (size / ROOM_FRACTION)) {
-        rt_pages_free(&spare);
-        spare = rt_pages_new(size + size / ROOM_FRACTION);
+        if (has_same_owners(wanted, &whole))
+            return earlier;
     }
-    rt_pages_free(&storage->pages);
-    storage->pages = spare;
-    spare = (struct rt_pages){0};
-}
-
-static void leave_spare_pages(struct rt_storage *storage)
-{
-    if (!storage->pages.mapped_bytes)
-        return;
-    rt_pages_free(&spare);
-    spare = storage->pages;
-    storage->pages = (struct rt_pages){0};
+    if (earlier)
+        rt_storage_release(earlier);
+    return NULL;
 }
 
 /* The storage stays the same object, since every name of the array points to it. */
 static void move_elements(struct rt_storage *storage, const struct rt_array_spec *spec)
 {
     struct rt_array old = {.storage = storage, .bounds = storage->shape.bounds};
-    struct rt_array moved = {.storage = rt_storage_new(spec), .bounds = old.bounds};
+    struct rt_array moved = {.storage = rt_storage_new_unset(spec), .bounds = old.bounds};
     struct rt_part from = {.array = &old};
     struct rt_cutout whole = rt_cutout_of(&from);
 
-    if (!has_same_owners(moved.storage, &whole)) {
-        if (!storage->is_blank) {
-            take_spare_pages(moved.storage);
-            rt_array_copy(&(struct rt_part){.array = &moved}, &from);
-            leave_spare_pages(storage);
-        }
-
-        struct rt_storage before = *storage;
-
-        *storage = *moved.storage;
-        *moved.storage = before;
-        storage->n_users = before.n_users;
-        moved.storage->n_users = 1;
+    if (has_same_owners(moved.storage, &whole)) {
+        rt_storage_release(moved.storage);
+        return;
     }
-    rt_storage_release(moved.storage);
+
+    const bool is_only_read = !storage->is_blank && storage->version == storage->arrival_version;
+    struct rt_storage *earlier = take_earlier(storage, moved.storage);
+
+    if (earlier) {
+        rt_storage_release(moved.storage);
+        moved.storage = earlier;
+    } else {
+        rt_storage_give_pages(moved.storage, storage->is_blank);
+        if (!storage->is_blank)
+            rt_array_copy(&(struct rt_part){.array = &moved}, &from);
+    }
+
+    struct rt_storage before = *storage;
+
+    *storage = *moved.storage;
+    *moved.storage = before;
+    storage->n_users = before.n_users;
+    storage->arrival_version = storage->version;
+    moved.storage->n_users = 1;
+    if (is_only_read)
+        storage->earlier = moved.storage;
+    else
+        rt_storage_release(moved.storage);
 }
 
 static void place_anew(struct rt_storage *storage, const struct rt_placement *placement,

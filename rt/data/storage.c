@@ -71,14 +71,15 @@ struct rt_box rt_storage_extent(const struct rt_storage *storage, const struct r
 /* A lone tile may have shadows that are wider than it is, and mostly unused. Only the tile itself
  * gets huge pages then, in one stretch or in one for each component.
  */
-static struct rt_pages pages_for(const struct rt_storage *storage, struct rt_box tile, int64_t size)
+static struct rt_pages pages_for(const struct rt_storage *storage, struct rt_box tile, int64_t size,
+                                 bool are_zero)
 {
     const struct rt_shape *shape = &storage->shape;
     int64_t element_size = (int64_t)shape->element_size;
     int64_t bytes = rt_box_volume(shape->rank, &tile) * element_size;
 
     if (storage->tiles.n != 1 || 2 * size < 3 * bytes)
-        return rt_pages_new((size_t)size);
+        return (are_zero ? rt_pages_new : rt_pages_used)((size_t)size);
 
     const struct rt_place *place = &storage->tiles.items[0].place;
     struct rt_pages pages = rt_pages_sparse((size_t)size);
@@ -98,7 +99,7 @@ static struct rt_pages pages_for(const struct rt_storage *storage, struct rt_box
     return pages;
 }
 
-static void allocate_tiles(struct rt_storage *storage)
+void rt_storage_give_pages(struct rt_storage *storage, bool are_zero)
 {
     const struct rt_shape *shape = &storage->shape;
     struct rt_layout layout = {.inner = rt_shape_first_axis(shape),
@@ -126,7 +127,7 @@ static void allocate_tiles(struct rt_storage *storage)
         RT_PUSH(storage->tiles, tile);
         last = w.tile.box;
     }
-    storage->pages = pages_for(storage, last, size);
+    storage->pages = pages_for(storage, last, size, are_zero);
 }
 
 const struct rt_place *rt_storage_place(const struct rt_storage *storage, int64_t tile)
@@ -179,7 +180,7 @@ void rt_storage_widen(struct rt_storage *storage, const struct rt_box *shadows)
     if (mapping->number == storage->mapping)
         mapping->shadows = storage->shadows;
     storage->fresh.entries.n = 0;
-    allocate_tiles(storage);
+    rt_storage_give_pages(storage, true);
     for (struct rt_walk w = rt_walk_begin(&storage->tiling, &shape->bounds); rt_walk_next(&w);)
         if (w.tile.owner == rt_world.rank && !storage->is_blank)
             move_tile(storage, &old, &w.tile);
@@ -204,7 +205,7 @@ void rt_storage_changed(struct rt_storage *storage, const struct rt_patch *patch
     rt_element_cache_clear(storage->cache);
 }
 
-struct rt_storage *rt_storage_new(const struct rt_array_spec *spec)
+struct rt_storage *rt_storage_new_unset(const struct rt_array_spec *spec)
 {
     const struct remembered_mapping *mapping = remember(spec);
     struct rt_storage *storage = rt_allocate(sizeof *storage);
@@ -219,7 +220,14 @@ struct rt_storage *rt_storage_new(const struct rt_array_spec *spec)
         .version = ++n_versions,
     };
     storage->whole_version = storage->version;
-    allocate_tiles(storage);
+    return storage;
+}
+
+struct rt_storage *rt_storage_new(const struct rt_array_spec *spec)
+{
+    struct rt_storage *storage = rt_storage_new_unset(spec);
+
+    rt_storage_give_pages(storage, true);
     return storage;
 }
 
@@ -227,6 +235,8 @@ void rt_storage_release(struct rt_storage *storage)
 {
     if (--storage->n_users > 0)
         return;
+    if (storage->earlier)
+        rt_storage_release(storage->earlier);
     rt_description_free(storage->description);
     rt_element_cache_free(storage->cache);
     rt_pages_free(&storage->pages);

@@ -30,6 +30,9 @@ struct rt_storage {
     int64_t whole_version, member_versions[RT_MEMBER_BITS];
     uint64_t changing_members; /* if only these may change now; else 0 */
 
+    int64_t arrival_version;    /* after its last move */
+    struct rt_storage *earlier; /* from before that move, if the values were not changing */
+
     struct rt_fresh_list fresh;
     struct rt_element_cache *cache; /* NULL until an element is read from afar */
 };
@@ -42,6 +45,9 @@ struct rt_array {
 
 /* With one user, whom rt_array_of turns into an array. */
 struct rt_storage *rt_storage_new(const struct rt_array_spec *spec);
+/* The same in two steps. Pages that are about to be filled need not be zero. */
+struct rt_storage *rt_storage_new_unset(const struct rt_array_spec *spec);
+void rt_storage_give_pages(struct rt_storage *storage, bool are_zero);
 void rt_storage_release(struct rt_storage *storage);
 struct rt_array *rt_array_of(struct rt_storage *storage);
 

@@ -32,23 +32,26 @@ static inline bool coefficient(const polynomial *p, int power)
     return p->word[power / WORD_BITS] >> power % WORD_BITS & 1;
 }
 
-static inline uint64_t rotated(uint64_t word, int by)
-{
-    return word << by | word >> (WORD_BITS - by);
-}
+/* The words "s" may be numbers or vectors. */
+#define ROTATED(word, by) ((word) << (by) | (word) >> (WORD_BITS - (by)))
+#define STEP(s, result)                                                                            \
+    do {                                                                                           \
+        const __typeof__(*(s)) by_five = (s)[1] + ((s)[1] << 2), shifted = (s)[1] << 17;           \
+                                                                                                   \
+        (result) = ROTATED(by_five, 7) + (ROTATED(by_five, 7) << 3);                               \
+        (s)[2] ^= (s)[0];                                                                          \
+        (s)[3] ^= (s)[1];                                                                          \
+        (s)[1] ^= (s)[2];                                                                          \
+        (s)[0] ^= (s)[3];                                                                          \
+        (s)[2] ^= shifted;                                                                         \
+        (s)[3] = ROTATED((s)[3], 45);                                                              \
+    } while (0)
 
 static inline uint64_t step(struct rt_xoshiro *state)
 {
-    uint64_t *s = state->word;
-    const uint64_t result = rotated(s[1] * 5, 7) * 9;
-    const uint64_t shifted = s[1] << 17;
+    uint64_t result;
 
-    s[2] ^= s[0];
-    s[3] ^= s[1];
-    s[1] ^= s[2];
-    s[0] ^= s[3];
-    s[2] ^= shifted;
-    s[3] = rotated(s[3], 45);
+    STEP(state->word, result);
     return result;
 }
 
@@ -154,12 +157,78 @@ static rt_quad draw_quad(struct rt_xoshiro *state)
     return high + (rt_quad)(step(state) >> UNUSED_BITS << UNUSED_BITS) * 0x1p-128;
 }
 
+/* ---- Several runs at once, each in a lane that has jumped to its start ---- */
+
+enum { N_LANES = 4, SHORTEST_RUN = 4096, RUN_STAGGER = 40 };
+
+typedef uint64_t words __attribute__((vector_size(N_LANES * sizeof(uint64_t))));
+typedef double doubles __attribute__((vector_size(N_LANES * sizeof(double))));
+typedef int32_t integers __attribute__((vector_size(N_LANES * sizeof(int32_t))));
+typedef float floats __attribute__((vector_size(N_LANES * sizeof(float))));
+
+#ifdef __x86_64__
+#define WITH_VECTORS __attribute__((target("avx2")))
+#define HAS_VECTORS __builtin_cpu_supports("avx2")
+#else
+#define WITH_VECTORS
+#define HAS_VECTORS true
+#endif
+
+WITH_VECTORS static void draw_runs(struct rt_xoshiro *state, char *to, int64_t run, int64_t stride,
+                                   int kind)
+{
+    const words one = (words)((doubles){0} + 1), least_bit = (words)((doubles){0} + 0x1p-53);
+    words s[RT_XOSHIRO_WORDS] = {0}, bits;
+
+    for (int lane = 0; lane < N_LANES; lane++, rt_xoshiro_skip(state, run, kind))
+        for (int w = 0; w < RT_XOSHIRO_WORDS; w++)
+            s[w][lane] = state->word[w];
+    for (int64_t i = 0; kind == sizeof(float) && i < run; i++) {
+        STEP(s, bits);
+
+        const floats x =
+            __builtin_convertvector(__builtin_convertvector(bits >> 40, integers), floats) *
+            0x1p-24F;
+
+        for (int lane = 0; lane < N_LANES; lane++)
+            ((float *)to)[(lane * run + i) * stride] = x[lane];
+    }
+    for (int64_t i = 0; kind == sizeof(double) && i < run; i++) {
+        STEP(s, bits);
+
+        /* 52 bits as the fraction of a number from 1 to 2, and then the last. */
+        const doubles x =
+            (doubles)(bits >> 12 | one) - 1 + (doubles)(-(bits >> 11 & 1) & least_bit);
+
+        for (int lane = 0; lane < N_LANES; lane++)
+            ((double *)to)[(lane * run + i) * stride] = x[lane];
+    }
+}
+
+/* Draw most of the numbers, and return how many. Runs have few lengths, whose jumps are known. */
+static int64_t draw_in_lanes(struct rt_xoshiro *state, char *to, int64_t n, int64_t stride,
+                             int kind)
+{
+    int64_t drawn = 0;
+
+    while (kind <= (int)sizeof(double) && n - drawn >= (int64_t)N_LANES * SHORTEST_RUN &&
+           HAS_VECTORS) {
+        const int bit = WORD_BITS - 1 - __builtin_clzll((uint64_t)(n - drawn) / N_LANES);
+        const int64_t run = (INT64_C(1) << bit) - RUN_STAGGER;
+
+        draw_runs(state, to + drawn * stride * kind, run, stride, kind);
+        drawn += N_LANES * run;
+    }
+    return drawn;
+}
+
 /* A real takes as many of the highest bits as it has digits. */
 void rt_xoshiro_draw(struct rt_xoshiro *state, void *to, int64_t n, int64_t stride, int kind)
 {
+    const int64_t drawn = draw_in_lanes(state, to, n, stride, kind);
     struct rt_xoshiro now = *state;
 
-    for (int64_t i = 0; i < n; i++)
+    for (int64_t i = drawn; i < n; i++)
         if (kind == sizeof(float))
             ((float *)to)[i * stride] = (float)(int64_t)(step(&now) >> 40) * 0x1p-24F;
         else if (kind == sizeof(double))
