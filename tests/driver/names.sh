@@ -3,7 +3,7 @@
 # shellcheck source=tests/driver/prelude
 . "$(dirname "$0")/prelude"
 
-# shellcheck disable=SC2016 # nothing may expand these
+# shellcheck disable=SC1003,SC2016 # nothing may expand these
 folder='@$(touch ran);`touch ran` "q'"'"'*' name='%s%n??(<b>
 \'
 mkdir "$folder"
