@@ -6,6 +6,7 @@
 
 #include "cp/prune.h"
 #include "cp/unit.h"
+#include "cp/versions.h"
 #include "hpf/ir/walk.h"
 #include "sets/domain.h"
 
@@ -86,10 +87,10 @@ static void contract_kernel(struct contraction *c, struct kernel *kernel)
             unit_set_stmt(c->plan, unit, stmt_copy(c->plan->program, unit->stmt, privatise, c));
 }
 
-static void visit_kernels(struct contraction *c,
+static void visit_kernels(struct contraction *c, const GPtrArray *regions,
                           void (*visit)(struct contraction *, struct kernel *))
 {
-    FOR_EACH (const struct region, region, c->plan->regions)
+    FOR_EACH (const struct region, region, regions)
         FOR_EACH (const struct group, group, region->groups)
             FOR_EACH (struct kernel, kernel, group->kernels) {
                 c->grid_rank = region->grid.rank;
@@ -98,12 +99,22 @@ static void visit_kernels(struct contraction *c,
             }
 }
 
-void contract_arrays(struct plan *plan)
+static void contract_regions(struct plan *plan, const GPtrArray *regions, bool only_usual)
 {
-    g_autoptr(GHashTable) stored = prune_reads_outside(plan);
+    g_autoptr(GHashTable) stored = prune_reads_outside(plan, only_usual);
     g_autoptr(GHashTable) components = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GPtrArray) readers = versions_regions(plan, only_usual);
     struct contraction c = {.plan = plan, .stored = stored, .components = components};
 
-    visit_kernels(&c, find_stored);
-    visit_kernels(&c, contract_kernel);
+    visit_kernels(&c, readers, find_stored);
+    visit_kernels(&c, regions, contract_kernel);
+}
+
+void contract_arrays(struct plan *plan)
+{
+    g_autoptr(GPtrArray) usual = versions_usual_regions(plan);
+
+    if (usual->len > 0)
+        contract_regions(plan, usual, true);
+    contract_regions(plan, plan->regions, false);
 }

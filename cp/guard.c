@@ -1,19 +1,21 @@
 /* Versions of nests, chosen by a test of their sizes:
  *
- *     if (test) { dropped = true; nest } else { check(.not. dropped); nest on every rank }
+ *     if (test) nest else nest on every rank
  *
- * The fast version leaves nothing in its scratch arrays, whereas the safe one may read what any
- * earlier nest left. So nests that share such an array share their tests where they can, and the
- * program stops rather than let a nest whose own test fails read what a fast one dropped.
+ * The safe path may read what any earlier nest left in a scratch array. If the sizes are SETTLED,
+ * so that they do not change while the array lives, its nests make all their tests together. No
+ * safe path then reads after a fast one, and those leave nothing in the array. Otherwise the safe
+ * path's reads keep the array live, and every nest leaves in it what a serial run would.
  */
 #include "cp/guard.h"
 
+#include "cp/irregular.h"
 #include "hpf/ir/build.h"
-#include "hpf/ir/probe.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/access.h"
 #include "hpf/opt/edit.h"
 #include "hpf/opt/nest.h"
+#include "hpf/opt/settled.h"
 #include "sets/bounds.h"
 #include "sets/cover.h"
 
@@ -31,7 +33,8 @@ struct guarder {
     struct surroundings around;
     struct arena *arena;
     GPtrArray *candidates;
-    GHashTable *flags; /* an array that needs a test -> the variable "dropped" */
+    GHashTable *tested; /* an array that needs a test -> its candidates, if it is settled */
+    GHashTable *strays; /* the arrays that other nests than candidates may take as private */
 };
 
 /* ---- Finding the tests ---- */
@@ -83,6 +86,12 @@ static struct nest *classified(const struct surroundings *around, const struct s
     return !outputs && nest->outputs->len > 0 ? classified(around, loop, nest->outputs) : NULL;
 }
 
+static bool needs_test(const struct candidate *c, const struct variable *variable)
+{
+    return variable->role == ROLE_PRIVATE && variable->level->kind == SCOPE_DO &&
+           g_ptr_array_find(c->nest->presumption.arrays, variable->symbol, NULL);
+}
+
 static bool try_loop(struct guarder *g, GPtrArray *list, struct stmt *loop)
 {
     struct candidate *c = ARENA_NEW(g->arena, struct candidate, 1);
@@ -94,10 +103,12 @@ static bool try_loop(struct guarder *g, GPtrArray *list, struct stmt *loop)
         c->test = bounds_existence(g->around.sets, c->nest->presumption.sizes);
     if (!sets_end_budget(g->around.sets) || !c->nest || !c->test)
         return false;
-    FOR_EACH (const struct variable, variable, c->nest->variables)
-        if (variable->role == ROLE_PRIVATE && variable->level->kind == SCOPE_DO &&
-            g_ptr_array_find(c->nest->presumption.arrays, variable->symbol, NULL))
-            g_hash_table_insert(g->flags, variable->symbol, NULL);
+    FOR_EACH (const struct variable, variable, c->nest->variables) {
+        if (needs_test(c, variable))
+            g_hash_table_insert(g->tested, variable->symbol, NULL);
+        if (variable->is_written && variable->role != ROLE_PRIVATE)
+            g_hash_table_add(g->strays, variable->symbol);
+    }
     g_ptr_array_add(g->candidates, c);
     return true;
 }
@@ -118,21 +129,93 @@ static void find_scratch(struct symbol *symbol, const struct expr *reference G_G
                         !(directive && g_ptr_array_find(directive->new_variables, symbol, NULL));
 }
 
-static void find_candidates(struct guarder *g, GPtrArray *stmts)
+static void note_stray(struct symbol *symbol, const struct expr *reference G_GNUC_UNUSED,
+                       unsigned mode, void *strays)
+{
+    if (mode & ACCESS_WRITE)
+        g_hash_table_add(strays, symbol);
+}
+
+static void find_candidates(struct guarder *g, GPtrArray *stmts, bool in_nest)
 {
     FOR_EACH (struct stmt, stmt, stmts) {
         struct search search = {stmt, false};
 
         if (stmt->kind == STMT_IO || stmt->is_fallback)
             continue;
-        if (stmt->kind == STMT_DO && nest_steered_axes(stmt) & STEERS_NEST) {
+
+        const bool is_nest = stmt->kind == STMT_DO && nest_steered_axes(stmt) & STEERS_NEST;
+
+        if (is_nest) {
             access_visit_all(g->around.effects, stmt->body, find_scratch, &search);
             if (!search.is_found || try_loop(g, stmts, stmt))
                 continue;
         }
-        find_candidates(g, stmt->body);
-        find_candidates(g, stmt->orelse);
+        if (in_nest)
+            access_visit(g->around.effects, stmt, note_stray, g->strays);
+        find_candidates(g, stmt->body,
+                        in_nest || is_nest ||
+                            (stmt->kind == STMT_DO && irregular_is_suspected(stmt)));
+        find_candidates(g, stmt->orelse, in_nest);
     }
+}
+
+/* ---- Which arrays are settled ---- */
+
+/* Whether "other" can make the test of "own" too. */
+static bool can_share(const struct candidate *own, const struct candidate *other)
+{
+    g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+    expr_walk(own->test, expr_collect_symbols, needed);
+    stmt_walk_exprs(other->loop, expr_collect_symbols, seen);
+
+    g_autoptr(GList) symbols = g_hash_table_get_keys(needed);
+
+    for (const GList *link = symbols; link; link = link->next)
+        if (!g_hash_table_contains(seen, link->data))
+            return false;
+    return true;
+}
+
+static bool is_settled(struct flow *flow, const struct symbol *array, const GPtrArray *users)
+{
+    const struct symbol *local = array->storage == STORAGE_LOCAL ? array : NULL;
+    g_autoptr(GPtrArray) loops = g_ptr_array_new();
+    g_autoptr(GHashTable) tests = g_hash_table_new(expr_hash, expr_equal);
+
+    FOR_EACH (const struct candidate, c, users)
+        g_ptr_array_add(loops, c->loop);
+    FOR_EACH (const struct candidate, c, users) {
+        if (!g_hash_table_add(tests, (void *)c->test))
+            continue;
+        FOR_EACH (const struct candidate, other, settled_is_global(c->test) ? NULL : users)
+            if (!local || !can_share(c, other))
+                return false;
+        if (!settled_among(flow, c->test, loops, local))
+            return false;
+    }
+    return true;
+}
+
+static void find_settled(const struct guarder *g)
+{
+    struct flow *flow = flow_new(g->around.program, g->around.effects);
+
+    FOR_EACH (struct symbol, array, flow->symbols) {
+        if (!g_hash_table_contains(g->tested, array) || g_hash_table_contains(g->strays, array))
+            continue;
+
+        GPtrArray *users = arena_list(g->around.effects->arena);
+
+        FOR_EACH (struct candidate, c, g->candidates)
+            if (g_hash_table_contains(c->nest->varying, array))
+                g_ptr_array_add(users, c);
+        if (is_settled(flow, array, users))
+            g_hash_table_insert(g->tested, array, users);
+    }
+    flow_free(flow);
 }
 
 /* ---- Making the versions ---- */
@@ -177,50 +260,27 @@ static void mark_fresh(struct arena *arena, struct stmt *loop, const struct vari
     first->fresh = fresh;
 }
 
-static bool is_local(const struct expr *expr)
+/* The tests of all the nests that share a settled array with "own", and its own if it needs it. */
+static const struct expr *test_of(const struct guarder *g, const struct candidate *own)
 {
-    return expr->kind == EXPR_VARIABLE &&
-           (expr->symbol->storage != STORAGE_STATIC || expr->symbol->attributes & ATTR_ALLOCATABLE);
-}
+    g_autoptr(GHashTable) tests = g_hash_table_new(expr_hash, expr_equal);
+    const struct expr *all = expr_logical(g->arena, true);
 
-static bool uses(const struct candidate *c, const struct symbol *array)
-{
-    return g_hash_table_contains(c->nest->varying, array);
-}
+    FOR_EACH (const struct variable, variable, own->nest->variables) {
+        const GPtrArray *users = g_hash_table_lookup(g->tested, variable->symbol);
 
-static const struct expr *shared_test(const struct guarder *g, const struct candidate *own,
-                                      const GPtrArray *arrays)
-{
-    const struct expr *test = own->test;
-
-    FOR_EACH (const struct candidate, other, g->candidates) {
-        bool shares = false;
-
-        FOR_EACH (const struct symbol, array, arrays)
-            shares |= uses(other, array);
-        if (shares && !expr_equal(other->test, own->test) && !expr_contains(other->test, is_local))
-            test = expr_binary(g->arena, OP_AND, test, other->test);
+        if (needs_test(own, variable) && g_hash_table_add(tests, (void *)own->test))
+            all = expr_binary(g->arena, OP_AND, all, own->test);
+        FOR_EACH (const struct candidate, other, variable->is_written ? users : NULL)
+            if (g_hash_table_add(tests, (void *)other->test))
+                all = expr_binary(g->arena, OP_AND, all, other->test);
     }
-    return test;
+    return all;
 }
 
-static const struct expr *flag_of(const struct guarder *g, struct symbol *array)
-{
-    struct symbol *flag = g_hash_table_lookup(g->flags, array);
-
-    if (!flag) {
-        flag = symbol_new(g->around.program, arena_printf(g->arena, "%s_dropped", array->name),
-                          TYPE_BOOL);
-        flag->storage = STORAGE_STATIC;
-        flag->initial = expr_logical(g->arena, false);
-        g_ptr_array_add(g->around.program->statics, flag);
-        g_hash_table_insert(g->flags, array, flag);
-    }
-    return expr_variable(g->arena, flag);
-}
-
-/* The safe path names the private arrays NEW, which keeps its reads from making them live. It is
- * never partitioned, so the clause has no other effect.
+/* The safe path names as NEW the private arrays in which it needs nothing from a fast nest, which
+ * keeps its reads from making them live. It is never partitioned, so the clause has no other
+ * effect.
  */
 static struct stmt *safe_path(const struct guarder *g, const struct candidate *c)
 {
@@ -231,7 +291,10 @@ static struct stmt *safe_path(const struct guarder *g, const struct candidate *c
 
     *clause = (struct independent){arena_list(g->arena), arena_list(g->arena), loop->span};
     FOR_EACH (const struct variable, variable, c->nest->variables)
-        if (variable->role == ROLE_PRIVATE && variable->symbol->rank > 0)
+        if (variable->role == ROLE_PRIVATE && variable->symbol->rank > 0 &&
+            (!g_hash_table_contains(g->tested, variable->symbol) ||
+             g_hash_table_lookup(g->tested, variable->symbol) ||
+             !g_ptr_array_find(c->nest->presumption.arrays, variable->symbol, NULL)))
             g_ptr_array_add(clause->new_variables, variable->symbol);
     if (loop->independent)
         g_ptr_array_extend(clause->new_variables, loop->independent->new_variables, NULL, NULL);
@@ -243,37 +306,17 @@ static struct stmt *safe_path(const struct guarder *g, const struct candidate *c
 
 static void make_versions(const struct guarder *g, const struct candidate *c)
 {
-    g_autoptr(GPtrArray) arrays = g_ptr_array_new();
+    const struct expr *test = test_of(g, c);
     guint position = 0;
 
-    FOR_EACH (const struct variable, variable, c->nest->variables)
-        if (variable->role == ROLE_PRIVATE && g_hash_table_contains(g->flags, variable->symbol) &&
-            !g_ptr_array_find(arrays, variable->symbol, NULL))
-            g_ptr_array_add(arrays, variable->symbol);
-    if (arrays->len == 0)
+    if (expr_equal(test, expr_logical(g->arena, true)))
         return;
 
     struct stmt *choice = stmt_like(g->arena, c->loop, STMT_IF, 1), *safe = safe_path(g, c);
 
-    choice->exprs[0] = shared_test(g, c, arrays);
-    FOR_EACH (struct symbol, array, arrays) {
-        const char *message = arena_printf(
-            g->arena,
-            "with these sizes the loop may read values of '%s' that earlier loops, with "
-            "other sizes, did not keep; compile with -fno-guard-scratch",
-            array->name);
-
-        stmts_add_assign(g->arena, choice->body, c->loop, flag_of(g, array),
-                         expr_logical(g->arena, true));
-        if (!expr_equal(c->test, expr_logical(g->arena, true)))
-            g_ptr_array_insert(safe->body, 0,
-                               check_new(g->arena, c->loop,
-                                         expr_binary(g->arena, OP_AND, flag_of(g, array),
-                                                     expr_unary(g->arena, OP_NOT, c->test)),
-                                         message, 0, NULL));
-    }
+    choice->exprs[0] = test;
     FOR_EACH (const struct variable, variable, c->nest->variables)
-        if (variable->role == ROLE_PRIVATE && g_ptr_array_find(arrays, variable->symbol, NULL))
+        if (needs_test(c, variable))
             mark_fresh(g->arena, c->loop, variable);
     g_ptr_array_add(choice->body, c->loop);
     g_ptr_array_add(choice->orelse, safe);
@@ -290,10 +333,13 @@ void guard_scratch(struct program *program, struct sets *sets)
         {sets, program, effects, liveness, edit_table(scratch), edit_table(scratch)},
         program->arena,
         arena_list(scratch),
+        edit_table(scratch),
         edit_table(scratch)};
 
     FOR_EACH (const struct procedure, procedure, program->procedures)
-        find_candidates(&g, procedure->body);
+        find_candidates(&g, procedure->body, false);
+    if (g_hash_table_size(g.tested) > 0)
+        find_settled(&g);
     FOR_EACH (const struct candidate, candidate, g.candidates)
         make_versions(&g, candidate);
     liveness_free(liveness);

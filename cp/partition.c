@@ -16,6 +16,7 @@
 #include "cp/place.h"
 #include "cp/prune.h"
 #include "cp/recompute.h"
+#include "cp/versions.h"
 #include "cp/warn.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
@@ -396,7 +397,8 @@ static struct plan *plan_new(struct program *program)
                           sets_new(program->arena),
                           .fields = arena_table(program->arena, NULL, NULL),
                           .warnings = arena_table(program->arena, g_str_hash, g_str_equal),
-                          .regions = arena_list(program->arena)};
+                          .regions = arena_list(program->arena),
+                          .settled_choices = arena_list(program->arena)};
     for (int g = 0; g < MAX_RANK; g++)
         plan->point[g] = symbol_new(program, names[g], TYPE_INT8);
     return plan;
@@ -435,9 +437,11 @@ void cp_partition(struct program *program)
 {
     struct plan *plan = program->plan = plan_new(program);
 
-    if (program->options->partition && program->options->guard_scratch &&
-        program_has_mappings(program))
+    if (program->options->partition && program_has_mappings(program)) {
         guard_scratch(program, plan->sets);
+        if (program->options->fuse)
+            versions_make(plan);
+    }
     find_regions(plan);
     FOR_EACH (struct region, region, program->options->replicate ? plan->regions : NULL)
         recompute_arrays(region);

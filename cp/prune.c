@@ -4,6 +4,7 @@
 #include "cp/irregular.h"
 #include "cp/recompute.h"
 #include "cp/unit.h"
+#include "cp/versions.h"
 #include "hpf/ir/walk.h"
 
 static bool note_read(const struct expr *expr, void *read_keys)
@@ -22,12 +23,11 @@ static bool note_reads_outside_regions(struct stmt *stmt, void *read_keys)
     return stmt->kind != STMT_REGION || irregular_of(stmt->region);
 }
 
-GHashTable *prune_reads_outside(const struct plan *plan)
+GHashTable *prune_reads_outside(const struct plan *plan, bool only_usual)
 {
     GHashTable *read_keys = g_hash_table_new(NULL, NULL);
 
-    FOR_EACH (const struct procedure, procedure, plan->program->procedures)
-        stmts_walk(procedure->body, note_reads_outside_regions, read_keys);
+    versions_walk(plan, only_usual, note_reads_outside_regions, read_keys);
     return read_keys;
 }
 
@@ -63,21 +63,30 @@ static bool mark_needed(const struct kernel *kernel, GHashTable *read_keys, GHas
     return changed;
 }
 
-void prune_plan(struct plan *plan)
+static GPtrArray *kernels_of(const GPtrArray *regions)
 {
-    g_autoptr(GHashTable) read_keys = prune_reads_outside(plan);
-    g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+    GPtrArray *kernels = g_ptr_array_new();
 
-    FOR_EACH (const struct region, region, plan->regions)
+    FOR_EACH (const struct region, region, regions)
         FOR_EACH (const struct band, band, region->bands)
             g_ptr_array_extend(kernels, band->kernels, NULL, NULL);
+    return kernels;
+}
+
+static void prune_regions(struct plan *plan, const GPtrArray *regions, bool only_usual)
+{
+    g_autoptr(GHashTable) read_keys = prune_reads_outside(plan, only_usual);
+    g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) readers = versions_regions(plan, only_usual);
+    g_autoptr(GPtrArray) kernels = kernels_of(readers);
+    g_autoptr(GPtrArray) pruned = kernels_of(regions);
+
     for (bool changed = true; changed;) {
         changed = false;
         for (guint k = kernels->len; k-- > 0;)
             changed = mark_needed(kernels->pdata[k], read_keys, needed) || changed;
     }
-    FOR_EACH (struct kernel, kernel, kernels) {
+    FOR_EACH (struct kernel, kernel, pruned) {
         GPtrArray *kept = arena_list(plan->arena);
 
         FOR_EACH (struct unit, unit, kernel->units)
@@ -85,4 +94,13 @@ void prune_plan(struct plan *plan)
                 g_ptr_array_add(kept, unit);
         kernel->units = kept;
     }
+}
+
+void prune_plan(struct plan *plan)
+{
+    g_autoptr(GPtrArray) usual = versions_usual_regions(plan);
+
+    if (usual->len > 0)
+        prune_regions(plan, usual, true);
+    prune_regions(plan, plan->regions, false);
 }

@@ -5,7 +5,7 @@
 #include "cp/region.h"
 
 void prune_plan(struct plan *plan);
-/* A new set of the variables that are read other than by units. */
-GHashTable *prune_reads_outside(const struct plan *plan);
+/* A new set of the variables that are read other than by units. See versions_walk. */
+GHashTable *prune_reads_outside(const struct plan *plan, bool only_usual);
 
 #endif

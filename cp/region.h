@@ -110,7 +110,8 @@ struct plan {
     GHashTable *fields;             /* placeholder -> struct field */
     GHashTable *warnings;           /* see warn.h */
     GPtrArray *regions;
-    GHashTable *obstacles; /* struct stmt -> why not, for each nest that was tried in vain */
+    GPtrArray *settled_choices; /* STMT_IF; see versions.h */
+    GHashTable *obstacles;      /* struct stmt -> why not, for each nest that was tried in vain */
 };
 
 /* Consecutive bands on one grid. */

@@ -28,8 +28,6 @@ static const struct feature_switch {
     {"restrict", OPTION(use_restrict), true, "tell the C compiler nothing about aliasing"},
     {"partition", OPTION(partition), true, "run every loop on every rank"},
     {"inspect", OPTION(inspect), true, "give loops with indirect subscripts no inspector"},
-    {"guard-scratch", OPTION(guard_scratch), true,
-     "test no sizes at run time to make scratch arrays private"},
     {"fuse", OPTION(fuse), true, "keep the loop nests apart"},
     {"vectorise", OPTION(vectorise), true, "generate scalar kernels"},
     {"replicate", OPTION(replicate), true, "send cheap values instead of recomputing them"},

@@ -260,7 +260,7 @@ void flow_free(struct flow *flow)
 
 struct trace {
     struct flow *flow;
-    const struct symbol *symbol;
+    const struct symbol *symbol; /* NULL if the range enters every callee */
     bool joins_writes;
 };
 
@@ -334,7 +334,8 @@ static void mark_callers(struct flow *flow, const struct call_node *callee)
 
 static void mark_writer(const struct trace *trace, const struct call_node *callee)
 {
-    if (callee && (access_of_outer(trace->flow->effects, callee, trace->symbol) & ACCESS_WRITE))
+    if (callee && (!trace->symbol ||
+                   access_of_outer(trace->flow->effects, callee, trace->symbol) & ACCESS_WRITE))
         mark(trace->flow, span_of(trace->flow, callee)->after);
 }
 
@@ -347,6 +348,22 @@ static void mark_callees(const struct trace *trace, const struct flow_node *node
             mark_writer(trace, callee);
 }
 
+static void grow(const struct trace *trace)
+{
+    struct flow *flow = trace->flow;
+
+    FOR_EACH (const struct flow_node, node, flow->range) {
+        mark_predecessors(flow, node);
+        if (node->is_entry)
+            mark_callers(flow, node->owner);
+    }
+    FOR_EACH (const struct flow_node, node, flow->range) {
+        mark_predecessors(flow, node);
+        mark_callees(trace, node);
+    }
+    flow->work += flow->range->len;
+}
+
 void flow_trace(struct flow *flow, const struct symbol *symbol, bool joins_writes)
 {
     struct trace trace = {flow, symbol, joins_writes};
@@ -355,16 +372,22 @@ void flow_trace(struct flow *flow, const struct symbol *symbol, bool joins_write
     g_ptr_array_set_size(flow->range, 0);
     seed((struct symbol *)symbol, &trace);
     alias_visit(flow->effects, symbol, seed, &trace);
-    FOR_EACH (const struct flow_node, node, flow->range) {
-        mark_predecessors(flow, node);
-        if (node->is_entry)
-            mark_callers(flow, node->owner);
-    }
-    FOR_EACH (const struct flow_node, node, flow->range) {
-        mark_predecessors(flow, node);
-        mark_callees(&trace, node);
-    }
-    flow->work += flow->range->len;
+    grow(&trace);
+}
+
+void flow_trace_ways_to(struct flow *flow, const GPtrArray *ends, const struct symbol *local)
+{
+    const GPtrArray *occurrences = g_hash_table_lookup(flow->occurrences, local);
+
+    flow->stamp++;
+    g_ptr_array_set_size(flow->range, 0);
+    /* The life that ends in a recursive procedure may be another instance's. */
+    FOR_EACH (const struct occurrence, occurrence, occurrences)
+        if (occurrence->kind == OCCURS_UNDEFINED && !occurrence->node->owner->is_recursive)
+            occurrence->node->killed = flow->stamp;
+    FOR_EACH (struct flow_node, end, ends)
+        mark(flow, end);
+    grow(&(struct trace){.flow = flow});
 }
 
 bool flow_is_overspent(const struct flow *flow)

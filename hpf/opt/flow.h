@@ -55,6 +55,10 @@ void flow_free(struct flow *flow);
 bool flow_can_trace(const struct flow *flow, const struct symbol *symbol);
 /* Mark the live range of "symbol". With "joins_writes", partial writes count as reads. */
 void flow_trace(struct flow *flow, const struct symbol *symbol, bool joins_writes);
+/* Mark the nodes from which a way leads to one of "ends", unless the life of "local", which may be
+ * NULL, ends on it.
+ */
+void flow_trace_ways_to(struct flow *flow, const GPtrArray *ends, const struct symbol *local);
 /* Whether tracing has cost many times the size of the graph, so that optional work should end. */
 bool flow_is_overspent(const struct flow *flow);
 /* Until then every variable is. Afterwards only those are that occur in a loop. */

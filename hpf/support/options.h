@@ -22,7 +22,6 @@ struct options {
 
     /* Switches, each with a row in the table for its -fNAME and -fno-NAME. */
     bool use_restrict;
-    bool guard_scratch;
     bool partition, inspect, fuse, vectorise, replicate;
     bool eliminate, coalesce, direct_buffers, overlap;
 };
