@@ -29,7 +29,10 @@ static const struct access *own_access(const struct slice *slice, const struct s
     return access && access->stmt == stmt ? access : NULL;
 }
 
-bool slice_can_copy(const struct irregular *irregular, const struct variable *variable)
+/* Whether the nest uses one element of a written array at each point, so that a slice can work on a
+ * copy. Writes to it then count as reads.
+ */
+static bool slice_can_copy(const struct irregular *irregular, const struct variable *variable)
 {
     const struct access *first = variable->accesses->pdata[0];
 

@@ -15,10 +15,6 @@ struct slice {
 
 /* An empty slice. "model" is another of the same nest, or NULL. */
 struct slice *slice_new(const struct irregular *irregular, const struct slice *model);
-/* Whether the nest uses one element of a written array at each point, so that a slice can work on a
- * copy. Writes to it then count as reads.
- */
-bool slice_can_copy(const struct irregular *irregular, const struct variable *variable);
 /* Add what "access" depends on. */
 void slice_add(struct slice *slice, const struct access *access);
 /* Add the run-time checks that need nothing more, so that a bad subscript is caught before its use.

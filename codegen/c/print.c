@@ -608,11 +608,3 @@ void c_print(GString *out, const struct c_block *unit, bool marks_lines)
 
     print_block(&printer, unit);
 }
-
-const char *c_expr_text(const struct c_expr *expr)
-{
-    struct printer printer = {.out = g_string_new(NULL), .limit = SIZE_MAX};
-
-    print_expr(&printer, expr, PREC_COMMA);
-    return arena_own(expr->arena, g_string_free(printer.out, FALSE), g_free);
-}

@@ -9,7 +9,4 @@
  */
 void c_print(GString *out, const struct c_block *unit, bool marks_lines);
 
-/* An expression on one line. */
-const char *c_expr_text(const struct c_expr *expr);
-
 #endif

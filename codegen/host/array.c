@@ -134,11 +134,3 @@ const struct c_expr *emit_element_count(struct emitter *emitter, struct c_block 
 
     return reference_count(emitter, &shape);
 }
-
-const struct c_expr *emit_extent(struct emitter *emitter, struct c_block *block,
-                                 const struct expr *array, int axis)
-{
-    const struct c_expr *extent = reference_shape(emitter, block, array).axes[axis].extent;
-
-    return extent ? extent : host_refuse(emitter, "the last extent of an assumed-size array");
-}

@@ -45,9 +45,9 @@ void emit_local(struct emitter *emitter, struct c_block *block, const struct sym
 /* Declare a variable with a fresh name and return it. "value" may be NULL. */
 const struct c_expr *emit_temporary(struct emitter *emitter, struct c_block *block,
                                     const char *type, const char *stem, const struct c_expr *value);
-/* File level, just before the current procedure: for c_function, static tables and typedefs. */
-struct c_block *emit_file_level(struct emitter *emitter);
-/* A static function there, with a fresh name. Its "parameters" and "body" are to be filled in. */
+/* A static function before the current procedure, with a fresh name. Its "parameters" and "body"
+ * are to be filled in.
+ */
 struct c_stmt *emit_function(struct emitter *emitter, const char *result_type, const char *stem);
 /* "file:line", with the file's base name. */
 const char *emit_position(struct emitter *emitter, struct span span);
@@ -97,8 +97,6 @@ const struct c_expr *emit_element_size(struct emitter *emitter, struct c_block *
                                        const struct expr *expr); /* in bytes */
 const struct c_expr *emit_element_count(struct emitter *emitter, struct c_block *block,
                                         const struct expr *expr);
-const struct c_expr *emit_extent(struct emitter *emitter, struct c_block *block,
-                                 const struct expr *array, int axis); /* axis from 0 */
 
 /* A pointer to all the elements in Fortran order: to the array itself if it is replicated and
  * contiguous, else to a copy. A scalar gives its address. "after" is as for emit_address.

@@ -182,11 +182,6 @@ const struct c_expr *emit_temporary(struct emitter *emitter, struct c_block *blo
     return c_declare(block, type, emit_fresh(emitter, stem), value);
 }
 
-struct c_block *emit_file_level(struct emitter *emitter)
-{
-    return emitter->host->file_level;
-}
-
 struct c_stmt *emit_function(struct emitter *emitter, const char *result_type, const char *stem)
 {
     return c_function(emitter->host->file_level,

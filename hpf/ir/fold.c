@@ -45,7 +45,8 @@ static unsigned char padded_byte(const struct expr *string, size_t position)
     return position < string->string.length ? (unsigned char)string->string.bytes[position] : ' ';
 }
 
-int fold_compare(const struct expr *a, const struct expr *b)
+/* The sign of a - b, for two literals of one ordered type. */
+static int fold_compare(const struct expr *a, const struct expr *b)
 {
     if (a->kind == EXPR_REAL)
         return (a->real > b->real) - (a->real < b->real);

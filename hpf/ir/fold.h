@@ -22,7 +22,5 @@ const struct expr *fold_fortran_bound(struct arena *arena, const struct expr *no
 complex_quad fold_float_value(const struct expr *literal);
 const struct expr *fold_float_literal(struct arena *arena, struct type type, complex_quad value);
 const struct expr *fold_logical_literal(struct arena *arena, struct type type, bool value);
-/* The sign of a - b, for two literals of one ordered type. */
-int fold_compare(const struct expr *a, const struct expr *b);
 
 #endif

@@ -53,7 +53,8 @@ const struct expr *lower_is_distributed(struct lowerer *l, const struct expr *ex
     return ask_of_sections(l, INTRINSIC_IS_DISTRIBUTED, expr);
 }
 
-void lower_call_library(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args)
+static void lower_call_library(struct lowerer *l, enum intrinsic_id id,
+                               const struct expr *const *args)
 {
     const struct expr *actuals[MAX_INTRINSIC_ARGS];
     const struct cursor outside = l->at;

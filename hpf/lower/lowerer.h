@@ -204,9 +204,9 @@ const struct expr *lower_sum_in_parts(struct lowerer *l, const struct expr *call
 const struct expr *lower_is_distributed(struct lowerer *l, const struct expr *expr);
 /* The same for whether one has a mapping at all. */
 const struct expr *lower_is_mapped(struct lowerer *l, const struct expr *expr);
-/* Call a subroutine of rt/library.h with prepared arguments. */
-void lower_call_library(struct lowerer *l, enum intrinsic_id id, const struct expr *const *args);
-/* The same, but on copies of mapped sections that belong to one rank or one iteration of a loop. */
+/* Call a subroutine of rt/library.h with prepared arguments, but on copies of mapped sections that
+ * belong to one rank or one iteration of a loop.
+ */
 void lower_call_library_anywhere(struct lowerer *l, enum intrinsic_id id,
                                  const struct expr *const *args);
 /* Emit such a call for the case that "condition" holds, and go into the other case. */

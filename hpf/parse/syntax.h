@@ -146,7 +146,6 @@ enum syn_stmt_kind {
     S_DATA,   /* items */
     S_FORMAT, /* expr */
     S_ENTRY,  /* as S_FUNCTION */
-    S_IGNORED,
 
     /* Constructs. Each has "body", and "end" unless it is the one-statement form */
     S_IF,         /* expr; arms: S_ELSE */

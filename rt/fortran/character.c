@@ -27,14 +27,6 @@ int rt_string_compare_fully(const char *left, int64_t left_length, const char *r
     return -compare_with_blanks(right + common, right_length - common);
 }
 
-char *rt_string_concat(char *result, const char *left, int64_t left_length, const char *right,
-                       int64_t right_length)
-{
-    rt_string_assign(result, left_length, left, left_length);
-    rt_string_assign(result + left_length, right_length, right, right_length);
-    return result;
-}
-
 char *rt_adjustl(char *result, const char *string, int64_t length)
 {
     int64_t blanks = 0;

@@ -17,12 +17,6 @@ static inline void rt_string_assign(char *to, int64_t to_length, const char *fro
     memset(to + copied, ' ', (size_t)(to_length - copied));
 }
 
-/* The length of the substring first:last. */
-static inline int64_t rt_substring_length(int64_t first, int64_t last)
-{
-    return last < first ? 0 : last - first + 1;
-}
-
 int rt_string_compare_fully(const char *left, int64_t left_length, const char *right,
                             int64_t right_length);
 
@@ -39,8 +33,6 @@ static inline int rt_string_compare(const char *left, int64_t left_length, const
 }
 
 /* These fill "result", which overlaps no operand, and return it. */
-char *rt_string_concat(char *result, const char *left, int64_t left_length, const char *right,
-                       int64_t right_length);
 char *rt_adjustl(char *result, const char *string, int64_t length);
 char *rt_adjustr(char *result, const char *string, int64_t length);
 char *rt_repeat(char *result, const char *string, int64_t length, int64_t copies);

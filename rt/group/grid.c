@@ -226,7 +226,7 @@ void rt_grid_free(struct rt_grid *grid)
     free(grid->needs.items);
 }
 
-bool rt_grid_crosses(const struct rt_grid *grid, const struct rt_need *need)
+static bool rt_grid_crosses(const struct rt_grid *grid, const struct rt_need *need)
 {
     for (int g = 0; g < grid->rank; g++)
         if (need->distance[g] != 0 && grid->cells.cuts[g].ranges.n > 1)

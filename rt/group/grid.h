@@ -53,7 +53,6 @@ struct rt_grid {
 bool rt_grid_init(struct rt_grid *grid, const struct rt_group *group);
 void rt_grid_free(struct rt_grid *grid);
 
-bool rt_grid_crosses(const struct rt_grid *grid, const struct rt_need *need);
 /* Whether the kernel has a need with this timing that crosses between cells. */
 bool rt_grid_has_link(const struct rt_grid *grid, int kernel, enum rt_timing timing);
 /* The start of the aligned vector that holds a point with this index on the lane axis. */

@@ -16,8 +16,8 @@ struct request {
     int need;
 };
 
-void rt_transfers_add_one(struct rt_transfers *transfers, struct rt_transfer model,
-                          const struct rt_patch *patch)
+static void rt_transfers_add_one(struct rt_transfers *transfers, struct rt_transfer model,
+                                 const struct rt_patch *patch)
 {
     if (model.from.rank != rt_world.rank && model.to.rank != rt_world.rank)
         return;

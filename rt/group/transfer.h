@@ -33,9 +33,6 @@ struct rt_transfers {
 /* Add the transfers of a region from its owners in "tiling", or to them if "is_store". */
 void rt_transfers_add(struct rt_transfers *transfers, struct rt_transfer model,
                       const struct rt_tiling *tiling, const struct rt_patch *patch, bool is_store);
-/* The same for one pair of ends. */
-void rt_transfers_add_one(struct rt_transfers *transfers, struct rt_transfer model,
-                          const struct rt_patch *patch);
 
 /* LOADS bring the values from before the group from arrays' tiles to cells. */
 void rt_find_loads(const struct rt_grid *grid, int operand, struct rt_transfers *loads);
