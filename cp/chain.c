@@ -5,7 +5,7 @@
 #include "hpf/support/options.h"
 #include "sets/domain.h"
 
-static bool is_plain(const struct group *group)
+bool chain_admits(const struct group *group)
 {
     const struct kernel *kernel = group->kernels->pdata[0];
 
@@ -32,7 +32,7 @@ void chain_groups(const struct region *region)
 
     FOR_EACH (const struct group, group,
               region->plan->program->options->fuse ? region->groups : NULL) {
-        if (!is_plain(group)) {
+        if (!chain_admits(group)) {
             last_full = -1;
         } else if (fills_grid(region, group)) {
             for (int g = (int)group_index; last_full >= 0 && g > last_full; g--)

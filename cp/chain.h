@@ -6,6 +6,8 @@
 
 #include "cp/region.h"
 
+/* Whether the group is one parallel kernel that needs no scratch. */
+bool chain_admits(const struct group *group);
 /* Set "is_chained" in the region's groups. */
 void chain_groups(const struct region *region);
 

@@ -34,9 +34,10 @@ static void dump_kernel(FILE *out, const struct region *region, const struct gro
 void cp_dump(FILE *out, const struct program *program)
 {
     FOR_EACH (const struct region, region, program->plan->regions) {
-        fprintf(out, "region at %s:%d on %s: %u nests, %u groups\n",
+        fprintf(out, "region at %s:%d on %s: %u nests, %u groups%s\n",
                 region->span.file ? region->span.file->name : "", region->span.line,
-                region->grid.anchor->name, region->bands->len, region->groups->len);
+                region->grid.anchor->name, region->bands->len, region->groups->len,
+                region->steps ? ", several steps at a time" : "");
         FOR_EACH (const struct group, group, region->groups) {
             fprintf(out, "  group of %u kernels%s, independent along", group->kernels->len,
                     group->is_staged    ? ", staged"

@@ -16,6 +16,7 @@
 #include "cp/place.h"
 #include "cp/prune.h"
 #include "cp/recompute.h"
+#include "cp/steps.h"
 #include "cp/versions.h"
 #include "cp/warn.h"
 #include "hpf/ir/build.h"
@@ -448,6 +449,8 @@ void cp_partition(struct program *program)
     prune_plan(plan);
     FOR_EACH (struct region, region, plan->regions)
         fuse_region(region);
-    if (program->options->fuse)
+    if (program->options->fuse) {
         contract_arrays(plan);
+        steps_tile_loops(plan);
+    }
 }

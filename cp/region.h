@@ -120,7 +120,8 @@ struct region {
     struct grid grid;
     struct span span;
     GPtrArray *bands, *groups;
-    GPtrArray *reductions; /* struct variable, one for each symbol */
+    GPtrArray *reductions;     /* struct variable, one for each symbol */
+    const struct steps *steps; /* see cp/steps.h; NULL if it runs once where it stands */
 };
 
 #endif

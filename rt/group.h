@@ -123,6 +123,13 @@ struct rt_view {
     int64_t stride[RT_MAX_RANK];
 };
 
+/* What a piece may expect to find in the cache. */
+enum rt_warmth {
+    RT_BATCH_IN_CACHE,   /* what earlier kernels of its batch have touched */
+    RT_NOTHING_IN_CACHE, /* its batch has waited for messages */
+    RT_ALL_IN_CACHE      /* it follows an earlier step of a chain */
+};
+
 struct rt_piece {
     int kernel;
     struct rt_box box; /* not empty, and inside the kernel's domain */
@@ -131,8 +138,8 @@ struct rt_piece {
      */
     int64_t lane_start;
     const struct rt_view *views; /* one per operand */
-    bool is_cold; /* its batch has waited for messages, and may have left the cache */
-    int group;    /* in a chain */
+    enum rt_warmth warmth;
+    int group, step; /* in a chain */
 };
 
 /* How many rows of "bytes" each to work on together, so that they stay in the second-level cache.
@@ -144,6 +151,14 @@ int64_t rt_rows_in_cache(int64_t bytes);
  */
 int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece, int operand);
 
+/* Whether to prefetch in the vector that starts "offset" points past the piece's "lane_start": once
+ * for each cache line of elements of "size" bytes.
+ */
+static inline bool rt_wants_prefetch(enum rt_warmth warmth, int64_t offset, int size)
+{
+    return warmth != RT_ALL_IN_CACHE && (offset * size & 63) == 0;
+}
+
 struct rt_run;
 
 struct rt_run *rt_group_begin(const struct rt_group *group);
@@ -151,12 +166,12 @@ struct rt_run *rt_group_begin(const struct rt_group *group);
 const struct rt_piece *rt_group_next(struct rt_run *run);
 
 /* A CHAIN is a list of groups on one grid that each have one kernel, with no direction, scratch or
- * staging. The result is that of running them in turn, but in a large tile each follows the last
- * a few rows behind, while those are still in cache.
+ * staging. The result is that of running them in turn, for a number of steps, but in a large tile
+ * each follows the last a few rows behind, while those are still in cache.
  */
 struct rt_chain;
 
-struct rt_chain *rt_chain_begin(const struct rt_group *const *groups, int n);
+struct rt_chain *rt_chain_begin(const struct rt_group *const *groups, int n, int n_steps);
 const struct rt_piece *rt_chain_next(struct rt_chain *chain);
 
 #endif

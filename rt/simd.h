@@ -78,7 +78,7 @@ RT_INLINE bool rt_any(rt_mask mask)
  */
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define RT_DEFINE_VECTOR(T, scalar, bits, load_512, store_512, native, load_256, store_256,        \
-                         real_256)                                                                 \
+                         blend_256, real_256)                                                      \
     typedef rt_v##T rt_unaligned_##T __attribute__((aligned(sizeof(scalar))));                     \
     RT_INLINE rt_v##T rt_##T(scalar value)                                                         \
     {                                                                                              \
@@ -87,7 +87,11 @@ RT_INLINE bool rt_any(rt_mask mask)
     RT_INLINE rt_v##T rt_select_##T(rt_mask mask, rt_v##T a, rt_v##T b)                            \
     {                                                                                              \
         const bits chosen = rt_convert(bits, mask);                                                \
-        return (rt_v##T)(((bits)a & chosen) | ((bits)b & ~chosen));                                \
+        return (rt_v##T)RT_BY_WIDTH(RT_MIX(bits, chosen, a, b),                                    \
+                                    blend_256((real_256 RT_VECTOR_OF(scalar))b,                    \
+                                              (real_256 RT_VECTOR_OF(scalar))a,                    \
+                                              (real_256 RT_VECTOR_OF(scalar))chosen),              \
+                                    RT_MIX(bits, chosen, a, b));                                   \
     }                                                                                              \
     RT_INLINE rt_v##T rt_load_##T(const scalar *from)                                              \
     {                                                                                              \
@@ -186,19 +190,21 @@ RT_INLINE bool rt_any(rt_mask mask)
 #define RT_NATIVE_MASK(bits, mask)                                                                 \
     ((long long __attribute__((vector_size(sizeof(bits)))))rt_convert(bits, mask))
 
+#define RT_MIX(bits, chosen, a, b) (((bits)(a) & (chosen)) | ((bits)(b) & ~(chosen)))
+
 #define RT_IF_512(with_masks, without) RT_BY_WIDTH(with_masks, without, without)
 #define RT_IF_AVX(with_avx, without) RT_BY_WIDTH(with_avx, with_avx, without)
 #define RT_X86_F64(name) RT_IF_512(_mm512_##name##_pd, _mm256_##name##_pd)
 #define RT_X86_F32(name) RT_IF_512(_mm256_##name##_ps, _mm_##name##_ps)
 
 RT_DEFINE_VECTOR(f64, double, rt_vi64, _mm512_maskz_loadu_pd, _mm512_mask_storeu_pd, __m512d,
-                 _mm256_maskload_pd, _mm256_maskstore_pd, double)
+                 _mm256_maskload_pd, _mm256_maskstore_pd, _mm256_blendv_pd, double)
 RT_DEFINE_VECTOR(f32, float, rt_vi32, _mm256_maskz_loadu_ps, _mm256_mask_storeu_ps, __m256,
-                 _mm_maskload_ps, _mm_maskstore_ps, float)
+                 _mm_maskload_ps, _mm_maskstore_ps, _mm_blendv_ps, float)
 RT_DEFINE_VECTOR(i64, int64_t, rt_vi64, _mm512_maskz_loadu_epi64, _mm512_mask_storeu_epi64, __m512i,
-                 _mm256_maskload_pd, _mm256_maskstore_pd, double)
+                 _mm256_maskload_pd, _mm256_maskstore_pd, _mm256_blendv_pd, double)
 RT_DEFINE_VECTOR(i32, int32_t, rt_vi32, _mm256_maskz_loadu_epi32, _mm256_mask_storeu_epi32, __m256i,
-                 _mm_maskload_ps, _mm_maskstore_ps, float)
+                 _mm_maskload_ps, _mm_maskstore_ps, _mm_blendv_ps, float)
 RT_VECTOR_REAL(f64, rt_vi64, INT64_MAX, __builtin_sqrt, RT_X86_F64)
 RT_VECTOR_REAL(f32, rt_vi32, INT32_MAX, __builtin_sqrtf, RT_X86_F32)
 RT_VECTOR_INTEGER(i64)

@@ -5,8 +5,10 @@
  */
 #include "codegen/kernel/body.h"
 
+#include "codegen/kernel/masks.h"
 #include "cp/lanes.h"
 #include "cp/place.h"
+#include "cp/steps.h"
 #include "cp/unit.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
@@ -189,7 +191,7 @@ static const struct expr *bind(struct lowering *l, GPtrArray *bindings, const st
 
         *binding =
             (struct binding){symbol_new(l->plan->program, base ? base->name : "bound", outer->type),
-                             outer, reduction};
+                             steps_resolve(l->arena, l->body->region->steps, outer), reduction};
         local = expr_variable(l->arena, binding->local);
         g_ptr_array_add(bindings, binding);
         g_hash_table_insert(l->bound, (void *)outer, (void *)local);
@@ -243,6 +245,7 @@ static GPtrArray *inside_if(struct lowering *l, GPtrArray *stmts, const struct e
     struct stmt *test = stmt_if(l->arena, (struct span){0}, condition);
 
     g_ptr_array_add(stmts, test);
+    g_hash_table_add(l->body->guards, test);
     return test->body;
 }
 
@@ -344,6 +347,8 @@ static GPtrArray *stmts_within(struct lowering *l, __isl_keep isl_set *core)
         cell->live = NULL;
     add_units(l);
     add_stores(l);
+    if (l->body->kernel->is_vector)
+        masks_find_overwrites(l->body, l->stmts);
     return l->stmts;
 }
 
@@ -410,7 +415,8 @@ const struct body *body_lower(const struct region *region, const struct group *g
                           .invariants = arena_list(arena),
                           .accumulators = arena_list(arena),
                           .registers = arena_list(arena),
-                          .overwrites = arena_table(arena, NULL, NULL)};
+                          .overwrites = arena_table(arena, NULL, NULL),
+                          .guards = arena_table(arena, NULL, NULL)};
 
     struct lowering l = {region->plan,
                          arena,

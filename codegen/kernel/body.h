@@ -32,6 +32,7 @@ struct body {
     GPtrArray *registers;    /* struct symbol: the fields that the kernel assigns, at the point */
     /* Assignments to registers that hold nothing of use where their guards are false. */
     GHashTable *overwrites;
+    GHashTable *guards; /* struct stmt: the IFs that test for a domain */
 };
 
 const struct body *body_lower(const struct region *region, const struct group *group, int k);

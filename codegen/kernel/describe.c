@@ -70,8 +70,9 @@ static bool is_in_chain(const struct describer *d)
     guint position = 0;
 
     g_ptr_array_find((GPtrArray *)groups, d->group, &position);
-    return d->group->is_chained || (position + 1 < groups->len &&
-                                    ((struct group *)groups->pdata[position + 1])->is_chained);
+    return d->region->steps || d->group->is_chained ||
+           (position + 1 < groups->len &&
+            ((struct group *)groups->pdata[position + 1])->is_chained);
 }
 
 static const struct c_expr *describe_readers(const struct describer *d,

@@ -35,7 +35,7 @@ static void declare_surroundings(struct loops *l, struct c_block *block)
     if (body->kernel->is_vector)
         l->lane_start = emit_temporary(l->emitter, block, "const int64_t", "lane_start",
                                        c_arrow(l->piece, "lane_start"));
-    l->views = views_declare(l->emitter, block, body, l->group, l->piece);
+    l->views = views_declare(l->emitter, block, body, l->group, l->piece, l->lane_start);
     FOR_EACH (const struct binding, binding, body->invariants)
         c_declare(block, const_type(l, binding->local->type), emit_name(l->emitter, binding->local),
                   emit_expr(l->emitter, block, binding->outer));

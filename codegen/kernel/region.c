@@ -6,6 +6,7 @@
 #include "codegen/kernel/irregular.h"
 #include "codegen/kernel/loops.h"
 #include "codegen/kernel/results.h"
+#include "cp/steps.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "sets/selection.h"
@@ -39,14 +40,21 @@ static void emit_chain(struct emitter *emitter, struct c_block *block, const str
     for (int g = 0; g < n; g++)
         c_item(list, c_address(describe_group(emitter, block, region, groups[g])));
 
+    const struct c_expr *n_steps =
+        region->steps ? emit_expr(emitter, block, region->steps->count) : c_int(arena, 1);
     const struct c_expr *chain =
         emit_temporary(emitter, block, "struct rt_chain *", "chain",
-                       c_call(arena, "rt_chain_begin", list, c_int(arena, n)));
+                       c_call(arena, "rt_chain_begin", list, c_int(arena, n), n_steps));
     const struct c_expr *piece = c_name(arena, emit_fresh(emitter, "piece"));
     const struct c_expr *next = c_call(arena, "rt_chain_next", chain);
-    struct c_block *cases = c_switch(c_for(block, "const struct rt_piece *", piece->text, next,
-                                           piece, c_binary(C_ASSIGN, piece, next)),
-                                     c_arrow(piece, "group"));
+    struct c_block *body = c_for(block, "const struct rt_piece *", piece->text, next, piece,
+                                 c_binary(C_ASSIGN, piece, next));
+
+    if (region->steps)
+        c_declare(body, "const int", emit_name(emitter, region->steps->current),
+                  c_arrow(piece, "step"));
+
+    struct c_block *cases = c_switch(body, c_arrow(piece, "group"));
 
     for (int g = 0; g < n; g++)
         loops_emit(emitter, c_scope(c_case(cases, c_int(arena, g))),
@@ -59,12 +67,12 @@ static void emit_groups(struct emitter *emitter, struct c_block *block, const st
     const int n_groups = (int)region->groups->len;
 
     for (int first = 0, end = 0; first < n_groups; first = end) {
-        while (++end < n_groups && groups[end]->is_chained)
+        while (++end < n_groups && (region->steps || groups[end]->is_chained))
             continue;
 
         struct c_block *own = end - first < n_groups ? c_scope(block) : block;
 
-        if (end - first > 1)
+        if (region->steps || end - first > 1)
             emit_chain(emitter, own, region, groups + first, end - first);
         else
             emit_group(emitter, own, region, groups[first]);

@@ -1,7 +1,9 @@
 /* The calls of rt/reduce.h and rt/merge.h around a region. */
 #include "codegen/kernel/results.h"
 
+#include "cp/steps.h"
 #include "hpf/ir/build.h"
+#include "hpf/ir/walk.h"
 #include "sets/members.h"
 #include "sets/selection.h"
 
@@ -32,7 +34,9 @@ static void emit_reductions(struct emitter *emitter, const struct region *region
     struct c_expr *list = c_braces(arena, NULL);
 
     FOR_EACH (const struct variable, variable, region->reductions) {
-        const struct expr *whole = expr_variable(arena, variable->symbol);
+        const struct expr *whole = expr_variable(
+            arena,
+            expr_base(steps_resolve(arena, region->steps, expr_variable(arena, variable->symbol))));
 
         if (variable->selection)
             continue;

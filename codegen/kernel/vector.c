@@ -6,6 +6,7 @@
  */
 #include "codegen/kernel/vector.h"
 
+#include "codegen/kernel/masks.h"
 #include "cp/lanes.h"
 #include "cp/place.h"
 #include "cp/unit.h"
@@ -483,20 +484,41 @@ static void run_masked(const struct vectoriser *v, struct place_in_code at, cons
     run_stmts(v, at, stmts);
 }
 
+/* The mask or truth value of an IF. One that is the same along a row is found before the row. */
+static const struct c_expr *condition_of(const struct vectoriser *v, struct place_in_code at,
+                                         const struct stmt *stmt)
+{
+    const bool is_early = v->loop->before && masks_repeats(v->body, stmt);
+    const bool is_mask = varies(v, stmt->exprs[0]);
+    struct vectoriser first = *v;
+
+    if (is_early) {
+        at.block = v->loop->before;
+        at.mask = c_call(v->arena, "rt_i64", c_int(v->arena, -1));
+        first.lanes = c_call(v->arena, "rt_count_from",
+                             c_name(v->arena, emit_name(v->emitter, v->lane_index)));
+    }
+
+    const struct c_expr *value = is_mask ? value_of(&first, at, stmt->exprs[0])
+                                         : emit_expr(v->emitter, at.block, stmt->exprs[0]);
+
+    if (!is_early && (!is_mask || stmt->orelse->len == 0))
+        return value;
+    return emit_temporary(v->emitter, at.block, is_mask ? "const rt_mask" : "const bool", "holds",
+                          value);
+}
+
 static void branch(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
 {
+    const struct c_expr *condition = condition_of(v, at, stmt);
+
     if (!varies(v, stmt->exprs[0])) {
-        const struct c_stmt *test = c_if(at.block, emit_expr(v->emitter, at.block, stmt->exprs[0]));
+        const struct c_stmt *test = c_if(at.block, condition);
 
         run_stmts(v, (struct place_in_code){test->body, at.mask, at.is_in_loop}, stmt->body);
         run_stmts(v, (struct place_in_code){test->orelse, at.mask, at.is_in_loop}, stmt->orelse);
         return;
     }
-
-    const struct c_expr *condition = value_of(v, at, stmt->exprs[0]);
-
-    if (stmt->orelse->len > 0)
-        condition = emit_temporary(v->emitter, at.block, "const rt_mask", "holds", condition);
     run_masked(v, at, stmt, condition, stmt->body);
     run_masked(v, at, stmt, c_unary(C_COMPLEMENT, condition), stmt->orelse);
 }

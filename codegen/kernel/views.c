@@ -24,7 +24,9 @@ struct views {
     struct emitter *emitter;
     const struct body *body;
     const struct c_expr **origins, **aheads; /* by operand */
-    const struct c_expr *is_cold;
+    const struct c_expr *lane_start;
+    const struct c_expr *warmth; /* NULL if nothing is prefetched */
+    int widest;                  /* the bytes of the largest element that is */
     GPtrArray *streams;
     bool revisits_planes;
 };
@@ -205,14 +207,17 @@ static void declare_view(struct views *views, struct c_block *block, const struc
 
 const struct views *views_declare(struct emitter *emitter, struct c_block *block,
                                   const struct body *body, const struct c_expr *group,
-                                  const struct c_expr *piece)
+                                  const struct c_expr *piece, const struct c_expr *lane_start)
 {
     struct arena *arena = emitter->arena;
     const GPtrArray *operands = body->group->traffic->operands;
     struct views *views = ARENA_NEW(arena, struct views, 1);
 
-    *views = (struct views){emitter, body, ARENA_NEW(arena, const struct c_expr *, operands->len),
+    *views = (struct views){emitter,
+                            body,
                             ARENA_NEW(arena, const struct c_expr *, operands->len),
+                            ARENA_NEW(arena, const struct c_expr *, operands->len),
+                            .lane_start = lane_start,
                             .streams = arena_list(arena)};
     FOR_EACH (const struct operand, operand, operands)
         if (body->views[operand->index])
@@ -221,15 +226,18 @@ const struct views *views_declare(struct emitter *emitter, struct c_block *block
     FOR_EACH (const struct stream, stream, views->streams) {
         const int o = stream->operand->index;
 
-        if (!views->aheads[o] && is_leading(views, stream))
-            views->aheads[o] =
-                emit_temporary(emitter, block, "const int64_t",
-                               arena_printf(arena, "%s_ahead", body->views[o]->name),
-                               c_call(arena, "rt_look_ahead", group, piece, c_int(arena, o)));
-        if (!views->is_cold && is_leading(views, stream) && !is_new_to_batch(body, stream))
-            views->is_cold =
-                emit_temporary(emitter, block, "const bool", "is_cold", c_arrow(piece, "is_cold"));
+        if (views->aheads[o] || !is_leading(views, stream))
+            continue;
+        views->aheads[o] = emit_temporary(
+            emitter, block, "const int64_t", arena_printf(arena, "%s_ahead", body->views[o]->name),
+            c_call(arena, "rt_look_ahead", group, piece, c_int(arena, o)));
+        views->widest =
+            MAX(views->widest,
+                stream->operand->type.kind * (stream->operand->type.base == TYPE_COMPLEX ? 2 : 1));
     }
+    if (views->widest > 0)
+        views->warmth = emit_temporary(emitter, block, "const enum rt_warmth", "warmth",
+                                       c_arrow(piece, "warmth"));
     return views;
 }
 
@@ -250,6 +258,29 @@ static void prefetch(const struct views *views, struct c_block *block, const str
                c_call(arena, "__builtin_prefetch",
                       c_add(c_address(emit_expr(views->emitter, block, element)), views->aheads[o]),
                       c_int(arena, stream->is_written)));
+}
+
+static void prefetch_streams(const struct views *views, struct c_block *block,
+                             const struct c_expr *x)
+{
+    struct arena *arena = block->arena;
+    struct c_block *if_cold = NULL;
+
+    block = c_if(block, c_call(arena, "rt_wants_prefetch", views->warmth,
+                               c_subtract(x, views->lane_start), c_int(arena, views->widest)))
+                ->body;
+    FOR_EACH (const struct stream, stream, views->streams) {
+        if (!is_leading(views, stream))
+            continue;
+
+        const bool is_new = is_new_to_batch(views->body, stream);
+
+        if (!is_new && !if_cold)
+            if_cold =
+                c_if(block, c_binary(C_EQ, views->warmth, c_name(arena, "RT_NOTHING_IN_CACHE")))
+                    ->body;
+        prefetch(views, is_new ? block : if_cold, stream);
+    }
 }
 
 void views_move_to_point(const struct views *views, struct c_block *block)
@@ -273,10 +304,6 @@ void views_move_to_point(const struct views *views, struct c_block *block)
         c_declare(block, pointer_type(emitter, view), emit_name(emitter, view),
                   body->kernel->is_vector ? c_call(arena, "rt_hidden", here) : here);
     }
-
-    struct c_block *if_cold = views->is_cold ? c_if(block, views->is_cold)->body : NULL;
-
-    FOR_EACH (const struct stream, stream, views->streams)
-        if (is_leading(views, stream))
-            prefetch(views, is_new_to_batch(body, stream) ? block : if_cold, stream);
+    if (views->warmth)
+        prefetch_streams(views, block, emit_expr(emitter, block, point[body->group->lane_axis]));
 }

@@ -10,7 +10,7 @@ struct views;
 /* Declare what holds for a whole piece. "group" and "piece" point to the runtime's structures. */
 const struct views *views_declare(struct emitter *emitter, struct c_block *block,
                                   const struct body *body, const struct c_expr *group,
-                                  const struct c_expr *piece);
+                                  const struct c_expr *piece, const struct c_expr *lane_start);
 /* Declare the views whose origin is the current point, and prefetch for later points. */
 void views_move_to_point(const struct views *views, struct c_block *block);
 

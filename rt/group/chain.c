@@ -1,5 +1,6 @@
 /* Running a chain of groups: first the trapezoid of each tile, where the groups follow one another
- * through the cache a few rows apart, then each group's own plan, less what has been done.
+ * through the cache a few rows apart, then each group's own plan, less what has been done. A PASS
+ * does this for as many steps as fit in the cache.
  */
 #include "rt/base/world.h"
 #include "rt/group/grid.h"
@@ -8,40 +9,70 @@
 
 enum {
     LEAST_CACHES_PER_TILE = 8, /* a smaller tile is in some cache anyway */
-    CACHES_PER_STRIP = 2,
     LEAST_STRIP_ROWS = 8,
+    STRIP_ROWS_PER_LAG = 3, /* in a narrower strip most rows would come from memory twice */
+    CACHES_PER_STRIP = 2,
+    CACHES_PER_PASS = 8, /* a core's share of the third level */
     POINTS_PER_PIECE = 4096
 };
 
 struct rt_chain {
     const struct rt_group *const *groups;
-    int n_groups, rank;
+    int n_groups, n_steps, rank;
+    struct rt_box hull;
+    int64_t bytes_per_point;
+    int first_step, n_layers; /* of the pass */
     RT_LIST(struct rt_layer *) trapezoids;
     RT_LIST(struct rt_piece) pieces; /* to hand out before the plan goes on */
     size_t next_piece;
-    int current; /* the group whose plan is running, or -1 */
+    int current; /* the layer whose plan is running, or -1 */
     struct rt_run *run;
 };
 
 static struct rt_chain the_chain;
 
+/* The components of an operand's array that the operands before it, in any group, do not touch. */
+static rt_components first_touched(const struct rt_chain *chain, const struct rt_operand *operand)
+{
+    rt_components touched = operand->reads | operand->writes;
+
+    for (const struct rt_group *const *group = chain->groups;; group++)
+        for (int o = 0; o < (*group)->n_operands; o++) {
+            const struct rt_operand *earlier = &(*group)->operands[o];
+
+            if (earlier == operand)
+                return touched;
+            if (earlier->kind == RT_ALIGNED && earlier->array == operand->array)
+                touched &= ~(earlier->reads | earlier->writes);
+        }
+}
+
 static int64_t bytes_per_point(const struct rt_chain *chain)
 {
-    int64_t most = 1;
+    int64_t bytes = 0;
 
-    for (int k = 0; k < chain->n_groups; k++) {
-        int64_t bytes = 0;
-
+    for (int k = 0; k < chain->n_groups; k++)
         for (int o = 0; o < chain->groups[k]->n_operands; o++) {
             const struct rt_operand *operand = &chain->groups[k]->operands[o];
 
             if (operand->kind == RT_ALIGNED && operand->array)
-                bytes += __builtin_popcountll(operand->reads | operand->writes) *
+                bytes += __builtin_popcountll(first_touched(chain, operand)) *
                          (int64_t)operand->array->storage->shape.element_size;
         }
-        most = rt_larger(most, bytes);
-    }
-    return most;
+    return rt_larger(bytes, 1);
+}
+
+/* How many rows of a strip fit in "n_caches", in all the planes from the front to "last". In a grid
+ * without strips a plane is one row.
+ */
+static int64_t rows_that_fit(const struct rt_chain *chain, const struct rt_box *span,
+                             const struct rt_layer *last, int n_caches)
+{
+    const int outer = chain->rank - 1;
+    const int64_t row = rt_larger(rt_box_volume(outer > 1 ? outer - 1 : outer, span), 1);
+
+    return n_caches * rt_world.cache_bytes /
+           (chain->bytes_per_point * row * (last->lag[outer] + 2));
 }
 
 /* The size of a piece: some planes of the last axis, in a strip of the one before. */
@@ -49,43 +80,50 @@ static struct rt_box piece_shape(const struct rt_chain *chain, const struct rt_b
                                  const struct rt_layer *last)
 {
     int outer = chain->rank - 1, inner = outer - 1;
-    int64_t plane = rt_box_volume(outer, span);
     struct rt_box shape = *span;
 
     if (inner > 0) {
-        int64_t row = rt_larger(rt_box_volume(inner, span), 1);
-        int64_t rows = CACHES_PER_STRIP * rt_world.cache_bytes /
-                       (bytes_per_point(chain) * row * (last->lag[outer] + 2));
+        int64_t rows =
+            rows_that_fit(chain, span, last,
+                          chain->n_layers > chain->n_groups ? CACHES_PER_PASS : CACHES_PER_STRIP);
 
         rows = rt_world.grain > 0 ? rt_world.grain : rt_larger(rows, LEAST_STRIP_ROWS);
-        rows = rt_smaller(rows, rt_box_extent(span, inner));
-        shape.hi[inner] = shape.lo[inner] + rows - 1;
-        plane = row * rows;
+        shape.hi[inner] = shape.lo[inner] + rt_smaller(rows, rt_box_extent(span, inner)) - 1;
     }
 
-    int64_t planes =
-        rt_world.grain > 0 ? rt_world.grain : rt_divide_up(POINTS_PER_PIECE, rt_larger(plane, 1));
+    int64_t planes = rt_world.grain > 0 ? rt_world.grain
+                                        : rt_divide_up(POINTS_PER_PIECE,
+                                                       rt_larger(rt_box_volume(outer, &shape), 1));
 
     shape.hi[outer] = shape.lo[outer] + rt_smaller(planes, rt_box_extent(span, outer)) - 1;
     return shape;
 }
 
+static void add_piece(struct rt_chain *chain, struct rt_piece piece, int layer)
+{
+    piece.lane_start += rt_round_down(piece.box.lo[0] - piece.lane_start, RT_LANES);
+    piece.group = layer % chain->n_groups;
+    piece.step = chain->first_step + layer / chain->n_groups;
+    RT_PUSH(chain->pieces, piece);
+}
+
 static void add_early_pieces(struct rt_chain *chain, const struct rt_layer *layers,
                              const struct rt_box *front)
 {
-    for (int k = 0; k < chain->n_groups; k++) {
-        struct rt_piece piece = {.box = *front, .views = layers[k].views, .group = k};
+    for (int k = 0; k < chain->n_layers; k++) {
+        struct rt_piece piece = {.box = *front,
+                                 .lane_start = layers[k].aligned,
+                                 .views = layers[k].views,
+                                 .warmth =
+                                     k < chain->n_groups ? RT_BATCH_IN_CACHE : RT_ALL_IN_CACHE};
 
         for (int g = 0; g < chain->rank; g++) {
             piece.box.lo[g] -= layers[k].lag[g];
             piece.box.hi[g] -= layers[k].lag[g];
         }
-        if (!rt_box_clip(chain->rank, &piece.box, &layers[k].box) ||
-            !rt_box_clip(chain->rank, &piece.box, &chain->groups[k]->kernels[0].domain))
-            continue;
-        piece.lane_start =
-            layers[k].aligned + rt_round_down(piece.box.lo[0] - layers[k].aligned, RT_LANES);
-        RT_PUSH(chain->pieces, piece);
+        if (rt_box_clip(chain->rank, &piece.box, &layers[k].box) &&
+            rt_box_clip(chain->rank, &piece.box, &layers[k].group->kernels[0].domain))
+            add_piece(chain, piece, k);
     }
 }
 
@@ -93,7 +131,7 @@ static void add_early_pieces(struct rt_chain *chain, const struct rt_layer *laye
 static void sweep_trapezoid(struct rt_chain *chain, const struct rt_layer *layers,
                             struct rt_box span)
 {
-    const struct rt_layer *last = &layers[chain->n_groups - 1];
+    const struct rt_layer *last = &layers[chain->n_layers - 1];
     int outer = chain->rank - 1, inner = outer > 1 ? outer - 1 : -1;
 
     if (!rt_box_clip(chain->rank, &span, &layers[0].box))
@@ -126,16 +164,49 @@ static void mark_written(const struct rt_group *group)
             group->operands[o].array->storage->is_blank = false;
 }
 
+/* Ranks may differ in this, since their plans run in the same order whatever it is. */
+static int steps_in_pass(const struct rt_chain *chain, const struct rt_box *tile)
+{
+    const int n_left = chain->n_steps - chain->first_step;
+    struct rt_layer *layers = rt_trapezoid_new(chain->groups, chain->n_groups, n_left);
+    int most = n_left;
+
+    for (; most > 1 && rt_world.grain == 0; most--) {
+        const struct rt_layer *last = &layers[most * chain->n_groups - 1];
+
+        if (rows_that_fit(chain, tile, last, CACHES_PER_PASS) >=
+            (chain->rank > 2 ? rt_larger(STRIP_ROWS_PER_LAG * last->lag[chain->rank - 2], 1) : 1))
+            break;
+    }
+    rt_trapezoid_free(layers, n_left * chain->n_groups);
+    return (int)rt_divide_up(n_left, rt_divide_up(n_left, most));
+}
+
+static void add_trapezoid(struct rt_chain *chain, struct rt_box tile)
+{
+    if (chain->trapezoids.n == 0)
+        chain->n_layers = chain->n_groups * steps_in_pass(chain, &tile);
+
+    struct rt_layer *layers =
+        rt_trapezoid_new(chain->groups, chain->n_groups, chain->n_layers / chain->n_groups);
+
+    for (int g = 0; g < chain->rank; g++)
+        tile.lo[g] += rt_box_extent(&tile, g) / 2;
+    rt_trapezoid_fit(layers, chain->n_layers, &chain->hull, tile.lo);
+    RT_PUSH(chain->trapezoids, layers);
+    sweep_trapezoid(chain, layers, chain->hull);
+}
+
 static void plan_trapezoids(struct rt_chain *chain)
 {
     const struct rt_operand *anchor = &chain->groups[0]->operands[0];
     const struct rt_storage *storage = anchor->array->storage;
-    struct rt_box hull = rt_chain_hull(chain->groups, chain->n_groups);
     int64_t least_points =
         rt_world.grain > 0 ? 1
-                           : LEAST_CACHES_PER_TILE * rt_world.cache_bytes / bytes_per_point(chain);
+                           : LEAST_CACHES_PER_TILE * rt_world.cache_bytes / chain->bytes_per_point;
 
-    if (rt_box_is_empty(chain->rank, &hull) || rt_box_volume(chain->rank, &hull) < least_points)
+    if (rt_box_is_empty(chain->rank, &chain->hull) ||
+        rt_box_volume(chain->rank, &chain->hull) < least_points)
         return;
     for (struct rt_walk w = rt_walk_begin(&storage->tiling, &storage->shape.bounds);
          rt_walk_next(&w);) {
@@ -147,30 +218,48 @@ static void plan_trapezoids(struct rt_chain *chain)
             points.lo[g] = w.tile.box.lo[a] + anchor->array->shift[a] - anchor->offset[g];
             points.hi[g] = points.lo[g] + rt_box_extent(&w.tile.box, a) - 1;
         }
-        if (w.tile.owner != rt_world.rank || !rt_box_clip(chain->rank, &points, &hull) ||
-            rt_box_volume(chain->rank, &points) < least_points)
-            continue;
-        for (int g = 0; g < chain->rank; g++)
-            points.lo[g] += rt_box_extent(&points, g) / 2;
-        RT_PUSH(chain->trapezoids, rt_trapezoid_new(chain->groups, chain->n_groups, points.lo));
-        sweep_trapezoid(chain, chain->trapezoids.items[chain->trapezoids.n - 1], hull);
+        if (w.tile.owner == rt_world.rank && rt_box_clip(chain->rank, &points, &chain->hull) &&
+            rt_box_volume(chain->rank, &points) >= least_points)
+            add_trapezoid(chain, points);
     }
     for (int k = 0; chain->pieces.n > 0 && k < chain->n_groups; k++)
         mark_written(chain->groups[k]);
 }
 
-struct rt_chain *rt_chain_begin(const struct rt_group *const *groups, int n)
+static void begin_pass(struct rt_chain *chain, int first_step)
+{
+    chain->first_step = first_step;
+    chain->n_layers = chain->n_groups * (chain->n_steps - first_step);
+    chain->pieces.n = chain->next_piece = 0;
+    chain->current = -1;
+    if (chain->groups[0]->operands[0].array)
+        plan_trapezoids(chain);
+}
+
+/* Return whether another pass has begun. */
+static bool end_pass(struct rt_chain *chain)
+{
+    const int next_step = chain->first_step + chain->n_layers / chain->n_groups;
+
+    while (chain->trapezoids.n > 0)
+        rt_trapezoid_free(chain->trapezoids.items[--chain->trapezoids.n], chain->n_layers);
+    if (next_step < chain->n_steps)
+        begin_pass(chain, next_step);
+    return next_step < chain->n_steps;
+}
+
+struct rt_chain *rt_chain_begin(const struct rt_group *const *groups, int n, int n_steps)
 {
     struct rt_chain *chain = &the_chain;
 
     chain->groups = groups;
     chain->n_groups = n;
+    chain->n_steps = n_steps;
     chain->rank = groups[0]->rank;
-    chain->trapezoids.n = chain->pieces.n = chain->next_piece = 0;
-    chain->current = -1;
+    chain->hull = rt_chain_hull(groups, n);
+    chain->bytes_per_point = bytes_per_point(chain);
     chain->run = NULL;
-    if (groups[0]->operands[0].array)
-        plan_trapezoids(chain);
+    begin_pass(chain, 0);
     return chain;
 }
 
@@ -181,14 +270,13 @@ static void add_rest(struct rt_chain *chain, struct rt_piece piece, size_t t)
     struct rt_box rest[2 * RT_MAX_RANK];
 
     for (; t < chain->trapezoids.n && !done; t++) {
-        const struct rt_box *box = &chain->trapezoids.items[t][piece.group].box;
+        const struct rt_box *box = &chain->trapezoids.items[t][chain->current].box;
 
         if (!rt_box_is_empty(chain->rank, box) && rt_box_meets(chain->rank, box, &piece.box))
             done = box;
     }
     if (!done) {
-        piece.lane_start += rt_round_down(piece.box.lo[0] - piece.lane_start, RT_LANES);
-        RT_PUSH(chain->pieces, piece);
+        add_piece(chain, piece, chain->current);
         return;
     }
     for (int r = 0, n = rt_box_subtract(chain->rank, &piece.box, done, rest); r < n; r++) {
@@ -197,22 +285,21 @@ static void add_rest(struct rt_chain *chain, struct rt_piece piece, size_t t)
     }
 }
 
-/* Refill the empty queue from the plans. Return false when all are done. */
-static bool follow_plans(struct rt_chain *chain)
+/* Refill the empty queue from the plans, or from the next pass. Return false when all is done. */
+static bool refill(struct rt_chain *chain)
 {
     chain->pieces.n = chain->next_piece = 0;
     while (chain->pieces.n == 0) {
         const struct rt_piece *planned = chain->run ? rt_group_next(chain->run) : NULL;
 
         if (planned) {
-            struct rt_piece piece = *planned;
-
-            piece.group = chain->current;
-            add_rest(chain, piece, 0);
-        } else if (++chain->current < chain->n_groups) {
-            chain->run = rt_group_begin(chain->groups[chain->current]);
+            add_rest(chain, *planned, 0);
+        } else if (++chain->current < chain->n_layers) {
+            chain->run = rt_group_begin(chain->groups[chain->current % chain->n_groups]);
         } else {
-            return false;
+            chain->run = NULL;
+            if (!end_pass(chain))
+                return false;
         }
     }
     return true;
@@ -222,11 +309,8 @@ const struct rt_piece *rt_chain_next(struct rt_chain *chain)
 {
     if (chain->current < 0 && chain->next_piece > 0)
         rt_piece_leave();
-    if (chain->next_piece == chain->pieces.n && !follow_plans(chain)) {
-        for (size_t t = 0; t < chain->trapezoids.n; t++)
-            rt_trapezoid_free(chain->trapezoids.items[t], chain->n_groups);
+    if (chain->next_piece == chain->pieces.n && !refill(chain))
         return NULL;
-    }
 
     const struct rt_piece *piece = &chain->pieces.items[chain->next_piece++];
 

@@ -110,8 +110,9 @@ static const struct rt_piece *hand_out(struct rt_run *run, const struct rt_plann
             run->views.items[o] = view_of(run, &run->group->operands[o],
                                           &run->plan->places.items[piece->places + (size_t)o]);
     run->viewed_places = piece->places;
-    run->piece = (struct rt_piece){piece->kernel, piece->box, piece->lane_start, run->views.items,
-                                   .is_cold = run->plan->has_links};
+    run->piece =
+        (struct rt_piece){piece->kernel, piece->box, piece->lane_start, run->views.items,
+                          .warmth = run->plan->has_links ? RT_NOTHING_IN_CACHE : RT_BATCH_IN_CACHE};
     if (run->n_under_way > 0)
         rt_progress();
     return &run->piece;

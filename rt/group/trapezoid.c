@@ -15,6 +15,47 @@ static int64_t reach_of(const struct rt_group *group, int g)
     return reach;
 }
 
+/* Add to "span" the distances, times "sign", at which "reader" reads what "writer" writes. */
+static void add_distances(struct rt_box *span, const struct rt_group *writer,
+                          const struct rt_group *reader, int sign)
+{
+    for (const struct rt_need *need = reader->needs; need < reader->needs + reader->n_needs;
+         need++) {
+        const struct rt_array *read = reader->operands[need->operand].array;
+
+        for (const struct rt_operand *o = writer->operands;
+             o < writer->operands + writer->n_operands; o++) {
+            if (!(o->writes & need->components) || !o->array || !read ||
+                o->array->storage != read->storage)
+                continue;
+            for (int g = 0; g < reader->rank; g++) {
+                span->lo[g] = rt_smaller(span->lo[g], (int64_t)sign * need->distance[g]);
+                span->hi[g] = rt_larger(span->hi[g], (int64_t)sign * need->distance[g]);
+            }
+        }
+    }
+}
+
+/* A box around zero that holds { p - q : "later" at q depends on "earlier" at p }. */
+static struct rt_box dependence_span(const struct rt_group *earlier, const struct rt_group *later)
+{
+    struct rt_box span = {0};
+
+    add_distances(&span, earlier, later, 1);
+    add_distances(&span, later, earlier, -1);
+    return span;
+}
+
+/* The first layer that matters to layer k. Before it they repeat, in larger boxes with less lag. */
+static int first_to_heed(const struct rt_layer *layers, int k)
+{
+    int h = k;
+
+    while (h > 0 && layers[--h].group != layers[k].group)
+        continue;
+    return h;
+}
+
 /* Shrink the layer to the points that find all that they use of the operand in one local tile. */
 static bool keep_local(const struct rt_group *group, int o, const int64_t *centre,
                        struct rt_layer *layer)
@@ -107,10 +148,11 @@ static void spare_window(const struct rt_group *reader, const struct rt_operand 
     }
 }
 
-static void shape_layer(const struct rt_group *const *groups, int last, const int64_t *centre,
-                        const struct rt_box *hull, struct rt_layer *layer)
+static void shape_layer(struct rt_layer *layers, int k, const int64_t *centre,
+                        const struct rt_box *hull)
 {
-    const struct rt_group *group = groups[last];
+    struct rt_layer *layer = &layers[k];
+    const struct rt_group *group = layer->group;
 
     for (int o = 0; o < group->n_operands; o++) {
         const struct rt_operand *operand = &group->operands[o];
@@ -121,39 +163,61 @@ static void shape_layer(const struct rt_group *const *groups, int last, const in
             return;
         }
     }
-    for (int h = 0; h <= last; h++)
-        for (int o = 0; o < groups[h]->n_operands; o++) {
-            const struct rt_operand *window = &groups[h]->operands[o];
+    for (int h = first_to_heed(layers, k); h <= k; h++)
+        for (int o = 0; o < layers[h].group->n_operands; o++) {
+            const struct rt_operand *window = &layers[h].group->operands[o];
 
             if (window->kind != RT_WINDOW || !window->array ||
                 rt_box_is_empty(group->rank, &window->readers))
                 continue;
-            if (h == last)
+            if (h == k)
                 avoid(group->rank, layer, &window->readers, hull);
-            spare_window(groups[h], window, group, hull, layer);
+            spare_window(layers[h].group, window, group, hull, layer);
         }
 }
 
-struct rt_layer *rt_trapezoid_new(const struct rt_group *const *groups, int n,
-                                  const int64_t *centre)
+struct rt_layer *rt_trapezoid_new(const struct rt_group *const *groups, int n_groups, int n_steps)
 {
-    struct rt_layer *layers = rt_allocate_zeroed((size_t)n, sizeof *layers);
-    struct rt_box hull = rt_chain_hull(groups, n);
+    struct rt_layer *layers =
+        rt_allocate_zeroed((size_t)n_groups * (size_t)n_steps, sizeof *layers);
 
-    for (int k = 0; k < n; k++) {
+    for (int k = 0; k < n_groups * n_steps; k++) {
         struct rt_layer *layer = &layers[k];
 
-        for (int g = 0; g < groups[k]->rank; g++) {
-            int64_t gap = k == 0 ? 0 : reach_of(groups[k - 1], g) + reach_of(groups[k], g);
+        layer->group = groups[k % n_groups];
+        layer->views = rt_allocate_zeroed((size_t)layer->group->n_operands, sizeof *layer->views);
+        for (int h = first_to_heed(layers, k); h < k; h++) {
+            const struct rt_box span = dependence_span(layers[h].group, layer->group);
 
-            layer->box.lo[g] = k == 0 ? -far_away : layer[-1].box.lo[g] + gap;
-            layer->box.hi[g] = k == 0 ? far_away : layer[-1].box.hi[g] - gap;
-            layer->lag[g] = k == 0 ? 0 : layer[-1].lag[g] + gap;
+            for (int g = 0; g < layer->group->rank; g++)
+                layer->lag[g] = rt_larger(layer->lag[g], layers[h].lag[g] + span.hi[g]);
         }
-        layer->views = rt_allocate_zeroed((size_t)groups[k]->n_operands, sizeof *layer->views);
-        shape_layer(groups, k, centre, &hull, layer);
     }
     return layers;
+}
+
+void rt_trapezoid_fit(struct rt_layer *layers, int n, const struct rt_box *hull,
+                      const int64_t *centre)
+{
+    const int rank = layers->group->rank;
+
+    for (int k = 0; k < n; k++) {
+        struct rt_box *box = &layers[k].box;
+
+        for (int g = 0; g < rank; g++) {
+            box->lo[g] = -far_away;
+            box->hi[g] = far_away;
+        }
+        for (int h = first_to_heed(layers, k); h < k; h++) {
+            const struct rt_box span = dependence_span(layers[h].group, layers[k].group);
+
+            for (int g = 0; g < rank; g++) {
+                box->lo[g] = rt_larger(box->lo[g], layers[h].box.lo[g] - span.lo[g]);
+                box->hi[g] = rt_smaller(box->hi[g], layers[h].box.hi[g] - span.hi[g]);
+            }
+        }
+        shape_layer(layers, k, centre, hull);
+    }
 }
 
 void rt_trapezoid_free(struct rt_layer *layers, int n)

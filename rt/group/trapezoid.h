@@ -9,17 +9,20 @@
 
 #include "rt/data/storage.h"
 
-/* One group's layer of the trapezoid. */
+/* One group's layer of the trapezoid, in one step. */
 struct rt_layer {
+    const struct rt_group *group;
     struct rt_box box;        /* may be empty, and may reach past the group's domain */
     int64_t lag[RT_MAX_RANK]; /* how far it must stay behind the first group on each axis */
     int64_t aligned;          /* an index of the lane axis at which vectors are aligned */
     struct rt_view *views;
 };
 
-/* One layer for each group, around a point of one of this rank's tiles. */
-struct rt_layer *rt_trapezoid_new(const struct rt_group *const *groups, int n,
-                                  const int64_t *centre);
+/* The layers of "n_steps" runs of the groups, with their lags but no boxes yet. */
+struct rt_layer *rt_trapezoid_new(const struct rt_group *const *groups, int n_groups, int n_steps);
+/* Fit the first layers around a point of one of this rank's tiles. */
+void rt_trapezoid_fit(struct rt_layer *layers, int n, const struct rt_box *hull,
+                      const int64_t *centre);
 void rt_trapezoid_free(struct rt_layer *layers, int n);
 
 /* The bounding box of the domains of the groups. */
