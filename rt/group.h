@@ -151,6 +151,11 @@ int64_t rt_rows_in_cache(int64_t bytes);
  */
 int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece, int operand);
 
+/* The points of a row of "length" that a scalar kernel runs between prefetches of RT_CHUNK points.
+ */
+enum { RT_CHUNK = 32 };
+int64_t rt_chunk_width(int64_t length) __attribute__((const));
+
 /* Whether to prefetch in the vector that starts "offset" points past the piece's "lane_start": once
  * for each cache line of elements of "size" bytes.
  */

@@ -9,6 +9,8 @@
 #include "sets/reduction.h"
 #include "sets/selection.h"
 
+enum { POINTS_PER_LINE = 8 }; /* of the cache, in double precision */
+
 struct loops {
     struct emitter *emitter;
     struct arena *arena;
@@ -35,7 +37,7 @@ static void declare_surroundings(struct loops *l, struct c_block *block)
     if (body->kernel->is_vector)
         l->lane_start = emit_temporary(l->emitter, block, "const int64_t", "lane_start",
                                        c_arrow(l->piece, "lane_start"));
-    l->views = views_declare(l->emitter, block, body, l->group, l->piece, l->lane_start);
+    l->views = views_declare(l->emitter, block, body, l->group, l->piece);
     FOR_EACH (const struct binding, binding, body->invariants)
         c_declare(block, const_type(l, binding->local->type), emit_name(l->emitter, binding->local),
                   emit_expr(l->emitter, block, binding->outer));
@@ -187,6 +189,9 @@ static void emit_point(const struct loops *l, struct c_block *block, const GPtrA
     const struct body *body = l->body;
 
     views_move_to_point(l->views, block);
+    if (body->kernel->is_vector)
+        views_prefetch(l->views, block,
+                       c_subtract(coordinate(l, body->group->lane_axis), l->lane_start));
     FOR_EACH (const struct symbol, local, body->registers)
         declare_local(l, block, local, NULL);
     if (body->kernel->is_vector) {
@@ -241,6 +246,43 @@ static struct c_block *narrow_to_slant(struct loops *l, struct c_block *block)
     return c_if(block, c_binary(C_LE, row.first, row.last))->body;
 }
 
+/* Cut the row into chunks, each of which starts by prefetching. */
+static struct c_block *open_chunks(struct loops *l, struct c_block *block)
+{
+    struct arena *arena = l->arena;
+    const int g = l->body->group->lane_axis, sign = l->body->kernel->direction.on[g];
+    const struct c_expr *first = l->first[g], *last = l->last[g];
+    const struct c_expr *width =
+        emit_temporary(l->emitter, block, "const int64_t", "width",
+                       c_call(arena, "rt_chunk_width", c_offset(c_subtract(last, first), 1)));
+    const struct c_expr *done = c_name(arena, emit_fresh(l->emitter, "done"));
+    const struct c_expr *offset = c_name(arena, emit_fresh(l->emitter, "offset"));
+
+    block =
+        c_for(block, "int64_t", done->text, c_int(arena, 0),
+              c_binary(C_LE, done, c_subtract(last, first)), c_binary(C_ADD_ASSIGN, done, width));
+
+    const struct c_expr *start = sign > 0 ? c_add(first, done) : c_subtract(last, done);
+    struct c_block *ahead = c_for(block, "int", offset->text, c_int(arena, 0),
+                                  c_binary(C_LT, offset, c_name(arena, "RT_CHUNK")),
+                                  c_binary(C_ADD_ASSIGN, offset, c_int(arena, POINTS_PER_LINE)));
+
+    c_declare(ahead, "const int64_t", coordinate(l, g)->text,
+              (sign > 0 ? c_add : c_subtract)(start, offset));
+    views_move_to_point(l->views, ahead);
+    views_prefetch(l->views, ahead, offset);
+    l->first[g] = sign > 0 ? start
+                           : emit_temporary(l->emitter, block, "const int64_t", "chunk_lo",
+                                            c_call(arena, "rt_max_i8", first,
+                                                   c_offset(c_subtract(start, width), 1)));
+    l->last[g] =
+        sign < 0
+            ? start
+            : emit_temporary(l->emitter, block, "const int64_t", "chunk_hi",
+                             c_call(arena, "rt_min_i8", last, c_offset(c_add(start, width), -1)));
+    return block;
+}
+
 /* Within the core, the lane loop hands over to an inner one without guards or masks. */
 static void emit_row(struct loops l, struct c_block *block)
 {
@@ -250,6 +292,8 @@ static void emit_row(struct loops l, struct c_block *block)
 
     if (body->slanted_row.exists)
         block = narrow_to_slant(&l, block);
+    if (views_runs_in_chunks(body))
+        block = open_chunks(&l, block);
 
     const struct vector_loop masked = {.first = l.first[g], .last = l.last[g]};
 

@@ -24,9 +24,8 @@ struct views {
     struct emitter *emitter;
     const struct body *body;
     const struct c_expr **origins, **aheads; /* by operand */
-    const struct c_expr *lane_start;
-    const struct c_expr *warmth; /* NULL if nothing is prefetched */
-    int widest;                  /* the bytes of the largest element that is */
+    const struct c_expr *warmth;             /* NULL if nothing is prefetched */
+    int widest;                              /* the bytes of the largest element that is */
     GPtrArray *streams;
     bool revisits_planes;
 };
@@ -36,6 +35,12 @@ int views_row_axis(const struct body *body)
     const int axis = body->group->lane_axis == 0 ? 1 : 0;
 
     return axis < body->region->grid.rank ? axis : -1;
+}
+
+bool views_runs_in_chunks(const struct body *body)
+{
+    return body->kernel->direction.on[body->group->lane_axis] != 0 && !body->core_row.exists &&
+           body->region->grid.rank > 1;
 }
 
 /* ---- Streams ---- */
@@ -114,7 +119,7 @@ static bool is_leading(const struct views *views, const struct stream *stream)
     const struct body *body = views->body;
     const struct distance plane = plane_of(body, &stream->foremost);
 
-    if (!body->kernel->is_vector ||
+    if (!(body->kernel->is_vector || views_runs_in_chunks(body)) ||
         (body->region->grid.rank < 3 && views->streams->len <= MOST_STREAMS_FOR_HARDWARE &&
          distance_is_zero(&body->kernel->direction)))
         return false;
@@ -207,17 +212,15 @@ static void declare_view(struct views *views, struct c_block *block, const struc
 
 const struct views *views_declare(struct emitter *emitter, struct c_block *block,
                                   const struct body *body, const struct c_expr *group,
-                                  const struct c_expr *piece, const struct c_expr *lane_start)
+                                  const struct c_expr *piece)
 {
     struct arena *arena = emitter->arena;
     const GPtrArray *operands = body->group->traffic->operands;
     struct views *views = ARENA_NEW(arena, struct views, 1);
 
-    *views = (struct views){emitter,
-                            body,
+    *views = (struct views){emitter, body, ARENA_NEW(arena, const struct c_expr *, operands->len),
                             ARENA_NEW(arena, const struct c_expr *, operands->len),
-                            ARENA_NEW(arena, const struct c_expr *, operands->len),
-                            .lane_start = lane_start,
+
                             .streams = arena_list(arena)};
     FOR_EACH (const struct operand, operand, operands)
         if (body->views[operand->index])
@@ -260,29 +263,6 @@ static void prefetch(const struct views *views, struct c_block *block, const str
                       c_int(arena, stream->is_written)));
 }
 
-static void prefetch_streams(const struct views *views, struct c_block *block,
-                             const struct c_expr *x)
-{
-    struct arena *arena = block->arena;
-    struct c_block *if_cold = NULL;
-
-    block = c_if(block, c_call(arena, "rt_wants_prefetch", views->warmth,
-                               c_subtract(x, views->lane_start), c_int(arena, views->widest)))
-                ->body;
-    FOR_EACH (const struct stream, stream, views->streams) {
-        if (!is_leading(views, stream))
-            continue;
-
-        const bool is_new = is_new_to_batch(views->body, stream);
-
-        if (!is_new && !if_cold)
-            if_cold =
-                c_if(block, c_binary(C_EQ, views->warmth, c_name(arena, "RT_NOTHING_IN_CACHE")))
-                    ->body;
-        prefetch(views, is_new ? block : if_cold, stream);
-    }
-}
-
 void views_move_to_point(const struct views *views, struct c_block *block)
 {
     struct emitter *emitter = views->emitter;
@@ -304,6 +284,28 @@ void views_move_to_point(const struct views *views, struct c_block *block)
         c_declare(block, pointer_type(emitter, view), emit_name(emitter, view),
                   body->kernel->is_vector ? c_call(arena, "rt_hidden", here) : here);
     }
-    if (views->warmth)
-        prefetch_streams(views, block, emit_expr(emitter, block, point[body->group->lane_axis]));
+}
+
+void views_prefetch(const struct views *views, struct c_block *block, const struct c_expr *offset)
+{
+    struct arena *arena = block->arena;
+    struct c_block *if_cold = NULL;
+
+    if (!views->warmth)
+        return;
+    block = c_if(block, c_call(arena, "rt_wants_prefetch", views->warmth, offset,
+                               c_int(arena, views->widest)))
+                ->body;
+    FOR_EACH (const struct stream, stream, views->streams) {
+        if (!is_leading(views, stream))
+            continue;
+
+        const bool is_new = is_new_to_batch(views->body, stream);
+
+        if (!is_new && !if_cold)
+            if_cold =
+                c_if(block, c_binary(C_EQ, views->warmth, c_name(arena, "RT_NOTHING_IN_CACHE")))
+                    ->body;
+        prefetch(views, is_new ? block : if_cold, stream);
+    }
 }

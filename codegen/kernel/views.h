@@ -10,9 +10,15 @@ struct views;
 /* Declare what holds for a whole piece. "group" and "piece" point to the runtime's structures. */
 const struct views *views_declare(struct emitter *emitter, struct c_block *block,
                                   const struct body *body, const struct c_expr *group,
-                                  const struct c_expr *piece, const struct c_expr *lane_start);
-/* Declare the views whose origin is the current point, and prefetch for later points. */
+                                  const struct c_expr *piece);
+/* Declare the views whose origin is the current point. */
 void views_move_to_point(const struct views *views, struct c_block *block);
+/* After that, prefetch for later points. The current one is "offset" from the row's start. */
+void views_prefetch(const struct views *views, struct c_block *block, const struct c_expr *offset);
+/* Whether the kernel is a recurrence along its rows that prefetches between chunks of them. A
+ * prefetch in its loop would stop the C compiler from carrying values in registers.
+ */
+bool views_runs_in_chunks(const struct body *body);
 
 /* The grid axis of the loop just outside the innermost, or -1. */
 int views_row_axis(const struct body *body);

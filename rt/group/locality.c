@@ -16,6 +16,12 @@ int64_t rt_rows_in_cache(int64_t bytes)
     return rt_larger(rt_world.cache_bytes / 2 / bytes, LEAST_ROWS);
 }
 
+/* In a long row the processor prefetches on its own. */
+int64_t rt_chunk_width(int64_t length)
+{
+    return length < LONG_ROW ? RT_CHUNK : length;
+}
+
 int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece, int operand)
 {
     const struct rt_operand *used = &group->operands[operand];
@@ -33,5 +39,6 @@ int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece
                    piece->views[operand].stride[used->kind == RT_SCRATCH ? g : used->axis[g]];
         points *= extent;
     }
-    return POINTS_AHEAD;
+    return group->kernels[piece->kernel].direction[group->lane_axis] < 0 ? -POINTS_AHEAD
+                                                                         : POINTS_AHEAD;
 }
