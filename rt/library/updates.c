@@ -244,7 +244,7 @@ static void apply_to_strips(const struct sheet *s, int64_t top, int64_t first, i
     const int width = b->kernel->rows;
     const int64_t height = rt_smaller((int64_t)BLOCK_STRIPS * width, s->extent[0] - top);
     const uint64_t *owed = b->panels[s->along].owed + s->start[0] + top;
-    struct debts rows[BLOCK_STRIPS];
+    struct debts rows[BLOCK_STRIPS] = {0};
     struct block k = {.sheet = s};
 
     for (int64_t i = 0; i < height; i += width)
