@@ -11,6 +11,7 @@
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/edit.h"
+#include "sets/selection.h"
 
 /* The work on a region grows with the square of its bands. */
 enum { MAX_BANDS = 100 };
@@ -158,6 +159,7 @@ static bool can_append(const struct joiner *joiner, const struct region *region,
         return false;
     FOR_EACH (const struct band, earlier, region->bands)
         if (earlier->nest->live_loops->len > 0 || earlier->nest->epilogue ||
+            selections_store_elements(earlier->nest) ||
             !align_alike(earlier, band) || interfere(joiner, earlier->nest, band->nest) ||
             interfere(joiner, band->nest, earlier->nest))
             return false;

@@ -65,14 +65,16 @@ static bool always_writes(const struct nest *nest, const struct scope *scope,
                 return true;
             continue;
         }
-        if (scope->kind == SCOPE_JUMPS || !scope_contains(scope, write->scope))
+        if (!scope_contains(scope, write->scope))
             continue;
 
         const struct scope *branch = write->scope;
 
         while (branch->parent != scope)
             branch = branch->parent;
-        if (branch->kind != SCOPE_BRANCH || branch->is_else ||
+        if (branch->kind == SCOPE_JUMPS && always_writes(nest, branch, writes, read))
+            return true;
+        if (scope->kind == SCOPE_JUMPS || branch->kind != SCOPE_BRANCH || branch->is_else ||
             !always_writes(nest, branch, writes, read))
             continue;
         FOR_EACH (const struct item, item, scope->items)

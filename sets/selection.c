@@ -3,6 +3,7 @@
 
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
+#include "hpf/opt/edit.h"
 #include "sets/census.h"
 #include "sets/variable.h"
 
@@ -72,6 +73,14 @@ const struct selection *selection_of(const struct nest *nest, const struct symbo
     return NULL;
 }
 
+bool selections_store_elements(const struct nest *nest)
+{
+    FOR_EACH (const struct selection, selection, nest->selections)
+        if (selection->after->len > 0)
+            return true;
+    return false;
+}
+
 /* ---- Stamps ---- */
 
 static void walk(struct rewriter *r, GPtrArray *stmts, struct stamp stamp)
@@ -105,23 +114,33 @@ static struct selection *selection_new(const struct rewriter *r, bool is_min, bo
 {
     struct selection *selection = ARENA_NEW(r->arena, struct selection, 1);
 
-    *selection = (struct selection){arena_list(r->arena), 0, is_min, ties_win};
+    *selection = (struct selection){arena_list(r->arena), .is_min = is_min, .ties_win = ties_win,
+                                    .before = arena_list(r->arena), .after = arena_list(r->arena)};
     g_ptr_array_add(r->nest->selections, selection);
     return selection;
+}
+
+/* Add a new scalar to the selection, which has the value "start" before the nest. */
+static const struct expr *add_symbol(const struct rewriter *r, struct selection *selection,
+                                     const char *name, const struct expr *start)
+{
+    struct symbol *symbol = symbol_new(r->nest->program, name, start->type);
+    const struct expr *variable = expr_variable(r->arena, symbol);
+
+    g_ptr_array_add(selection->symbols, symbol);
+    g_ptr_array_add(r->nest->locals, symbol);
+    g_hash_table_add(r->nest->varying, symbol);
+    g_ptr_array_add(selection->before,
+                    stmt_assign(r->arena, r->nest->original->span, variable, start));
+    return variable;
 }
 
 /* The value from before the nest loses every tie if later ones win, and else wins them all. */
 static void add_stamp_keys(const struct rewriter *r, struct selection *selection, int depth)
 {
-    for (int d = 0; d < depth; d++) {
-        struct symbol *key = symbol_new(r->nest->program, "stamp", TYPE_INT8);
-
-        key->initial =
-            expr_integer(r->arena, TYPE_INT8, selection->ties_win ? -INT64_MAX : INT64_MAX);
-        g_ptr_array_add(selection->symbols, key);
-        g_ptr_array_add(r->nest->locals, key);
-        g_hash_table_add(r->nest->varying, key);
-    }
+    for (int d = 0; d < depth; d++)
+        add_symbol(r, selection, "stamp",
+                   expr_integer(r->arena, TYPE_INT8, selection->ties_win ? -INT64_MAX : INT64_MAX));
     selection->n_keys = selection->symbols->len;
 }
 
@@ -161,13 +180,48 @@ bool selection_match_extreme(const struct stmt *test, struct extreme_test *match
     return false;
 }
 
-static bool is_only_use(const struct rewriter *r, const struct stmt *test, const struct stmt *key)
+/* Such as place(2), for which a scalar can stand while the nest runs. */
+static bool is_fixed_element(const struct nest *nest, const struct expr *target)
+{
+    if (target->kind != EXPR_INDEX || target->args[0]->kind != EXPR_VARIABLE ||
+        target->type.base >= TYPE_CHARACTER)
+        return false;
+
+    const struct symbol *array = target->args[0]->symbol;
+
+    for (int a = 0; a < array->rank; a++) {
+        const struct expr *subscript = target->args[a + 1];
+
+        if (array->shape != SHAPE_EXPLICIT || symbol_constant_extent(array, a) < 0 ||
+            subscript->kind != EXPR_INTEGER || subscript->integer < array->lower[a]->integer ||
+            subscript->integer > array->upper[a]->integer)
+            return false;
+    }
+    return !array->mapping && !symbol_has_other_names(array) &&
+           !g_ptr_array_find(nest->locals, array, NULL);
+}
+
+/* Whether nothing names the target of "update" but the test and its assignments to other elements.
+ */
+static bool is_only_use(const struct rewriter *r, const struct stmt *test,
+                        const struct stmt *update, bool is_key)
+{
+    const struct symbol *symbol = expr_base(update->exprs[0]);
+    int n_expected = is_key ? 2 : 1;
+
+    FOR_EACH (const struct stmt, other, test->body)
+        n_expected += other->kind == STMT_ASSIGN && expr_base(other->exprs[0]) == symbol &&
+                      !expr_equal(other->exprs[0], update->exprs[0]);
+    return census_take(r->whole, 0, r->whole->len, symbol).n_mentions == n_expected;
+}
+
+static bool can_select(const struct rewriter *r, const struct stmt *test, const struct stmt *key)
 {
     FOR_EACH (const struct stmt, update, test->body)
-        if (update->kind != STMT_ASSIGN || !can_be_selected(update->exprs[0]) ||
-            expr_has_call(update->exprs[1]) ||
-            census_take(r->whole, 0, r->whole->len, update->exprs[0]->symbol).n_mentions !=
-                (update == key ? 2 : 1))
+        if (update->kind != STMT_ASSIGN || expr_has_call(update->exprs[1]) ||
+            !(can_be_selected(update->exprs[0]) ||
+              (update != key && is_fixed_element(r->nest, update->exprs[0]))) ||
+            !is_only_use(r, test, update, update == key))
             return false;
     return key->exprs[0]->type.kind <= (int)sizeof(double);
 }
@@ -178,7 +232,7 @@ static void select_extreme(struct rewriter *r, GPtrArray *stmts, guint position,
     const struct stmt *test = stmts->pdata[position];
     struct extreme_test match;
 
-    if (!selection_match_extreme(test, &match) || !is_only_use(r, test, match.update))
+    if (!selection_match_extreme(test, &match) || !can_select(r, test, match.update))
         return;
 
     struct selection *selection = selection_new(r, match.is_min, match.ties_win);
@@ -194,7 +248,14 @@ static void select_extreme(struct rewriter *r, GPtrArray *stmts, guint position,
     FOR_EACH (const struct stmt, update, test->body) {
         if (update == match.update)
             continue;
-        g_ptr_array_add(selection->symbols, update->exprs[0]->symbol);
+
+        const struct expr *target = update->exprs[0];
+
+        if (target->kind == EXPR_VARIABLE)
+            g_ptr_array_add(selection->symbols, target->symbol);
+        else
+            stmts_add_assign(r->arena, selection->after, update, target,
+                             add_symbol(r, selection, expr_base(target)->name, target));
         g_ptr_array_add(values, (void *)update->exprs[1]);
     }
     stmts->pdata[position] =

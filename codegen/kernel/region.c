@@ -125,14 +125,19 @@ void kernel_emit_region(struct emitter *emitter, struct c_block *block, const st
     FOR_EACH (const struct band, band, region->bands) {
         add_empty_loops(arena, empty_loops, band->nest, band->nest->root);
         declare_locals(emitter, block, band, empty_loops);
+        FOR_EACH (const struct selection, selection, band->nest->selections)
+            emit_stmts(emitter, block, selection->before);
     }
     results_emit(emitter, region, block, after);
     emit_groups(emitter, block, region);
     if (irregular_of(region))
         irregular_emit(emitter, block, irregular_of(region));
     c_append(block, after);
-    FOR_EACH (const struct band, band, region->bands)
+    FOR_EACH (const struct band, band, region->bands) {
+        FOR_EACH (const struct selection, selection, band->nest->selections)
+            emit_stmts(emitter, block, selection->after);
         if (band->nest->epilogue)
             emit_stmt(emitter, block, band->nest->epilogue);
+    }
     emit_stmts(emitter, block, empty_loops);
 }
