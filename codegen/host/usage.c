@@ -51,6 +51,18 @@ static void use_static(struct search *search, struct symbol *symbol)
         g_ptr_array_add(search->statics, symbol);
 }
 
+static bool share_static(const struct expr *expr, void *users)
+{
+    if (expr->kind == EXPR_VARIABLE && expr->symbol->storage == STORAGE_STATIC)
+        g_hash_table_insert(users, expr->symbol, expr->symbol);
+    return true;
+}
+
+static void share_slot(const struct expr **slot, void *users)
+{
+    expr_walk(*slot, share_static, users);
+}
+
 static void use_symbol(struct search *search, struct symbol *symbol)
 {
     if (!g_hash_table_add(search->seen, symbol))
@@ -63,6 +75,9 @@ static void use_symbol(struct search *search, struct symbol *symbol)
         walk(search, symbol->upper[axis]);
     }
     symbol_visit_mapping(symbol, walk_slot, search);
+    /* The program's start-up creates static arrays, and so uses what their directives name. */
+    if (symbol->storage == STORAGE_STATIC)
+        symbol_visit_mapping(symbol, share_slot, search->users);
 }
 
 static bool visit_expr(const struct expr *expr, void *user)

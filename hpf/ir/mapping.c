@@ -2,6 +2,7 @@
 #include "hpf/ir/mapping.h"
 
 #include "hpf/ir/build.h"
+#include "hpf/ir/walk.h"
 
 enum dist_format mapping_format(const struct mapping *mapping, int axis)
 {
@@ -118,4 +119,24 @@ void mapping_visit(struct mapping *mapping, int rank, slot_visitor *visit, void 
 
         visit_slots(slots, axis < rank ? G_N_ELEMENTS(slots) : 1, visit, user);
     }
+}
+
+static bool is_local_variable(const struct expr *expr)
+{
+    return expr->kind == EXPR_VARIABLE && expr->symbol->storage != STORAGE_STATIC &&
+           expr->symbol->storage != STORAGE_COMPONENT;
+}
+
+static void find_local(const struct expr **slot, void *is_found)
+{
+    *(bool *)is_found |= expr_contains(*slot, is_local_variable);
+}
+
+bool mapping_uses_locals(struct mapping *mapping, int rank)
+{
+    bool is_found = false;
+
+    template_visit((struct template *)mapping->template, find_local, &is_found);
+    mapping_visit(mapping, rank, find_local, &is_found);
+    return is_found;
 }

@@ -32,5 +32,7 @@ typedef void slot_visitor(const struct expr **slot, void *user);
 void template_visit(struct template *template, slot_visitor *visit, void *user);
 /* The alignment alone, without the template. */
 void mapping_visit(struct mapping *mapping, int rank, slot_visitor *visit, void *user);
+/* Whether it depends on variables that exist only while some procedure runs. */
+bool mapping_uses_locals(struct mapping *mapping, int rank);
 
 #endif

@@ -316,7 +316,8 @@ static void place_stmts(struct placer *p, GPtrArray *stmts)
     FOR_EACH (struct stmt, stmt, stmts) {
         const bool asks = stmt->kind == STMT_IF && expr_contains(stmt->exprs[0], is_question);
 
-        if (asks)
+        /* The checks of a condition's subscripts repeat its questions. */
+        if (asks || (stmt->kind == STMT_CALL && expr_contains(stmt->exprs[0], is_question)))
             stmt->exprs[0] = expr_rewrite(arena, stmt->exprs[0], answer, p);
         if (asks && stmt->exprs[0]->kind == EXPR_LOGICAL) {
             struct stmt *chosen = stmt_like(arena, stmt, STMT_BLOCK, 0);

@@ -31,22 +31,10 @@ struct request {
     const struct expr *test;
 };
 
-static bool is_local_variable(const struct expr *expr)
-{
-    return expr->kind == EXPR_VARIABLE && expr->symbol->storage != STORAGE_STATIC;
-}
-
-static void find_local(const struct expr **slot, void *found)
-{
-    *(bool *)found |= expr_contains(*slot, is_local_variable);
-}
-
 static bool is_constant(struct mapping *place, int rank)
 {
-    bool varies = place->is_dynamic;
+    bool varies = place->is_dynamic || mapping_uses_locals(place, rank);
 
-    template_visit((struct template *)place->template, find_local, &varies);
-    mapping_visit(place, rank, find_local, &varies);
     for (int axis = 0; axis < rank; axis++)
         varies |= place->axes[axis].template_axis >= 0 &&
                   (place->axes[axis].stride->kind != EXPR_INTEGER ||

@@ -250,17 +250,6 @@ static bool survey_stmt(struct stmt *stmt, void *user)
     return true;
 }
 
-static bool is_local_variable(const struct expr *expr)
-{
-    return expr->kind == EXPR_VARIABLE && expr->symbol->storage != STORAGE_STATIC &&
-           expr->symbol->storage != STORAGE_COMPONENT;
-}
-
-static void find_local(const struct expr **slot, void *found)
-{
-    *(bool *)found |= expr_contains(*slot, is_local_variable);
-}
-
 static bool holds_addresses(struct type type)
 {
     FOR_EACH (const struct symbol, component, type.derived ? type.derived->components : NULL)
@@ -272,12 +261,9 @@ static bool holds_addresses(struct type type)
 
 static void survey_declaration(struct survey *survey, struct symbol *symbol)
 {
-    bool depends_on_call = false;
-
     survey->span = symbol->span;
-    if (symbol->storage == STORAGE_COMPONENT)
-        symbol_visit_mapping(symbol, find_local, &depends_on_call);
-    if (depends_on_call)
+    if (symbol->storage == STORAGE_COMPONENT && symbol->mapping &&
+        mapping_uses_locals(symbol->mapping, symbol->rank))
         spoil(survey, symbol, "its directives use variables of a procedure");
     if (symbol->overlay || symbol->shape == SHAPE_ASSUMED_SIZE ||
         symbol->attributes & ATTR_CONSTANT)

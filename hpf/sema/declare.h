@@ -73,6 +73,8 @@ void variable_resolve_all(struct scope *scope);
 const struct expr *variable_specification(struct scope *scope, const struct syn *syn);
 /* Note a bound that an array is given, and return it. It may be NULL. */
 const struct expr *variable_note_bound(const struct scope *scope, const struct expr *bound);
+/* Whether the scope runs statements on entry, which can give values to temporaries. */
+bool variable_can_capture(const struct scope *scope);
 /* "value" as a constant, or else as a temporary that takes it on entry to a procedure or block. */
 const struct expr *variable_capture(struct scope *scope, const struct expr *value,
                                     const char *name);

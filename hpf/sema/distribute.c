@@ -91,12 +91,12 @@ static const struct expr *settled_map(struct scope *scope, const struct expr *ma
     const struct expr *converted = expr_convert(arena, TYPE_INT4, map);
     const struct expr *constant =
         map->kind == EXPR_VARIABLE && map == converted ? NULL : constant_evaluate(arena, converted);
-    bool can_assign = scope->kind == SCOPE_BLOCK || scope_is_procedure(scope);
+    bool can_assign = variable_can_capture(scope);
 
     if (!constant && !can_assign)
         return expr_base(converted) ? converted
                                     : scope_unsupported(scope, map->span,
-                                                        "a map in a main program or module that is "
+                                                        "a map in a main program, module or type that is "
                                                         "neither constant nor of default integers");
     if (!constant && scope->kind != SCOPE_BLOCK && converted->kind == EXPR_VARIABLE)
         return converted;

@@ -91,6 +91,9 @@ static const char *obstacle(const struct entity *entity)
         return "a SEQUENCE directive names it";
     if (symbol->storage == STORAGE_COMPONENT && (symbol->initial || is_in_sequence_type(entity)))
         return "it has an initial value, or its type has Fortran's or C's storage order";
+    if (symbol->storage == STORAGE_STATIC && symbol->shape == SHAPE_EXPLICIT &&
+        mapping_uses_locals(&entity->map->placement, symbol->rank))
+        return "it outlives its procedure, whose variables its directives use";
     return symbol->attributes & ATTR_CONSTANT ? "it is a constant" : NULL;
 }
 

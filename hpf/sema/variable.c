@@ -42,7 +42,7 @@ const struct expr *variable_note_bound(const struct scope *scope, const struct e
     return bound;
 }
 
-static bool can_capture(const struct scope *scope)
+bool variable_can_capture(const struct scope *scope)
 {
     return scope->kind == SCOPE_BLOCK || (scope->kind != SCOPE_TYPE && scope_is_procedure(scope));
 }
@@ -68,7 +68,7 @@ static bool find_undefined(const struct expr *expr, void *user)
 
 const struct expr *variable_capture(struct scope *scope, const struct expr *value, const char *name)
 {
-    if (!value || value->kind == EXPR_INTEGER || !can_capture(scope))
+    if (!value || value->kind == EXPR_INTEGER || !variable_can_capture(scope))
         return value;
     struct variable_search search = {.scope = scope};
     expr_walk(value, find_undefined, &search);
@@ -101,7 +101,7 @@ static bool settle(struct entity *entity, const struct symbol *symbol, const str
 
     if (!*value || (*value)->kind == EXPR_INTEGER)
         return true;
-    if (symbol->storage == STORAGE_STATIC || !can_capture(scope))
+    if (symbol->storage == STORAGE_STATIC || !variable_can_capture(scope))
         return scope_error(scope, entity->span, "the %s of '%s' must be constant here", role,
                            entity->name);
     if (entity->is_absent)
@@ -281,7 +281,7 @@ static bool is_static(const struct entity *entity)
 {
     const struct scope *scope = entity->scope;
 
-    return !can_capture(scope) || entity->is_in_common || entity->is_equivalenced ||
+    return !variable_can_capture(scope) || entity->is_in_common || entity->is_equivalenced ||
            entity->has_data || entity->initializer || entity_has(entity, SYN_SAVE) ||
            entity_has(entity, SYN_PARAMETER);
 }
