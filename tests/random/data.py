@@ -1,27 +1,46 @@
-"""The data of a random program: an index space, and arrays mapped over it.
+"""The data of one procedure: an index space, and arrays over it.
 
 Axis k of the space runs from 1 to nk. Every element is a whole number from 0 to TOP, whatever its
-type, so no order of evaluation changes a result.
+type, so no order of evaluation changes a result. The variable m is always from 0 to 4.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from random import Random
+from typing import TypeVar
+
+from text import plus
 
 TOP = 96
-INDICES = "ijk"
-TYPES = ["integer", "real(8)", "real(8)", "real(8)", "real(4)", "integer(8)"]
-FORMATS = 8 * ["BLOCK"] + 3 * ["*"] + ["CYCLIC", "CYCLIC(2)", "CYCLIC(5)"]
-TEMPLATE_MARGIN = 2
+INDICES = "ijkh"
+TYPES = 3 * ["integer"] + 5 * ["real(8)"] + ["real(4)", "real(4)", "integer(8)", "integer(2)"]
+MOST_COMPONENTS = 5
 
 Point = dict[int, str]  # a subscript for each axis of the space
-
-
-def plus(text: str, offset: int) -> str:
-    return f"{text}{offset:+}" if offset else text
+Choice = TypeVar("Choice")
 
 
 def extent(axis: int) -> str:
     return f"n{axis + 1}"
+
+
+def tag(type_name: str) -> str:
+    """A type as the end of a name."""
+    return "".join(filter(str.isalnum, type_name))
+
+
+class Dice(Random):
+    def chance(self, probability: float) -> bool:
+        return self.random() < probability
+
+    def one_of(self, *choices: Choice) -> Choice:
+        return self.choice(choices)
+
+    def weighted(self, weights: dict[Choice, float]) -> Choice:
+        return self.choices(list(weights), list(weights.values()))[0]
+
+    def shuffled(self, items: Sequence[Choice]) -> list[Choice]:
+        return self.sample(items, len(items))
 
 
 @dataclass(frozen=True)
@@ -29,95 +48,99 @@ class Array:
     name: str
     type: str
     axes: tuple[int | None, ...]  # the axis of the space that each follows; None for components
-    shift: int  # its subscripts less those of the space
-    components: int
+    shift: int = 0  # its subscripts less those of the space
+    components: int = 1
+    pad: int = 0  # spare elements at both ends of each axis
+    has_members: bool = False  # its elements are structures, which hold the components
+    holder: str = ""  # what stands before its name, if it is a component itself
 
-    def at(self, point: Point, component: str) -> str:
-        """An element, or a section if the point holds triplets."""
+    def designator(self) -> str:
+        return self.holder + self.name
+
+    def subscripts(self, point: Point, component: str) -> str:
         def subscript(axis: int) -> str:
             parts = point[axis].split(":")
             return ":".join([plus(part, self.shift) for part in parts[:2]] + parts[2:])
 
-        subscripts = (component if axis is None else subscript(axis) for axis in self.axes)
-        return f"{self.name}({', '.join(subscripts)})"
+        return ", ".join(component if axis is None else subscript(axis) for axis in self.axes)
 
-    def whole(self) -> str:
-        return self.at({axis: f"1:{extent(axis)}" for axis in range(len(INDICES))},
-                       f"1:{self.components}")
+    def at(self, point: Point, component: str) -> str:
+        """An element, or a section if the point holds triplets."""
+        member = f"%v({component})" if self.has_members else ""
+        return f"{self.designator()}({self.subscripts(point, component)}){member}"
 
     def order(self) -> list[int]:
         return [axis for axis in self.axes if axis is not None]
 
+    def declared_type(self) -> str:
+        return f"type(cell{self.components}_{tag(self.type)})" if self.has_members else self.type
 
-class Data:
-    """Arrays a to d fill the space, p and q hold values between two nests, and e lacks an axis."""
+    def is_like(self, other: "Array") -> bool:
+        return replace(other, name=self.name, shift=self.shift) == self
 
-    def __init__(self, random: Random) -> None:
-        self.random = random
-        self.rank = random.choice([1, 2, 2, 2, 3, 3])
-        self.axes = list(range(self.rank))
-        self.type = random.choice(TYPES)
-        self.irregularity = random.choice([0, 0, 0.15, 0.4])
-        self.is_allocatable = random.random() < 0.3
-        self.main = [self.new_array(name, self.axes) for name in "abcd"]
-        self.passing = [self.new_array(name, self.axes) for name in "pq"]
-        kept = sorted(random.sample(self.axes, max(1, self.rank - 1)))
-        self.edge = self.new_array("e", kept)
-        self.arrays = [*self.main, *self.passing, self.edge]
+
+@dataclass
+class Style:
+    """What all procedures of a program share."""
+
+    dice: Dice
+    type: str
+    irregularity: float  # how often an array departs from the others
+    tangling: float  # how often a nest reads the array that it assigns, where it would read another
+    longest: int  # no axis is longer
+    is_large: bool  # arrays are summed, not printed
+    kinds: list[str]  # the only kinds of nest to use, if any
+    n_names: int = 0
 
     def is_odd(self) -> bool:
-        return self.random.random() < self.irregularity
+        return self.dice.chance(self.irregularity)
+
+    def new_name(self, stem: str) -> str:
+        self.n_names += 1
+        return f"{stem}{self.n_names}"
+
+
+class Data:
+    """Arrays a to d fill the space, p and q hold values between two nests, and e lacks an axis.
+
+    The values of ix, and of the permutation iv, are subscripts for one axis. The array "mask" is
+    logical, and u is complex.
+    """
+
+    def __init__(self, style: Style, rooms: list[str]) -> None:
+        self.style, self.dice = style, style.dice
+        self.rooms = rooms  # the declared extents, which may exceed those in use
+        self.rank = len(rooms)
+        self.axes = list(range(self.rank))
+        self.main = [self.new_array(name, self.axes) for name in "abcd"]
+        if self.dice.chance(0.5):
+            self.main = [replace(self.main[0], name=name) for name in "abcd"]
+        self.passing = [self.new_array(name, self.axes) for name in "pq"]
+        self.edge = self.new_array("e", sorted(self.dice.sample(self.axes, max(1, self.rank - 1))))
+        self.indexed_axis = self.dice.choice(self.axes)
+        self.indices = Array("ix", "integer", tuple(self.axes))
+        self.permutation = Array("iv", "integer", (self.indexed_axis,))
+        self.mask = Array("mask", "logical", tuple(self.axes))
+        self.waves = Array("u", self.dice.one_of("complex(4)", "complex(8)"), tuple(self.axes))
+
+    def arrays(self) -> list[Array]:
+        return [*self.main, *self.passing, self.edge, self.indices, self.permutation, self.mask,
+                self.waves]
 
     def new_array(self, name: str, axes: list[int]) -> Array:
-        random = self.random
-        own: list[int | None] = list(random.sample(axes, len(axes)) if self.is_odd() else axes)
-        components = random.choice([1, 1, 2, 3])
-        if components > 1:
-            own.insert(random.choice([0, random.randint(0, len(own))]), None)
-        return Array(name, random.choice(TYPES) if self.is_odd() else self.type, tuple(own),
-                     random.choice([0, 0, 0, -1, -4, 3]), components)
+        dice, style = self.dice, self.style
+        own: list[int | None] = list(dice.shuffled(axes) if style.is_odd() else axes)
+        components = dice.one_of(1, 1, 1, 1, 2, 2, 3, MOST_COMPONENTS)
+        has_members = dice.chance(0.02)
+        if components > 1 and not has_members:
+            own.insert(dice.one_of(0, dice.randint(0, len(own))), None)
+        return Array(name, dice.choice(TYPES) if style.is_odd() else style.type, tuple(own),
+                     dice.one_of(0, 0, 0, -1, -4, 3), components,
+                     dice.randint(1, 2) if style.is_odd() else 0, has_members)
 
-    def sizes(self) -> list[int]:
-        sizes = [self.random.choice([0, 1, 2, 3, 4, 5, 5, 6, 7, 7, 8, 9, 11]) for _ in self.axes]
-        sizes[self.random.choice(self.axes)] = self.random.randint(1, 25)
-        return sizes
+    def ends(self, array: Array, axis: int) -> tuple[str, str]:
+        return str(1 - array.pad), plus(self.rooms[axis], array.pad)
 
-    def formats(self, rank: int) -> list[str]:
-        if rank > 1 and self.random.random() < 0.35:
-            chosen = self.random.sample(range(rank), self.random.randint(2, rank))
-            return ["MULTI" if axis in chosen else "*" for axis in range(rank)]
-        formats = [self.random.choice(FORMATS) for _ in range(rank)]
-        return formats if set(formats) != {"*"} else self.formats(rank)
-
-    def template(self) -> str:
-        margin = TEMPLATE_MARGIN if self.irregularity else 0
-        return f"t({', '.join(f'{1 - margin}:{plus(extent(a), margin)}' for a in self.axes)})"
-
-    def mapping(self, array: Array) -> str:
-        if self.is_odd():
-            formats = iter(self.formats(len(array.order())))
-            own = ("*" if axis is None else next(formats) for axis in array.axes)
-            return f"!HPF$ DISTRIBUTE {array.name}({', '.join(own)})"
-
-        def position(axis: int) -> str:
-            offset = self.random.randint(-TEMPLATE_MARGIN, TEMPLATE_MARGIN) if self.is_odd() else 0
-            if axis not in array.axes:
-                return self.random.choice(["*", "1"]) if self.irregularity else "*"
-            return plus(INDICES[axis], offset - array.shift)
-
-        dummies = ("*" if axis is None else INDICES[axis] for axis in array.axes)
-        return (f"!HPF$ ALIGN {array.name}({', '.join(dummies)}) "
-                f"WITH t({', '.join(position(axis) for axis in self.axes)})")
-
-    def declarations(self) -> list[str]:
-        """The specifications, and then any allocations."""
-        directives = [f"!HPF$ DISTRIBUTE t({', '.join(self.formats(self.rank))})",
-                      *(self.mapping(array) for array in self.arrays)]
-        if not self.is_allocatable:
-            return [*(f"{array.type} :: {array.whole()}" for array in self.arrays),
-                    f"!HPF$ TEMPLATE {self.template()}", *directives]
-        return [f"integer, allocatable :: t({', '.join(':' * self.rank)})",
-                *(f"{array.type}, allocatable :: {array.name}({', '.join(':' * len(array.axes))})"
-                  for array in self.arrays),
-                *directives, f"allocate ({self.template()})",
-                *(f"allocate ({array.whole()})" for array in self.arrays)]
+    def bounds(self, array: Array) -> str:
+        return array.subscripts({axis: ":".join(self.ends(array, axis)) for axis in self.axes},
+                                f"1:{array.components}")
