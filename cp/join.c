@@ -159,8 +159,8 @@ static bool can_append(const struct joiner *joiner, const struct region *region,
         return false;
     FOR_EACH (const struct band, earlier, region->bands)
         if (earlier->nest->live_loops->len > 0 || earlier->nest->epilogue ||
-            selections_store_elements(earlier->nest) ||
-            !align_alike(earlier, band) || interfere(joiner, earlier->nest, band->nest) ||
+            selections_store_elements(earlier->nest) || !align_alike(earlier, band) ||
+            interfere(joiner, earlier->nest, band->nest) ||
             interfere(joiner, band->nest, earlier->nest))
             return false;
     return true;

@@ -14,7 +14,8 @@ struct selection {
     guint n_keys;
     bool is_min;   /* of the first key, the least value wins */
     bool ties_win; /* an update with equal keys replaces the values */
-    /* struct stmt: they start the stamps, and fetch and store the elements that scalars stand for */
+    /* struct stmt: they start the stamps, and fetch and store the elements that scalars stand for
+     */
     GPtrArray *before, *after;
 };
 

@@ -94,10 +94,11 @@ static const struct expr *settled_map(struct scope *scope, const struct expr *ma
     bool can_assign = variable_can_capture(scope);
 
     if (!constant && !can_assign)
-        return expr_base(converted) ? converted
-                                    : scope_unsupported(scope, map->span,
-                                                        "a map in a main program, module or type that is "
-                                                        "neither constant nor of default integers");
+        return expr_base(converted)
+                   ? converted
+                   : scope_unsupported(scope, map->span,
+                                       "a map in a main program, module or type that is "
+                                       "neither constant nor of default integers");
     if (!constant && scope->kind != SCOPE_BLOCK && converted->kind == EXPR_VARIABLE)
         return converted;
     struct symbol *copy = symbol_new(scope->sema->program, "map", TYPE_INT4);

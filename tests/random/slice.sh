@@ -1,3 +1,3 @@
 #!/bin/sh
-# A few random programs. The C is compiled at -O1, which is several times quicker.
-exec python3 -B "$(dirname "$0")/compare.py" "$1" --count 8 --flags=-O1 --no-shrink
+# The first random programs. compare.py runs any others.
+exec python3 -B "$(dirname "$0")/compare.py" "$1" --count 8 --no-shrink
