@@ -56,7 +56,8 @@ def sparse_rows(g: Loops) -> Lines:
     read = g.element(g.sources[0], g.here | {axis: g.one_of("l", column)})
     row = do(f"l = {start}, min({start} + {g.one_of('m', '6')}, {extent(axis)})",
              [f"total = total + {read}"])
-    return g.plain(g.order, ["total = 0", *row, f"{g.element(g.target)} = {g.bounded('int(total)')}"])
+    store = f"{g.element(g.target)} = {g.bounded('int(total)')}"
+    return g.plain(g.order, ["total = 0", *row, store])
 
 
 def vector_subscript(g: Loops) -> Lines:

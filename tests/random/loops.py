@@ -68,7 +68,8 @@ class Loops:
                 first, last = self.one_of((f"max({first}, {outer})", last),
                                           (first, f"min({last}, {outer} + 1)"),
                                           (f"{first} + mod({outer}, 2)", last),
-                                          (f"max({first}, {outer} - 2)", f"min({last}, {outer} + m)"))
+                                          (f"max({first}, {outer} - 2)",
+                                           f"min({last}, {outer} + m)"))
             elif self.chance(0.12):
                 first, last = self.one_of((f"{first} + m", last), (first, f"{last} - m"),
                                           (first, f"({last}) / 2"), (first, f"min({last}, 4)"))

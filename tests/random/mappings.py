@@ -53,7 +53,7 @@ class Mappings:
                                [self.template_ends(axis) for axis in self.axes])
         cut = [name for name in formats if name != "*"]
         is_plain = all(name.startswith("CYCLIC") or name == "BLOCK" for name in cut)
-        onto = f" ONTO grid{len(cut)}" if is_plain and len(cut) < 3 and self.dice.chance(0.2) else ""
+        onto = f" ONTO grid{len(cut)}" * (is_plain and len(cut) < 3 and self.dice.chance(0.2))
         return f"{array.name if array else 't'}({', '.join(formats)}){onto}"
 
     def position(self, array: Array, axis: int | None) -> str:

@@ -7,6 +7,7 @@ import medleys
 import reductions
 import sections
 import stencils
+import steps
 import sweeps
 from data import INDICES, TOP, Array, Data, Point, extent
 from loops import Loops
@@ -14,10 +15,10 @@ from mappings import Mappings
 from text import Lines, block, do, guarded, words
 
 KINDS = (stencils.KINDS | sweeps.KINDS | reductions.KINDS | indirect.KINDS | sections.KINDS
-         | medleys.KINDS)
+         | medleys.KINDS | steps.KINDS)
 PLANE_KINDS = medleys.PLANE_KINDS | {sections.assignment: 2, sections.forall: 1}
 SCRATCH = {"line": "longest", "pairs": "2, longest", "plane": "longest, longest"}
-LOCALS = {"integer": "i j k h l at number turn step1 step2 places(4)", "logical": "found",
+LOCALS = {"integer": "i j k h l at number turn tick step1 step2 places(4)", "logical": "found",
           "real(8)": "total top bins(3) sums(longest)"}
 
 
@@ -80,7 +81,8 @@ class Procedure:
 
     def used_arrays(self) -> list[Array]:
         used = self.words() | {"a"}
-        return [array for array in self.data.arrays() if array.name in used or array in self.dummies]
+        return [array for array in self.data.arrays()
+                if array.name in used or array in self.dummies]
 
     def local_declarations(self) -> Lines:
         used, kind = self.words(), self.style.type
@@ -94,7 +96,8 @@ class Procedure:
     def statements(self) -> Lines:
         """All variables get values first, so that the rest stays valid as it is shrunk."""
         used = self.words()
-        names = [*"x y z i j k h at number total top".split(), *[*SCRATCH] * self.has_own_scratch]
+        names = [*"x y z i j k h at number tick total top".split(),
+                 *[*SCRATCH] * self.has_own_scratch]
         return [*(f"{name} = 1" for name in names if name in used),
                 *(line for array in self.used_arrays() for line in self.fills.get(array.name, [])),
                 *self.body]
@@ -174,7 +177,8 @@ class Procedure:
             do(f"{step} = 1, 3", guarded(f"{step} == 2", self.nest()) + body),
             do(f"{step} = 1, 3", [f"w = {step}", *body]),
             do(f"{step} = 1, 2", do("while (.true.)", [*body, "exit"])),
-            guarded(dice.one_of("m > 1", "w < 70"), body, self.nest() if dice.chance(0.4) else None))
+            guarded(dice.one_of("m > 1", "w < 70"), body,
+                    self.nest() if dice.chance(0.4) else None))
 
     def call(self, n_nests: int) -> Lines:
         callee = Callee(self)

@@ -12,7 +12,8 @@ from work import Work
 LINE_WIDTH = 120
 RANK_COUNTS = {2: 30.0, 3: 24, 4: 20, 5: 5, 6: 7, 7: 3, 8: 3, 9: 2, 12: 1, 16: 1,
                10: 0.3, 11: 0.3, 13: 0.3, 14: 0.3, 15: 0.3}
-OPTIONS = {"--auto": 0.12, "-fopenmp": 0.12, "--reproducible": 0.08, "--check": 0.04, "-fno-partition": 0.005, "-fno-inspect": 0.02}
+OPTIONS = {"--auto": 0.12, "-fopenmp": 0.12, "--reproducible": 0.08, "--check": 0.04,
+           "-fno-partition": 0.005, "-fno-inspect": 0.02}
 SWITCH_CHANCE = 0.07
 LEVELS = {"-O0": 88.0, "-O1": 8, "-O3": 4}
 LARGE_ELEMENTS = 150_000

@@ -38,7 +38,8 @@ class Sections:
 
     def spread(self) -> str:
         dim = self.dim()
-        fold = self.g.one_of("maxval({}, {})", "mod(sum(int({}), {}), 97)", "mod(count({} > 9, {}), 97)")
+        fold = self.g.one_of("maxval({}, {})", "mod(sum(int({}), {}), 97)",
+                             "mod(count({} > 9, {}), 97)")
         return f"spread({fold.format(self.plain(), dim)}, {dim}, size({self.plain()}, {dim}))"
 
     def operand(self) -> str:
@@ -77,7 +78,8 @@ def whole_arrays(g: Loops) -> Lines:
         return g.one_of(name, name, f"cshift({name}, {g.dice.choice(SHIFTS)}, {dim})")
 
     return [g.one_of("", "", f"where ({operand()} > 30) ")
-            + f"{g.dice.choice(names)} = {g.mix(*(operand() for _ in g.some(3)))}" for _ in g.some(3)]
+            + f"{g.dice.choice(names)} = {g.mix(*(operand() for _ in g.some(3)))}"
+            for _ in g.some(3)]
 
 
 def where(g: Loops) -> Lines:

@@ -43,7 +43,8 @@ def shrunk(lines: Lines, fails_with: Callable[[Lines], bool]) -> Lines:
         inner = rest[:-1]
         if inner and all(indentation(line) > indentation(head) for line in inner):
             before, after = sum(kept[:k], []) + [head], rest[-1:] + sum(kept[k + 1:], [])
-            kept[k] = [head, *shrunk(inner, lambda part: fails_with(before + part + after)), rest[-1]]
+            inner = shrunk(inner, lambda part: fails_with(before + part + after))
+            kept[k] = [head, *inner, rest[-1]]
     return sum(kept, [])
 
 

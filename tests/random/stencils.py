@@ -60,7 +60,8 @@ def guarded_edges(g: Loops) -> Lines:
     axis, body = g.axis(), [f"x = {g.local()}"]
     for offset in g.dice.sample([-2, -1, 1, 3], 2):
         inside = f"{INDICES[axis]} + ({offset}) " + (f"<= {extent(axis)}" if offset > 0 else ">= 1")
-        body.append(f"if ({inside}) x = {g.mix('x', g.element(g.sources[0], g.moved(axis, offset)))}")
+        read = g.element(g.sources[0], g.moved(axis, offset))
+        body.append(f"if ({inside}) x = {g.mix('x', read)}")
     divisor = g.element(g.sources[1])
     if g.chance(0.5):
         body.append(f"if ({divisor} > 0) x = int(x) / int({divisor})")
@@ -207,7 +208,8 @@ def product(g: Loops) -> Lines:
     g = g.whole()
     one, other = g.order[-1], g.order[0]
     element = g.element(g.target)
-    factors = [g.element(array, g.here | {axis: "l"}) for array, axis in zip(g.sources, (one, other))]
+    factors = [g.element(array, g.here | {axis: "l"})
+               for array, axis in zip(g.sources, (one, other))]
     term = " * ".join(cast(factor, "integer") for factor in factors)
     depth = g.dice.randint(0, g.data.rank)
     body = g.plain(g.order[depth:], [f"{element} = {g.bounded(f'int({element}) + {term}')}"])
@@ -225,12 +227,14 @@ def line_call(g: Loops) -> Lines:
 
 
 def one_element(g: Loops) -> Lines:
-    g.here = {axis: g.one_of("1", extent(axis), f"({extent(axis)} + 1) / 2") for axis in g.data.axes}
+    g.here = {axis: g.one_of("1", extent(axis), f"({extent(axis)} + 1) / 2")
+              for axis in g.data.axes}
     return g.at_least(1, g.data.axes, g.dice.shuffled([g.assign(g.target, g.local),
                                                        f"w = {g.local()}"]))
 
 
 KINDS: Kinds = {
     stencil: 8, tangle: 1, private_scalars: 3, subscript_scalars: 1.5, guarded_edges: 1.5, skips: 2,
-    masks: 1, complex_values: 1, components: 2, convolution: 1, boundaries: 3, producer: 4, relay: 3, red_black: 1, grids: 1.5,
-    transposed: 1.5, product: 1, line_call: 1.5, one_element: 1.5}
+    masks: 1, complex_values: 1, components: 2, convolution: 1, boundaries: 3, producer: 4,
+    relay: 3, red_black: 1, grids: 1.5, transposed: 1.5, product: 1, line_call: 1.5,
+    one_element: 1.5}

@@ -21,7 +21,8 @@ def sweep(g: Loops) -> Lines:
             behind = [g.element(g.one_of(array, g.target), g.moved(axis, -step * distance))
                       for distance in range(point != g.here, reach + 1)]
             other = g.element(g.sources[1], g.near()) if g.chance(0.3) else g.local()
-            body += g.perhaps_guarded(lambda: f"{g.element(array, point)} = {g.mix(*behind, other)}")
+            body += g.perhaps_guarded(
+                lambda: f"{g.element(array, point)} = {g.mix(*behind, other)}")
         for inner in reversed(g.order[depth:]):
             body = g.loop(inner, body, step if inner == axis else 1)
         passes += body
@@ -34,7 +35,8 @@ def wavefront(g: Loops) -> Lines:
     offsets = [-1, 1] if g.chance(0.6) else [-1]
     reads = [g.target.at(g.moved(axis, offset), "1") for axis in g.data.axes for offset in offsets]
     if g.chance(0.25):
-        reads.append(g.target.at({axis: plus(INDICES[axis], g.offset(axis)) for axis in g.order}, "1"))
+        corner = {axis: plus(INDICES[axis], g.offset(axis)) for axis in g.order}
+        reads.append(g.target.at(corner, "1"))
     body = [f"{g.target.at(g.here, '1')} = {g.mix(*reads, g.local())}"]
     for axis in reversed(g.order):
         body = g.loop(axis, body, g.one_of(1, 1, -1))
@@ -121,8 +123,8 @@ def running(g: Loops) -> Lines:
     """A counter or a seed goes through the whole nest."""
     update = g.one_of("number = number + 1", "number = mod(13 * number + 7, 1009)",
                       f"if ({g.local()} > 48) number = number + 1")
-    return ["number = m", *g.plain(g.order, [update, g.assign(g.target, lambda: g.bounded("number"))]),
-            f"w = {g.bounded('number')}"]
+    store = g.assign(g.target, lambda: g.bounded("number"))
+    return ["number = m", *g.plain(g.order, [update, store]), f"w = {g.bounded('number')}"]
 
 
 def elimination(g: Loops) -> Lines:

@@ -31,7 +31,8 @@ class Work(Procedure):
         if hides_sizes:
             self.rewrite_directives(r"\bn(\d)", r"room\1")
         elif self.storage in ("static", "common") and style.dice.chance(0.8):  # a constant map
-            self.rewrite_directives(r"owners\(1:([^)]*)\)", r"[(mod(item / 3, 4) + 1, item = 1, \1)]")
+            self.rewrite_directives(r"owners\(1:([^)]*)\)",
+                                    r"[(mod(item / 3, 4) + 1, item = 1, \1)]")
         self.body = self.parts(n_nests)
         for array in (*data.main, data.edge):
             self.body += show(data, array)
@@ -52,7 +53,8 @@ class Work(Procedure):
         arrays, data, bounds = self.used_arrays(), self.data, self.mappings.template_bounds()
         if not self.is_allocated:
             names = ", ".join(array.name for array in arrays)
-            return [*(f"{each.declared_type()} :: {each.name}({data.bounds(each)})" for each in arrays),
+            return [*(f"{each.declared_type()} :: {each.name}({data.bounds(each)})"
+                      for each in arrays),
                     *[f"common /arrays/ {names}"] * (self.storage == "common"),
                     f"!HPF$ TEMPLATE t({bounds})", *self.template,
                     *(line for array in arrays for line in self.directives[array.name])]
@@ -65,7 +67,7 @@ class Work(Procedure):
             shaped = ", ".join(f"{name}({', '.join(':' * len(array.axes))})" for name in names)
             (held if array.holder else lines).extend(
                 [f"{array.declared_type()}, {attribute} :: {shaped}", *self.directives[array.name]])
-        return lines + ([*block("type state", held, "end type"), "type(state) :: s"] if held else [])
+        return lines + [*block("type state", held, "end type"), "type(state) :: s"] * bool(held)
 
     def is_global(self) -> bool:
         return self.storage in ("module", "static")
@@ -81,7 +83,8 @@ class Work(Procedure):
         allocations = [f"allocate (t({self.mappings.template_bounds()}))", *(
             f"allocate ({array.designator()}({self.data.bounds(array)}))" for array in arrays)]
         release = f"deallocate ({', '.join(array.designator() for array in arrays)}, t)"
-        return self.definition(f"subroutine work({', '.join(['m'] + sizes * (not self.is_constant))})", [
+        dummies = ", ".join(["m"] + sizes * (not self.is_constant))
+        return self.definition(f"subroutine work({dummies})", [
             *self.uses(), *["use arrays"] * self.is_global(),
             f"integer, parameter :: {constants}" if self.is_constant else
             f"integer :: {', '.join(sizes)}", "integer :: m", f"{self.style.type} :: w",
