@@ -14,7 +14,7 @@ from pathlib import Path
 
 from judge import Verdict, judge, precompile_headers, switches_of
 from procedures import KINDS
-from program import Program
+from program import USUAL_NESTS, Program
 from shrink import shrink
 
 
@@ -25,7 +25,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
     parser.add_argument("--count", type=int, default=10, help="how many programs")
     parser.add_argument("--jobs", type=int, default=1, help="how many at a time")
-    parser.add_argument("--nests", type=int, default=5, help="how many nests in each")
+    parser.add_argument("--nests", type=int, default=USUAL_NESTS, help="how many nests in each")
     parser.add_argument("--kinds", nargs="+", default=[], metavar="KIND",
                         choices=[kind.__name__ for kind in KINDS],
                         help="use only these kinds of nest, and tangle them more: %(choices)s")

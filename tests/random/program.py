@@ -9,6 +9,7 @@ from procedures import SCRATCH
 from text import Lines, block, do, words
 from work import Work
 
+USUAL_NESTS = 5
 LINE_WIDTH = 120
 RANK_COUNTS = {2: 30.0, 3: 24, 4: 20, 5: 5, 6: 7, 7: 3, 8: 3, 9: 2, 12: 1, 16: 1,
                10: 0.3, 11: 0.3, 13: 0.3, 14: 0.3, 15: 0.3}
@@ -71,6 +72,8 @@ class Program:
         self.rank_counts = sorted({dice.weighted(RANK_COUNTS), dice.one_of(1, 1, 2, 0, 0)} - {0})
         self.settings = [f"HPF_GRAIN={dice.one_of(1, 1, 2, 3, 5, 8, 1000)}"] * dice.chance(0.45)
         self.settings += [f"OMP_NUM_THREADS={dice.randint(2, 3)}"] * ("-fopenmp" in self.flags)
+        if max(self.rank_counts) > 2:  # MPICH's own shared memory spins as it starts
+            self.settings.append("MPIR_CVAR_NOLOCAL=1")
 
     def main_program(self) -> Lines:
         sizes = ", ".join(map(extent, self.work.data.axes))
