@@ -12,6 +12,8 @@ void cleanup_freeze_tables(struct program *program);
 void cleanup_hoist_guards(struct program *program);
 /* Replace small unmapped arrays whose subscripts are all constant by scalars. */
 void cleanup_scalarise(struct program *program);
+/* Compute the counters of loops over mapped data from the indices. */
+void cleanup_close_counters(struct program *program);
 /* Delete assignments to dead scalars, constructs left empty, and unused locals. */
 void cleanup_dead_code(struct program *program);
 void cleanup_unused_locals(struct program *program);

@@ -14,6 +14,7 @@ void opt_propagate(struct program *program)
     call_graph_prune(program);
     fallback_refuse_allocatables(program);
     cleanup_scalarise(program);
+    cleanup_close_counters(program);
     forward_simplify(program, NULL);
     cleanup_dead_code(program);
     cleanup_flatten(program);

@@ -124,7 +124,7 @@ class Procedure:
         g = Loops(self.data)
         wanted = {kind: 1.0 for kind in self.kinds if kind.__name__ in self.style.kinds}
         lines = self.dice.weighted(wanted or self.kinds)(g)
-        if "spread" in words(lines):  # gfortran's fails on a section of negative extent
+        if {"spread", "pack"} & words(lines):  # gfortran's fail on a section of negative extent
             return g.inside_margins(lines)
         return lines
 

@@ -121,7 +121,8 @@ def carried(g: Loops) -> Lines:
 
 def running(g: Loops) -> Lines:
     """A counter or a seed goes through the whole nest."""
-    update = g.one_of("number = number + 1", "number = mod(13 * number + 7, 1009)",
+    update = g.one_of("number = number + 1", "number = m + number", "number = number + 3",
+                      "number = mod(13 * number + 7, 1009)",
                       f"if ({g.local()} > 48) number = number + 1")
     store = g.assign(g.target, lambda: g.bounded("number"))
     return ["number = m", *g.plain(g.order, [update, store]), f"w = {g.bounded('number')}"]
@@ -139,5 +140,5 @@ def elimination(g: Loops) -> Lines:
     return do(f"l = 1, min({', '.join(extent(axis) for axis in axes)}, 12)", body)
 
 
-KINDS: Kinds = {sweep: 6, wavefront: 2, scratch: 5, line_solve: 3, carried: 2, running: 0.7,
+KINDS: Kinds = {sweep: 6, wavefront: 2, scratch: 5, line_solve: 3, carried: 2, running: 0.5,
                 elimination: 1}

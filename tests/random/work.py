@@ -55,7 +55,7 @@ class Work(Procedure):
             names = ", ".join(array.name for array in arrays)
             return [*(f"{each.declared_type()} :: {each.name}({data.bounds(each)})"
                       for each in arrays),
-                    *[f"common /arrays/ {names}"] * (self.storage == "common"),
+                    *[f"common /shared/ {names}"] * (self.storage == "common"),
                     f"!HPF$ TEMPLATE t({bounds})", *self.template,
                     *(line for array in arrays for line in self.directives[array.name])]
         attribute = "pointer" if self.storage == "pointer" else "allocatable"
