@@ -124,9 +124,9 @@ static struct stmt *close_form(const struct counter *c, struct stmt *loop)
     struct stmt *reset = stmt_like(arena, loop, STMT_ASSIGN, 2);
     const struct expr *amount = growth_in_list(c, loop->body);
     const struct expr *start = block_capture(c->program, block, "start", c->variable);
-    const struct expr *n_done =
-        expr_binary(arena, OP_DIVIDE,
-                    expr_binary(arena, OP_SUBTRACT, loop->exprs[0], loop->exprs[1]), loop->exprs[3]);
+    const struct expr *n_done = expr_binary(
+        arena, OP_DIVIDE, expr_binary(arena, OP_SUBTRACT, loop->exprs[0], loop->exprs[1]),
+        loop->exprs[3]);
 
     reset->exprs[0] = c->variable;
     reset->exprs[1] = expr_binary(arena, OP_ADD, start, times(c, n_done, amount));

@@ -38,13 +38,12 @@ def line_helpers(kind: str) -> dict[str, Lines]:
 
 def common_module(style: Style, rooms: list[int], grids: Lines, used: set[str]) -> Lines:
     procedures, types = scalar_helpers(style.type), {}
-    has_common = "shared" in used
+    sequence = ["sequence"] * ("shared" in used)  # which COMMON asks for
     for kind in sorted(set(TYPES)):
         procedures |= line_helpers(kind)
         for size in range(1, MOST_COMPONENTS + 1):
             name = f"cell{size}_{tag(kind)}"
-            types[name] = block(f"type {name}", [*["sequence"] * has_common, f"{kind} :: v({size})"],
-                                "end type")
+            types[name] = block(f"type {name}", [*sequence, f"{kind} :: v({size})"], "end type")
 
     def those_used(definitions: dict[str, Lines]) -> Lines:
         return [line for name, lines in definitions.items() if name in used for line in lines]

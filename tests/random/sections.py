@@ -123,7 +123,8 @@ def inquiry(g: Loops) -> Lines:
         f"{g.one_of('maxval', 'minval')}(int({s.operand()}){dim}{mask})",
         f"{g.one_of('any', 'all')}({s.plain()} > {g.one_of(1, TOP - 2)}{dim})",
         f"{g.one_of('maxloc', 'minloc')}({s.plain()}{dim}{mask})",
-        f"findloc(int({s.plain()}), 7{dim}{mask})", f"iparity(int({s.plain()}){dim})")
+        f"findloc(int({s.plain()}), 7{dim or mask})",  # gfortran 12 is wrong with both
+        f"iparity(int({s.plain()}){dim})")
     return g.inside_margins([f"print *, {value}"])
 
 
