@@ -164,14 +164,6 @@ static void add_need(const struct planner *p, struct need need)
     g_ptr_array_add(p->traffic->needs, kept);
 }
 
-static bool lies_behind(const struct distance *distance, const struct kernel *kernel)
-{
-    for (int g = 0; g < MAX_RANK; g++)
-        if (distance->on[g] != 0 && distance->on[g] * kernel->direction.on[g] >= 0)
-            return false;
-    return true;
-}
-
 /* Each component comes from the latest time at which the group can have changed it. "fresh" are
  * those that this kernel writes; the operand's "writes" are as yet those of earlier kernels.
  */
@@ -181,7 +173,7 @@ static void add_read(const struct planner *p, int k, const struct unit *unit, co
     const uint64_t components = comm_components(operand, use);
     const bool can_depend = !(distance_axes(&use->distance) & p->group->independent_axes);
     const uint64_t in_sweep =
-        lies_behind(&use->distance, p->group->kernels->pdata[k]) ? components & fresh : 0;
+        distance_lies_behind(&use->distance, p->group->kernels->pdata[k]) ? components & fresh : 0;
     const uint64_t earlier = operand->kind == OPERAND_SCRATCH ? UINT64_MAX
                              : can_depend                     ? operand->writes
                                                               : 0;

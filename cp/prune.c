@@ -14,21 +14,40 @@ static bool note_read(const struct expr *expr, void *read_keys)
     return expr->kind != EXPR_INTRINSIC || intrinsic_get(expr->intrinsic)->class != CLASS_INQUIRY;
 }
 
-static bool note_reads_outside_regions(struct stmt *stmt, void *read_keys)
+struct outside {
+    GHashTable *read_keys, *origins;
+};
+
+/* A view that the compiler has made of a whole array. */
+static bool points_view(const struct stmt *stmt)
 {
+    return stmt->kind == STMT_POINTER_ASSIGN && stmt->n_exprs == 2 &&
+           stmt->exprs[0]->kind == EXPR_VARIABLE && stmt->exprs[1]->kind == EXPR_VARIABLE &&
+           stmt->exprs[0]->symbol->mapping && !(stmt->exprs[0]->symbol->attributes & ATTR_POINTER) &&
+           !symbol_has_other_names(stmt->exprs[1]->symbol);
+}
+
+static bool note_reads_outside_regions(struct stmt *stmt, void *user)
+{
+    const struct outside *outside = user;
     const bool names_object = stmt->kind == STMT_ALLOCATE || stmt->kind == STMT_DEALLOCATE;
 
+    if (outside->origins && points_view(stmt) &&
+        !g_hash_table_contains(outside->origins, stmt->exprs[0]->symbol)) {
+        g_hash_table_insert(outside->origins, stmt->exprs[0]->symbol, stmt->exprs[1]->symbol);
+        return true;
+    }
     for (int e = names_object ? 1 : 0; e < stmt->n_exprs; e++)
-        expr_walk(stmt->exprs[e], note_read, read_keys);
+        expr_walk(stmt->exprs[e], note_read, outside->read_keys);
     return stmt->kind != STMT_REGION || irregular_of(stmt->region);
 }
 
-GHashTable *prune_reads_outside(const struct plan *plan, bool only_usual)
+GHashTable *prune_reads_outside(const struct plan *plan, bool only_usual, GHashTable *origins)
 {
-    GHashTable *read_keys = g_hash_table_new(NULL, NULL);
+    struct outside outside = {g_hash_table_new(NULL, NULL), origins};
 
-    versions_walk(plan, only_usual, note_reads_outside_regions, read_keys);
-    return read_keys;
+    versions_walk(plan, only_usual, note_reads_outside_regions, &outside);
+    return outside.read_keys;
 }
 
 static bool is_needed(const struct unit *unit, GHashTable *read_keys)
@@ -75,7 +94,7 @@ static GPtrArray *kernels_of(const GPtrArray *regions)
 
 static void prune_regions(struct plan *plan, const GPtrArray *regions, bool only_usual)
 {
-    g_autoptr(GHashTable) read_keys = prune_reads_outside(plan, only_usual);
+    g_autoptr(GHashTable) read_keys = prune_reads_outside(plan, only_usual, NULL);
     g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) readers = versions_regions(plan, only_usual);
     g_autoptr(GPtrArray) kernels = kernels_of(readers);

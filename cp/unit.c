@@ -34,6 +34,14 @@ unsigned distance_axes(const struct distance *distance)
     return axes;
 }
 
+bool distance_lies_behind(const struct distance *distance, const struct kernel *kernel)
+{
+    for (int g = 0; g < MAX_RANK; g++)
+        if (distance->on[g] != 0 && distance->on[g] * kernel->direction.on[g] >= 0)
+            return false;
+    return true;
+}
+
 bool direction_admit(struct distance *direction, const struct distance *distance)
 {
     for (int g = 0; g < MAX_RANK; g++) {

@@ -10,6 +10,8 @@ bool distance_equal(const struct distance *a, const struct distance *b);
 struct distance distance_add(const struct distance *a, int sign, const struct distance *b);
 /* The axes on which it is not zero, as a bit set. */
 unsigned distance_axes(const struct distance *distance);
+/* Whether the kernel has been there before it comes to the point. */
+bool distance_lies_behind(const struct distance *distance, const struct kernel *kernel);
 /* Turn "direction" so that a dependence of "distance" points along it. Return false, with
  * "direction" spoiled, if it already points the other way on some axis.
  */

@@ -30,6 +30,7 @@ static const struct feature_switch {
     {"inspect", OPTION(inspect), true, "give loops with indirect subscripts no inspector"},
     {"fuse", OPTION(fuse), true, "keep the loop nests apart"},
     {"vectorise", OPTION(vectorise), true, "generate scalar kernels"},
+    {"defer-updates", OPTION(defer_updates), true, "apply each rank-one update of a matrix at once"},
     {"replicate", OPTION(replicate), true, "send cheap values instead of recomputing them"},
     {"comm-elimination", OPTION(eliminate), true, "send shadows again even if they are fresh"},
     {"coalesce", OPTION(coalesce), true, "send a message for each reference"},

@@ -7,6 +7,7 @@
 #define RT_LIBRARY_H
 
 #include "rt/fortran/section.h"
+#include "rt/product.h"
 
 struct rt_actual {
     const struct rt_datum *datum;     /* if it is replicated */

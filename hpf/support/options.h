@@ -22,6 +22,7 @@ struct options {
 
     /* Switches, each with a row in the table for its -fNAME and -fno-NAME. */
     bool use_restrict;
+    bool defer_updates;
     bool partition, inspect, fuse, vectorise, replicate;
     bool eliminate, coalesce, direct_buffers, overlap;
 };

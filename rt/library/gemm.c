@@ -14,7 +14,7 @@
 enum { BLOCK_ROWS = 192, BLOCK_COLUMNS = 1008, BLOCK_DEPTH = 256 };
 
 struct workspace {
-    const struct rt_gemm *product;
+    const struct rt_product *product;
     const struct rt_strip_kernel *kernel;
     char *a_strips, *b_strips;
 };
@@ -41,26 +41,52 @@ static void multiply_blocks(const struct workspace *w, struct rt_reals c, int64_
         }
 }
 
-static void multiply_reals(const struct workspace *w, struct rt_reals c, struct rt_reals a,
-                           struct rt_reals b, int sign)
+static void set_to_start(const struct rt_product *g)
 {
-    const struct rt_gemm *g = w->product;
-    const struct rt_reals transposed = {b.data, b.column, b.row};
+    for (int64_t j = 0; j < g->n; j++)
+        for (int64_t i = 0; i < g->m; i++)
+            if (g->kind == sizeof(double))
+                *(double *)rt_reals_from(g->c, i, j).data = g->start;
+            else
+                *(float *)rt_reals_from(g->c, i, j).data = (float)g->start;
+}
+
+static void multiply_reals(const struct workspace *w)
+{
+    const struct rt_product *g = w->product;
 
     for (int64_t j = 0; j < g->n; j += BLOCK_COLUMNS)
         for (int64_t p = 0; p < g->k; p += BLOCK_DEPTH) {
             const int64_t n = rt_smaller(BLOCK_COLUMNS, g->n - j);
             const int64_t depth = rt_smaller(BLOCK_DEPTH, g->k - p);
 
-            w->kernel->pack(w->b_strips, rt_reals_from(transposed, j, p), n, depth,
-                            w->kernel->columns, sign);
+            w->kernel->pack(w->b_strips, rt_reals_from(g->b, j, p), n, depth, w->kernel->columns,
+                            g->b_scale);
             for (int64_t i = 0; i < g->m; i += BLOCK_ROWS) {
                 const int64_t m = rt_smaller(BLOCK_ROWS, g->m - i);
 
-                w->kernel->pack(w->a_strips, rt_reals_from(a, i, p), m, depth, w->kernel->rows, 1);
-                multiply_blocks(w, rt_reals_from(c, i, j), m, n, depth);
+                w->kernel->pack(w->a_strips, rt_reals_from(g->a, i, p), m, depth, w->kernel->rows, g->a_scale);
+                multiply_blocks(w, rt_reals_from(g->c, i, j), m, n, depth);
             }
         }
+}
+
+void rt_product(const struct rt_product *product)
+{
+    const struct rt_strip_kernel *kernel = rt_strip_kernel(product->kind);
+    const int64_t line_bytes = rt_smaller(BLOCK_DEPTH, product->k) * product->kind;
+    const int64_t a_bytes =
+        line_bytes * rt_round_up(rt_smaller(BLOCK_ROWS, product->m), kernel->rows);
+    const int64_t b_bytes =
+        line_bytes * rt_round_up(rt_smaller(BLOCK_COLUMNS, product->n), kernel->columns);
+    char *memory = rt_allocate((size_t)(RT_CACHE_LINE + a_bytes + b_bytes));
+    char *strips = memory + -(uintptr_t)memory % RT_CACHE_LINE;
+    const struct workspace w = {product, kernel, strips, strips + a_bytes};
+
+    if (product->has_start)
+        set_to_start(product);
+    multiply_reals(&w);
+    free(memory);
 }
 
 /* "part" is 0 for the real parts and 1 for the imaginary ones. */
@@ -74,20 +100,15 @@ static struct rt_reals parts_of(const struct rt_gemm *product, struct rt_matrix 
 
 void rt_gemm_run(const struct rt_gemm *product)
 {
-    const struct rt_strip_kernel *kernel = rt_strip_kernel(product->kind);
-    const int64_t line_bytes = rt_smaller(BLOCK_DEPTH, product->k) * product->kind;
-    const int64_t a_bytes =
-        line_bytes * rt_round_up(rt_smaller(BLOCK_ROWS, product->m), kernel->rows);
-    const int64_t b_bytes =
-        line_bytes * rt_round_up(rt_smaller(BLOCK_COLUMNS, product->n), kernel->columns);
-    char *memory = rt_allocate((size_t)(RT_CACHE_LINE + a_bytes + b_bytes));
-    char *strips = memory + -(uintptr_t)memory % RT_CACHE_LINE;
-    const struct workspace w = {product, kernel, strips, strips + a_bytes};
-
     for (int x = 0; x <= product->is_complex; x++)
-        for (int y = 0; y <= product->is_complex; y++)
-            multiply_reals(&w, parts_of(product, product->c, x ^ y),
-                           parts_of(product, product->a, x), parts_of(product, product->b, y),
-                           x && y ? -1 : 1);
-    free(memory);
+        for (int y = 0; y <= product->is_complex; y++) {
+            const struct rt_reals b = parts_of(product, product->b, y);
+
+            rt_product(&(struct rt_product){.a = parts_of(product, product->a, x),
+                                            .b = {b.data, b.column, b.row},
+                                            .c = parts_of(product, product->c, x ^ y),
+                                            .a_scale = 1, .b_scale = x && y ? -1 : 1,
+                                            .m = product->m, .n = product->n, .k = product->k,
+                                            .kind = product->kind});
+        }
 }

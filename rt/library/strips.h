@@ -6,20 +6,14 @@
 #ifndef RT_LIBRARY_STRIPS_H
 #define RT_LIBRARY_STRIPS_H
 
-#include <stdint.h>
+#include "rt/product.h"
 
 enum { RT_MOST_TILE_BYTES = 3 * 64 * 8 };
 
-/* Real numbers at any distances, in bytes. */
-struct rt_reals {
-    char *data;
-    int64_t row, column;
-};
-
 struct rt_strip_kernel {
     int rows, columns;
-    /* Copy "n" rows of "depth" columns into strips of "width" rows, times "sign". */
-    void (*pack)(char *to, struct rt_reals from, int64_t n, int64_t depth, int width, int sign);
+    /* Copy "n" rows of "depth" columns into strips of "width" rows, times "scale". */
+    void (*pack)(char *to, struct rt_reals from, int64_t n, int64_t depth, int width, double scale);
     /* Add the "depth" products of two strips, one after another, to a tile whose columns are
      * "leading" bytes apart. Strip "a" is aligned and as wide as the tile.
      */
