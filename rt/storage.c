@@ -4,18 +4,35 @@
 #include "rt/base/pages.h"
 #include "rt/reduce.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 /* Smaller requests are not worth a collective. */
 enum { SURE_BYTES = 1 << 24 };
 
-enum { HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20, WORTH_HUGE_PAGES = 2 * HUGE_PAGE, MOST_HEAP_BLOCK = 32 << 20 };
+
+/* Else the automatic arrays of a procedure in a loop get new pages at each call. */
+__attribute__((constructor)) static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, MOST_HEAP_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, 2 * MOST_HEAP_BLOCK);
+}
+
+static char *aligned_block(int64_t bytes)
+{
+    void *memory;
+
+    return bytes < INT64_MAX && posix_memalign(&memory, RT_CACHE_LINE, (size_t)bytes) == 0 ? memory : NULL;
+}
 
 void *rt_try_new_large(int64_t bytes)
 {
+    if (bytes < WORTH_HUGE_PAGES)
+        return aligned_block(bytes);
     rt_pages_make_room((size_t)bytes);
 
-    char *memory = bytes == INT64_MAX ? NULL : malloc((size_t)bytes);
+    char *memory = aligned_block(bytes);
     const size_t lead = -(uintptr_t)memory % HUGE_PAGE;
 
     if (memory)

@@ -34,8 +34,10 @@ static inline int64_t rt_times(int64_t a, int64_t b)
     return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
 }
 
-/* As malloc, but with huge pages, which spare sweeps most of their TLB misses. */
-enum { RT_WORTH_HUGE_PAGES = 4 << 20 };
+/* As malloc, but at the start of a cache line. The largest blocks get huge pages, which spare sweeps
+ * most of their TLB misses.
+ */
+enum { RT_WORTH_ALIGNING = 4 << 10 };
 void *rt_try_new_large(int64_t bytes) __attribute__((malloc));
 
 /* Room for "count" elements, even for none, or NULL if there is not that much memory. */
@@ -43,7 +45,7 @@ static inline void *rt_try_new(int64_t count, size_t size)
 {
     int64_t bytes = rt_times(count, (int64_t)size);
 
-    if (bytes >= RT_WORTH_HUGE_PAGES)
+    if (bytes >= RT_WORTH_ALIGNING)
         return rt_try_new_large(bytes);
     return malloc(bytes > 0 ? (size_t)bytes : 1);
 }
