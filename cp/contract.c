@@ -1,5 +1,5 @@
-/* An array needs no storage if each read of it follows a write by the same group. That is common for
- * the temporaries and work arrays of array statements, once their loops are fused, and for the
+/* An array needs no storage if each read of it follows a write by the same group. That is common
+ * for the temporaries and work arrays of array statements, once their loops are fused, and for the
  * factors that an elimination leaves to its back-substitution. It becomes a private field, and its
  * pages are never touched.
  */
@@ -61,7 +61,9 @@ static bool reads_own_values(const struct contraction *c, const struct kernel *k
         return domain_is_subset(sets, unit->domain, components->defined[component]);
     return !(distance_axes(&use->distance) & c->group->independent_axes) &&
            domain_is_subset(sets, domain_shift(sets, unit->domain, 1, use->distance.on),
-                            distance_lies_behind(&use->distance, kernel) ? components->swept[component] : components->earlier[component]);
+                            distance_lies_behind(&use->distance, kernel)
+                                ? components->swept[component]
+                                : components->earlier[component]);
 }
 
 static void note_sweep(const struct contraction *c, const struct kernel *kernel)
@@ -72,7 +74,8 @@ static void note_sweep(const struct contraction *c, const struct kernel *kernel)
                 is_stored(c, use->field->array))
                 continue;
 
-            isl_set **swept = &components_of(c, use->field->array)->swept[__builtin_ctzll(use->components)];
+            isl_set **swept =
+                &components_of(c, use->field->array)->swept[__builtin_ctzll(use->components)];
 
             *swept = domain_union(c->plan->sets, *swept, unit->domain);
         }
@@ -111,7 +114,8 @@ static void find_stored(struct contraction *c, struct kernel *kernel)
     FOR_EACH (const struct unit, unit, kernel->units)
         for (int writes = 0; writes < 2; writes++)
             FOR_EACH_USE (use, unit->uses)
-                if (use->field->array && use->is_write == writes && !is_stored(c, use->field->array))
+                if (use->field->array && use->is_write == writes &&
+                    !is_stored(c, use->field->array))
                     follow_use(c, kernel, unit, use);
 }
 
@@ -173,7 +177,8 @@ static void contract_regions(struct plan *plan, const GPtrArray *regions, bool o
     g_autoptr(GHashTable) stored = prune_reads_outside(plan, only_usual, origins);
     g_autoptr(GHashTable) components = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) readers = versions_regions(plan, only_usual);
-    struct contraction c = {.plan = plan, .stored = stored, .components = components, .origins = origins};
+    struct contraction c = {
+        .plan = plan, .stored = stored, .components = components, .origins = origins};
 
     g_hash_table_foreach(origins, store_with_view, stored);
     visit_kernels(&c, readers, find_stored);

@@ -23,7 +23,8 @@ static bool points_view(const struct stmt *stmt)
 {
     return stmt->kind == STMT_POINTER_ASSIGN && stmt->n_exprs == 2 &&
            stmt->exprs[0]->kind == EXPR_VARIABLE && stmt->exprs[1]->kind == EXPR_VARIABLE &&
-           stmt->exprs[0]->symbol->mapping && !(stmt->exprs[0]->symbol->attributes & ATTR_POINTER) &&
+           stmt->exprs[0]->symbol->mapping &&
+           !(stmt->exprs[0]->symbol->attributes & ATTR_POINTER) &&
            !symbol_has_other_names(stmt->exprs[1]->symbol);
 }
 

@@ -11,7 +11,8 @@ struct rt_reals {
     int64_t row, column;
 };
 
-static inline struct rt_reals rt_reals_at(const void *first, const void *next_row, const void *next_column)
+static inline struct rt_reals rt_reals_at(const void *first, const void *next_row,
+                                          const void *next_column)
 {
     return (struct rt_reals){(char *)first, (const char *)next_row - (const char *)first,
                              (const char *)next_column - (const char *)first};
@@ -33,7 +34,8 @@ void rt_product(const struct rt_product *product);
 static inline bool rt_product_if_large(const struct rt_product *product)
 {
     enum { LEAST_ROWS = 48, LEAST_COLUMNS = 32, LEAST_DEPTH = 16 };
-    const bool is_large = product->m >= LEAST_ROWS && product->n >= LEAST_COLUMNS && product->k >= LEAST_DEPTH;
+    const bool is_large =
+        product->m >= LEAST_ROWS && product->n >= LEAST_COLUMNS && product->k >= LEAST_DEPTH;
 
     if (is_large)
         rt_product(product);

@@ -23,7 +23,8 @@ static char *aligned_block(int64_t bytes)
 {
     void *memory;
 
-    return bytes < INT64_MAX && posix_memalign(&memory, RT_CACHE_LINE, (size_t)bytes) == 0 ? memory : NULL;
+    return bytes < INT64_MAX && posix_memalign(&memory, RT_CACHE_LINE, (size_t)bytes) == 0 ? memory
+                                                                                           : NULL;
 }
 
 void *rt_try_new_large(int64_t bytes)

@@ -34,8 +34,8 @@ static inline int64_t rt_times(int64_t a, int64_t b)
     return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
 }
 
-/* As malloc, but at the start of a cache line. The largest blocks get huge pages, which spare sweeps
- * most of their TLB misses.
+/* As malloc, but at the start of a cache line. The largest blocks get huge pages, which spare
+ * sweeps most of their TLB misses.
  */
 enum { RT_WORTH_ALIGNING = 4 << 10 };
 void *rt_try_new_large(int64_t bytes) __attribute__((malloc));

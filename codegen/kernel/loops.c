@@ -1,7 +1,9 @@
 /* A kernel as C loops over one piece, with the lane axis innermost. */
 #include "codegen/kernel/loops.h"
 
+#include "codegen/kernel/bundle.h"
 #include "codegen/kernel/jam.h"
+#include "codegen/kernel/product.h"
 #include "codegen/kernel/vector.h"
 #include "codegen/kernel/views.h"
 #include "hpf/ir/build.h"
@@ -283,6 +285,28 @@ static struct c_block *open_chunks(struct loops *l, struct c_block *block)
     return block;
 }
 
+/* Run the whole bundles at the start of the row, and leave the rest. */
+static void emit_bundles(struct loops *l, struct c_block *block)
+{
+    const struct bundle *bundle = bundle_body(l->body);
+    const int g = l->body->group->lane_axis;
+
+    if (!bundle)
+        return;
+
+    const struct c_expr *next = emit_temporary(l->emitter, block, "int64_t", "next", l->first[g]);
+    const struct c_expr *fits = c_binary(C_LE, c_offset(next, bundle->width - 1), l->last[g]);
+    struct loops bundled = *l;
+
+    block = c_if(block, emit_expr(l->emitter, block, bundle->pays))->body;
+    block = c_for(block, NULL, NULL, NULL, fits,
+                  c_binary(C_ADD_ASSIGN, next, c_int(l->arena, bundle->width)));
+    c_declare(block, "const int64_t", coordinate(l, g)->text, next);
+    bundled.body = bundle->body;
+    emit_point(&bundled, block, bundle->body->stmts, NULL);
+    l->first[g] = next;
+}
+
 /* Within the core, the lane loop hands over to an inner one without guards or masks. */
 static void emit_row(struct loops l, struct c_block *block)
 {
@@ -294,6 +318,7 @@ static void emit_row(struct loops l, struct c_block *block)
         block = narrow_to_slant(&l, block);
     if (views_runs_in_chunks(body))
         block = open_chunks(&l, block);
+    emit_bundles(&l, block);
 
     const struct vector_loop masked = {.first = l.first[g], .last = l.last[g]};
 
@@ -403,8 +428,9 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
         declare_local(&l, block, accumulator->local,
                       reduction_start(l.arena, accumulator->reduction->op, accumulator->outer));
 
-    struct c_block *inner = open_strips(&l, block, views_row_axis(body));
+    struct c_block *inner = product_emit(emitter, block, body, l.views, l.first, l.last);
 
+    inner = open_strips(&l, inner, views_row_axis(body));
     for (int g = body->region->grid.rank - 1; g >= 0; g--) {
         if (g == 1)
             emit_blocks(&l, inner);

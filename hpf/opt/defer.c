@@ -180,7 +180,8 @@ static void defer_stmt(struct stmt *stmt, GPtrArray *out, void *context)
 
 void opt_defer_updates(struct program *program)
 {
-    if (!program->options->defer_updates || !program->options->partition || !program_has_mappings(program))
+    if (!program->options->defer_updates || !program->options->partition ||
+        !program_has_mappings(program))
         return;
 
     struct effects *effects = effects_new(program);

@@ -65,7 +65,8 @@ static void multiply_reals(const struct workspace *w)
             for (int64_t i = 0; i < g->m; i += BLOCK_ROWS) {
                 const int64_t m = rt_smaller(BLOCK_ROWS, g->m - i);
 
-                w->kernel->pack(w->a_strips, rt_reals_from(g->a, i, p), m, depth, w->kernel->rows, g->a_scale);
+                w->kernel->pack(w->a_strips, rt_reals_from(g->a, i, p), m, depth, w->kernel->rows,
+                                g->a_scale);
                 multiply_blocks(w, rt_reals_from(g->c, i, j), m, n, depth);
             }
         }
@@ -107,8 +108,11 @@ void rt_gemm_run(const struct rt_gemm *product)
             rt_product(&(struct rt_product){.a = parts_of(product, product->a, x),
                                             .b = {b.data, b.column, b.row},
                                             .c = parts_of(product, product->c, x ^ y),
-                                            .a_scale = 1, .b_scale = x && y ? -1 : 1,
-                                            .m = product->m, .n = product->n, .k = product->k,
+                                            .a_scale = 1,
+                                            .b_scale = x && y ? -1 : 1,
+                                            .m = product->m,
+                                            .n = product->n,
+                                            .k = product->k,
                                             .kind = product->kind});
         }
 }

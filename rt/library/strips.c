@@ -13,7 +13,7 @@ enum { TILE_VECTORS = 3 };
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define DEFINE_KERNEL(name, type, bytes, n_columns, attributes)                                    \
     attributes static void pack_##name(char *strips, struct rt_reals from, int64_t n,              \
-                                       int64_t depth, int width, double scale)                         \
+                                       int64_t depth, int width, double scale)                     \
     {                                                                                              \
         type *restrict to = (type *)strips;                                                        \
                                                                                                    \
@@ -23,7 +23,8 @@ enum { TILE_VECTORS = 3 };
                 const int64_t count = rt_smaller(width, n - first);                                \
                                                                                                    \
                 for (int64_t i = 0; i < count; i++)                                                \
-                    to[i] = (type)scale * ((const type *)column)[i * (from.row / (int)sizeof *to)]; \
+                    to[i] =                                                                        \
+                        (type)scale * ((const type *)column)[i * (from.row / (int)sizeof *to)];    \
                 for (int64_t i = count; i < width; i++)                                            \
                     to[i] = 0;                                                                     \
             }                                                                                      \
