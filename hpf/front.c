@@ -2,6 +2,7 @@
 #include "hpf/front.h"
 
 #include "hpf/sema/declare.h"
+#include "hpf/sema/openmp.h"
 #include "hpf/sema/stmt.h"
 
 static void resolve_declarations(struct scope *scope)
@@ -45,6 +46,7 @@ static bool analyse(struct program *program, const GPtrArray *sources,
                           .mapped = arena_table(arena, NULL, NULL),
                           .data_nodes = arena_table(arena, NULL, NULL),
                           .common_blocks = arena_list(arena),
+                          .openmp = ARENA_NEW(arena, struct openmp, 1),
                           .find_module = find_module,
                           .finder_data = user};
 

@@ -19,6 +19,7 @@ struct front_options {
     int fixed_line_length; /* 0 for 72, or LINE_LENGTH_NONE; free form has no limit */
     bool default_real_8, default_double_8, default_integer_8, implicit_none;
     bool saves_all, is_all_recursive, zeroes_locals;
+    bool reads_openmp;
     bool has_escapes, has_d_lines_as_code, has_d_lines_as_comments;
 };
 

@@ -21,10 +21,10 @@ static const char ignored[] =
     "-fno-second-underscore -f*stack-arrays -fmax-stack-var-size=* -fmax-identifier-length=* "
     "-fmax-array-constructor=* -fdollar-ok -fcray-pointer -fall-intrinsics -fdec-math "
     "-frealloc-lhs -fsign-zero -falign-commons -frecord-marker=4 -ffpe-summary=* "
-    "-fcoarray=none -fcoarray=single -fno-openmp -fpreprocessed -fautomatic -MP";
+    "-fcoarray=none -fcoarray=single -fpreprocessed -fautomatic -MP";
 
 static const char ignored_with_warning[] =
-    "-ffpe-trap=* -finit-* -static -static-lib* -fopenmp -fopenacc -fdec";
+    "-ffpe-trap=* -finit-* -static -static-lib* -fopenacc -fdec";
 
 static const struct {
     const char *patterns, *reason;

@@ -88,6 +88,13 @@ static bool use_blas(struct command *command, struct use use)
     return add_value(command, use);
 }
 
+static bool use_openmp(struct command *command, struct use use)
+{
+    command->options.has_threads = command->front.reads_openmp = use.setting;
+    g_ptr_array_add(command->c_flags, (void *)use.word);
+    return true;
+}
+
 static bool add_dump(struct command *command, struct use use)
 {
     g_ptr_array_add(command->dumps, (void *)use.value);
@@ -275,6 +282,8 @@ static const struct option_row {
     {"-ffree-line-length-", "", JOINED, set_line_length, FORM_FREE, NULL},
     {"-fno-automatic", "", KEPT, set_flag, AT(front.saves_all), "give local variables SAVE"},
     {"-fconvert=", "ORDER", JOINED | KEPT, set_byte_order, 0, "native, swap, big-endian or little-endian files"},
+    {"-fopenmp", "", KEPT, use_openmp, true, "share each rank's loops among OMP_NUM_THREADS threads; read !$OMP"},
+    {"-fno-openmp", "", KEPT, use_openmp, false, NULL},
     {"--auto", "", KEPT, set_flag, AT(chooses_mappings), "choose a mapping for each large array that has none"},
     {"--suggest", "", ALONE, set_flag, AT(suggests_mappings), "only print those choices, as a diff for patch"},
     {"--list", "", KEPT, add_list_formats, 0, "write what became of each loop and array to NAME.lst"},

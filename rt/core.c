@@ -2,6 +2,8 @@
 #include "rt/core.h"
 
 #include "rt/alone.h"
+#include "rt/base/box.h"
+#include "rt/base/jobs.h"
 #include "rt/base/message.h"
 #include "rt/base/world.h"
 #include "rt/tools/profile.h"
@@ -16,7 +18,7 @@
 
 enum { USUAL_CACHE_BYTES = 1 << 20 };
 
-struct rt_world rt_world = {.size = 1, .cache_bytes = USUAL_CACHE_BYTES};
+struct rt_world rt_world = {.size = 1, .n_threads = 1, .cache_bytes = USUAL_CACHE_BYTES};
 
 static double start_time;
 
@@ -24,7 +26,7 @@ static double start_time;
 struct site {
     char node[MPI_MAX_PROCESSOR_NAME];
     cpu_set_t cores;
-    int64_t grain, cache_bytes, prints_stats, profiles, reports_copies;
+    int64_t n_threads, grain, cache_bytes, prints_stats, profiles, reports_copies;
 };
 
 /* The value of an environment variable that holds a count, 0 if it is unset, or -1 if it is bad. */
@@ -43,7 +45,8 @@ static int64_t count_setting(const char *name)
 
 static struct site own_site(void)
 {
-    struct site site = {.grain = count_setting("HPF_GRAIN"),
+    struct site site = {.n_threads = rt_threads_wanted(),
+                        .grain = count_setting("HPF_GRAIN"),
                         .prints_stats = count_setting("HPF_STATS"),
                         .profiles = count_setting("HPF_PROFILE"),
                         .reports_copies = count_setting("HPF_REPORT_COPIES"),
@@ -60,19 +63,25 @@ static int compare_nodes(const void *a, const void *b)
     return strcmp(((const struct site *)a)->node, ((const struct site *)b)->node);
 }
 
+/* Unless the user asks for a number of threads, the ranks of each node share its cores. */
 static void survey_nodes(struct site *sites, int n)
 {
+    const int64_t n_wanted = sites[0].n_threads;
+    int64_t cores_per_rank = CPU_SETSIZE;
+
     qsort(sites, (size_t)n, sizeof *sites, compare_nodes);
     rt_world.spans_nodes = compare_nodes(&sites[0], &sites[n - 1]) != 0;
-    rt_world.shares_nodes = rt_world.is_crowded = false;
+    rt_world.shares_nodes = false;
     for (int first = 0, end; first < n; first = end) {
         cpu_set_t *cores = &sites[first].cores;
 
         for (end = first + 1; end < n && compare_nodes(&sites[first], &sites[end]) == 0; end++)
             CPU_OR(cores, cores, &sites[end].cores);
         rt_world.shares_nodes |= end - first > 1;
-        rt_world.is_crowded |= end - first > CPU_COUNT(cores);
+        cores_per_rank = rt_smaller(cores_per_rank, CPU_COUNT(cores) / (end - first));
     }
+    rt_world.n_threads = (int)rt_larger(n_wanted < 0 ? cores_per_rank : n_wanted, 1);
+    rt_world.is_crowded = rt_world.n_threads > cores_per_rank;
 }
 
 /* Rank 0's settings hold for all. */
@@ -114,7 +123,12 @@ static void survey(void)
 
 void rt_start(int argc, char **argv)
 {
-    MPI_Init(&argc, &argv);
+    int level;
+
+    if (rt_threads_wanted() != 0)
+        MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
+    else
+        MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rt_world.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &rt_world.size);
     survey();

@@ -105,6 +105,8 @@ struct rt_group {
      */
     unsigned independent_axes;
     unsigned disabled; /* RT_NO_ELIMINATION and the like */
+    int operations;    /* about as many as a kernel makes at a point; 0 to keep to one thread */
+    bool is_uneven;    /* some points take far more than others */
 
     int n_operands, n_kernels, n_needs, n_parameters;
     const struct rt_operand *operands; /* the first is the anchor: RT_ALIGNED, maybe not used */
@@ -178,5 +180,11 @@ struct rt_chain;
 
 struct rt_chain *rt_chain_begin(const struct rt_group *const *groups, int n, int n_steps);
 const struct rt_piece *rt_chain_next(struct rt_chain *chain);
+
+/* How many threads are worth starting, and what each calls for its next piece: see rt/team.h. */
+int rt_group_threads(const struct rt_group *group);
+int rt_chain_threads(const struct rt_chain *chain);
+const struct rt_piece *rt_group_share(struct rt_run *run);
+const struct rt_piece *rt_chain_share(struct rt_chain *chain);
 
 #endif

@@ -24,6 +24,7 @@
 #include "rt/processor.h"
 #include "rt/reduce.h"
 #include "rt/storage.h"
+#include "rt/team.h"
 #include "rt/tools/check.h"
 #include "rt/tools/profile.h"
 

@@ -123,6 +123,8 @@ struct rt_irregular_run;
 struct rt_irregular_run *rt_irregular_begin(const struct rt_irregular *loop);
 /* The next stint of this rank, or NULL when the loop is done. */
 const struct rt_stint *rt_irregular_next(struct rt_irregular_run *run);
+/* The same for each thread of a team. */
+const struct rt_stint *rt_irregular_share(struct rt_irregular_run *run);
 
 /* ---- What generated code does with an offset ---- */
 

@@ -62,6 +62,8 @@ RT_INLINE bool rt_any(rt_mask mask)
                        (mask[0] | mask[1])) != 0;
 }
 
+#define rt_is_partial(mask) __builtin_expect(rt_any(~(mask)), false)
+
 /* For each type T:
  *   rt_T(x)                        x in every lane
  *   rt_select_T(mask, a, b)        a where the mask is set, else b
@@ -117,7 +119,7 @@ RT_INLINE bool rt_any(rt_mask mask)
     }                                                                                              \
     RT_INLINE void rt_store_most_##T(scalar *to, rt_v##T value, rt_mask mask)                      \
     {                                                                                              \
-        if (RT_IF_512(true, __builtin_expect(rt_any(~mask), false)))                               \
+        if (RT_IF_512(true, rt_is_partial(mask)))                                                  \
             rt_store_##T(to, value, mask);                                                         \
         else                                                                                       \
             rt_store_all_##T(to, value);                                                           \

@@ -52,6 +52,17 @@ struct c_stmt *emit_function(struct emitter *emitter, const char *result_type, c
 /* "file:line", with the file's base name. */
 const char *emit_position(struct emitter *emitter, struct span span);
 
+/* ---- Copies for threads ---- */
+
+const struct effects *emit_effects(const struct emitter *emitter);
+bool emit_can_stand_in(const struct symbol *symbol);
+/* Until emit_end_stand_in, a replicated variable means "object": a C variable of its type, or for
+ * an array or a character a pointer to the first element.
+ */
+void emit_stand_in(struct emitter *emitter, struct c_block *block, const struct symbol *symbol,
+                   const struct c_expr *object);
+void emit_end_stand_in(struct emitter *emitter, const struct symbol *symbol);
+
 /* ---- Statements ---- */
 
 void emit_stmt(struct emitter *emitter, struct c_block *block, const struct stmt *stmt);

@@ -23,6 +23,7 @@ struct host {
     struct callbacks *callbacks; /* foreign.c's, once it needs them */
     GHashTable *profiled;        /* probe.c's set of statements, once it needs it */
     GHashTable *created;         /* the set of the mapped statics that "start" makes so far */
+    GHashTable *stand_ins;       /* symbol -> the C object that it means for now */
     GHashTable *lengths;         /* symbol -> the lvalue of its hidden length */
 
     /* The parts of the file, in order, and the statements that run when the program starts. */

@@ -39,8 +39,9 @@ static bool is_reserved(const char *name)
     size_t length = strlen(name);
     bool has_math_suffix = g_str_has_suffix(name, "f") || g_str_has_suffix(name, "l");
 
-    return g_str_has_prefix(name, "rt_") || g_str_has_suffix(name, "_t") ||
-           is_listed(reserved_words, name, length) || is_listed(math_words, name, length) ||
+    return g_str_has_prefix(name, "rt_") || g_str_has_prefix(name, "omp_") ||
+           g_str_has_suffix(name, "_t") || is_listed(reserved_words, name, length) ||
+           is_listed(math_words, name, length) ||
            (has_math_suffix && is_listed(math_words, name, length - 1));
 }
 

@@ -29,6 +29,7 @@ static struct host *host_new(struct program *program)
         .derived_types = arena_list(arena),
         .helpers = arena_table(arena, NULL, NULL),
         .prototypes = arena_table(arena, NULL, NULL),
+        .stand_ins = arena_table(arena, NULL, NULL),
         .lengths = arena_table(arena, NULL, NULL),
         .created = arena_table(arena, NULL, NULL),
         .start = c_block_new(arena),
@@ -89,6 +90,8 @@ static void add_start(struct emitter *emitter, struct c_block *unit)
     const struct c_expr *count = c_declare(function->parameters, "int", "Argc", NULL);
     const struct c_expr *words = c_declare(function->parameters, "char **", "Argv", NULL);
 
+    if (emitter->program->options->has_threads)
+        c_evaluate(function->body, c_call0(arena, "RT_TEAM_ENABLE"));
     c_evaluate(function->body,
                c_call(arena, "rt_program_start", count, words,
                       c_name(arena, byte_order(emitter->program->options->convert))));

@@ -45,8 +45,11 @@ static bool is_indirect(const struct emitter *emitter, const struct symbol *symb
 struct holder holder_of_symbol(struct emitter *emitter, const struct symbol *symbol)
 {
     const struct c_expr *name = names_expr(emitter, symbol);
+    const struct c_expr *stand_in = g_hash_table_lookup(emitter->host->stand_ins, symbol);
 
-    return (struct holder){symbol, is_indirect(emitter, symbol) ? c_deref(name) : name,
+    if (!stand_in && is_indirect(emitter, symbol))
+        name = c_deref(name);
+    return (struct holder){symbol, stand_in ? stand_in : name,
                            g_hash_table_lookup(emitter->host->lengths, symbol)};
 }
 

@@ -1,6 +1,8 @@
 /* The declarations of variables: on the stack, on the heap, static, mapped or in an overlay. */
 #include "codegen/host/host.h"
 #include "codegen/host/usage.h"
+#include "hpf/opt/effects.h"
+#include "hpf/support/options.h"
 
 enum { LARGEST_ON_STACK = 65536 };
 
@@ -178,6 +180,15 @@ static void declare_mapped(struct emitter *emitter, struct c_block *block,
     mapped_initialise(emitter, block, symbol);
 }
 
+/* Whether several threads may be running the code that is being emitted. */
+static bool may_run_in_team(const struct emitter *emitter)
+{
+    return emitter->program->options->has_threads &&
+           (emitter->region_depth > 0 ||
+            (!emitter->procedure->is_main &&
+             !effects_of_procedure(emitter->host->effects, emitter->procedure)));
+}
+
 /* Scalars start as zero, so that a program that forgets to set one takes one path on all ranks. As
  * in gfortran, a large variable is static unless its procedure is recursive.
  */
@@ -188,8 +199,8 @@ static void declare_in_place(struct emitter *emitter, struct c_block *block,
     struct reference storage = declared_shape(emitter, symbol);
     int64_t bytes = types_bytes(symbol);
     bool is_large = bytes > LARGEST_ON_STACK;
-    bool may_be_static =
-        !emitter->procedure->is_recursive && !has_attribute(symbol, ATTR_TEMPORARY);
+    bool may_be_static = !emitter->procedure->is_recursive &&
+                         !has_attribute(symbol, ATTR_TEMPORARY) && !may_run_in_team(emitter);
 
     if (bytes < 0 || (is_large && !may_be_static && (symbol->rank > 0 || storage.length))) {
         const struct c_expr *count = reference_count(emitter, &storage);

@@ -2,6 +2,7 @@
 #include "codegen/kernel/describe.h"
 
 #include "codegen/kernel/box.h"
+#include "codegen/kernel/workload.h"
 #include "hpf/support/options.h"
 #include "sets/domain.h"
 
@@ -200,6 +201,7 @@ const struct c_expr *describe_group(struct emitter *emitter, struct c_block *blo
     c_field(fields, "lane_axis", c_int(arena, group->lane_axis));
     c_field(fields, "independent_axes", bits(&d, group->independent_axes));
     add_disabled(&d, fields);
+    workload_describe(emitter, fields, region, group);
     describe_table(fields, "operands", operands);
     describe_table(fields, "kernels", kernels);
     describe_table(fields, "needs", needs);

@@ -3,6 +3,8 @@
 
 #include "codegen/kernel/describe.h"
 #include "codegen/kernel/results.h"
+#include "codegen/kernel/team.h"
+#include "codegen/kernel/workload.h"
 #include "hpf/ir/build.h"
 #include "sets/members.h"
 #include "sets/selection.h"
@@ -11,6 +13,7 @@ struct describer {
     struct emitter *emitter;
     struct arena *arena;
     struct c_block *block;
+    const struct region *region;
     const struct irregular *irregular;
     struct limits *limits;
 };
@@ -106,6 +109,7 @@ static const struct c_expr *describe_iterations(const struct describer *d)
     describe_table(fields, "operands", operands);
     c_field(fields, "n_kernels", c_int(d->arena, 1));
     c_field(fields, "kernels", describe_domain(d));
+    workload_describe(d->emitter, fields, d->region, NULL);
     return emit_temporary(d->emitter, d->block, "const struct rt_group", "group", fields);
 }
 
@@ -189,7 +193,7 @@ static void describe_turns(const struct describer *d, struct c_expr *fields)
     describe_table(fields, "carried", carried);
 }
 
-static const struct c_expr *describe_loop(const struct describer *d)
+static const struct c_expr *describe_loop(const struct describer *d, const struct c_expr *group)
 {
     const struct inspection *inspection = d->irregular->inspection;
     struct c_expr *fields = c_braces(d->arena, NULL);
@@ -200,7 +204,7 @@ static const struct c_expr *describe_loop(const struct describer *d)
     c_field(
         fields, "site",
         c_address(emit_temporary(d->emitter, d->block, "static struct rt_site *", "site", NULL)));
-    c_field(fields, "group", c_address(describe_iterations(d)));
+    c_field(fields, "group", group);
     if (d->irregular->nest->is_serial)
         describe_turns(d, fields);
     if (inspection->scout)
@@ -254,23 +258,26 @@ struct c_block *irregular_emit_bypass(struct emitter *emitter, struct c_block *b
     return test->orelse;
 }
 
-void irregular_emit(struct emitter *emitter, struct c_block *block,
-                    const struct irregular *irregular)
+void irregular_emit(struct emitter *emitter, struct c_block *block, const struct region *region)
 {
     struct arena *arena = emitter->arena;
-    const struct describer d = {emitter, arena, block, irregular,
-                                ARENA_NEW(arena, struct limits, irregular->nest->scopes->len)};
+    const struct irregular *irregular = irregular_of(region);
+    const struct describer d = {
+        emitter, arena,     block,
+        region,  irregular, ARENA_NEW(arena, struct limits, irregular->nest->scopes->len)};
 
     settle_limits(&d);
 
+    const struct c_expr *group = c_address(describe_iterations(&d));
     const struct c_expr *run =
         emit_temporary(emitter, block, "struct rt_irregular_run *", "run",
-                       c_call(arena, "rt_irregular_begin", c_address(describe_loop(&d))));
-    const struct c_expr *stint = c_name(arena, emit_fresh(emitter, "stint"));
-    const struct c_expr *next = c_call(arena, "rt_irregular_next", run);
-    struct c_block *cases = c_switch(c_for(block, "const struct rt_stint *", stint->text, next,
-                                           stint, c_binary(C_ASSIGN, stint, next)),
-                                     c_arrow(stint, "version"));
+                       c_call(arena, "rt_irregular_begin", c_address(describe_loop(&d, group))));
+    const struct team team =
+        team_open(emitter, block, region,
+                  &(struct dealer){"irregular", "stint", run,
+                                   .n_threads = c_call(arena, "rt_group_threads", group)});
+    const struct c_expr *stint = team.item;
+    struct c_block *cases = c_switch(team.body, c_arrow(stint, "version"));
 
     stint_emit(emitter, c_scope(c_case(cases, c_name(arena, "RT_PLAIN_EXECUTOR"))), irregular,
                d.limits, stint, NULL, false);
@@ -283,4 +290,5 @@ void irregular_emit(struct emitter *emitter, struct c_block *block,
     FOR_EACH (const struct inspector, inspector, irregular->inspection->inspectors)
         stint_emit(emitter, c_scope(c_case(cases, c_int(arena, inspector_index + 1))), irregular,
                    d.limits, stint, inspector, true);
+    team_close(emitter, &team, region);
 }

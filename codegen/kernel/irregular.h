@@ -17,8 +17,7 @@ struct limits {
  */
 struct c_block *irregular_emit_bypass(struct emitter *emitter, struct c_block *block,
                                       const struct stmt *stmt);
-void irregular_emit(struct emitter *emitter, struct c_block *block,
-                    const struct irregular *irregular);
+void irregular_emit(struct emitter *emitter, struct c_block *block, const struct region *region);
 
 /* The code for one "stint": "inspector", or if that is NULL the executor. */
 void stint_emit(struct emitter *emitter, struct c_block *block, const struct irregular *irregular,

@@ -6,29 +6,33 @@
 #include "codegen/kernel/irregular.h"
 #include "codegen/kernel/loops.h"
 #include "codegen/kernel/results.h"
+#include "codegen/kernel/team.h"
 #include "cp/steps.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "sets/selection.h"
 
 static void emit_group(struct emitter *emitter, struct c_block *block, const struct region *region,
-                       const struct group *group)
+                       struct group *group)
 {
     struct arena *arena = emitter->arena;
     const struct c_expr *description = describe_group(emitter, block, region, group);
     const struct c_expr *run =
         emit_temporary(emitter, block, "struct rt_run *", "run",
                        c_call(arena, "rt_group_begin", c_address(description)));
-    const struct c_expr *piece = c_name(arena, emit_fresh(emitter, "piece"));
-    const struct c_expr *next = c_call(arena, "rt_group_next", run);
-    struct c_block *body = c_for(block, "const struct rt_piece *", piece->text, next, piece,
-                                 c_binary(C_ASSIGN, piece, next));
+    const struct team team = team_open(
+        emitter, block, region,
+        &(struct dealer){"group", "piece", run,
+                         c_call(arena, "rt_group_threads", c_address(description)), &group, 1});
+    const struct c_expr *piece = team.item;
+    struct c_block *body = team.body;
     struct c_block *cases =
         group->kernels->len > 1 ? c_switch(body, c_arrow(piece, "kernel")) : NULL;
 
     for (guint k = 0; k < group->kernels->len; k++)
         loops_emit(emitter, cases ? c_scope(c_case(cases, c_int(arena, k))) : body,
                    body_lower(region, group, (int)k), c_address(description), piece);
+    team_close(emitter, &team, region);
 }
 
 static void emit_chain(struct emitter *emitter, struct c_block *block, const struct region *region,
@@ -45,10 +49,12 @@ static void emit_chain(struct emitter *emitter, struct c_block *block, const str
     const struct c_expr *chain =
         emit_temporary(emitter, block, "struct rt_chain *", "chain",
                        c_call(arena, "rt_chain_begin", list, c_int(arena, n), n_steps));
-    const struct c_expr *piece = c_name(arena, emit_fresh(emitter, "piece"));
-    const struct c_expr *next = c_call(arena, "rt_chain_next", chain);
-    struct c_block *body = c_for(block, "const struct rt_piece *", piece->text, next, piece,
-                                 c_binary(C_ASSIGN, piece, next));
+    const struct team team =
+        team_open(emitter, block, region,
+                  &(struct dealer){"chain", "piece", chain,
+                                   c_call(arena, "rt_chain_threads", chain), groups, n});
+    const struct c_expr *piece = team.item;
+    struct c_block *body = team.body;
 
     if (region->steps)
         c_declare(body, "const int", emit_name(emitter, region->steps->current),
@@ -59,6 +65,7 @@ static void emit_chain(struct emitter *emitter, struct c_block *block, const str
     for (int g = 0; g < n; g++)
         loops_emit(emitter, c_scope(c_case(cases, c_int(arena, g))),
                    body_lower(region, groups[g], 0), list->args[g], piece);
+    team_close(emitter, &team, region);
 }
 
 static void emit_groups(struct emitter *emitter, struct c_block *block, const struct region *region)
@@ -131,7 +138,7 @@ void kernel_emit_region(struct emitter *emitter, struct c_block *block, const st
     results_emit(emitter, region, block, after);
     emit_groups(emitter, block, region);
     if (irregular_of(region))
-        irregular_emit(emitter, block, irregular_of(region));
+        irregular_emit(emitter, block, region);
     c_append(block, after);
     FOR_EACH (const struct band, band, region->bands) {
         FOR_EACH (const struct selection, selection, band->nest->selections)

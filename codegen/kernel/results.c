@@ -27,6 +27,14 @@ const struct c_expr *results_describe_reduction(enum reduction_op op, struct typ
                          c_name(arena, ops[op])));
 }
 
+const struct expr *results_whole(const struct region *region, const struct variable *reduction)
+{
+    struct arena *arena = region->plan->arena;
+    const struct expr *total = expr_variable(arena, reduction->symbol);
+
+    return expr_variable(arena, expr_base(steps_resolve(arena, region->steps, total)));
+}
+
 static void emit_reductions(struct emitter *emitter, const struct region *region,
                             struct c_block *block, struct c_block *after)
 {
@@ -34,9 +42,7 @@ static void emit_reductions(struct emitter *emitter, const struct region *region
     struct c_expr *list = c_braces(arena, NULL);
 
     FOR_EACH (const struct variable, variable, region->reductions) {
-        const struct expr *whole = expr_variable(
-            arena,
-            expr_base(steps_resolve(arena, region->steps, expr_variable(arena, variable->symbol))));
+        const struct expr *whole = results_whole(region, variable);
 
         if (variable->selection)
             continue;

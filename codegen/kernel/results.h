@@ -15,4 +15,7 @@ const struct c_expr *results_describe_reduction(enum reduction_op op, struct typ
 const struct c_expr *results_bytes_of(struct emitter *emitter, struct c_block *block,
                                       const struct expr *section);
 
+/* The variable that collects a reduction: with time steps, the array of its values in each. */
+const struct expr *results_whole(const struct region *region, const struct variable *reduction);
+
 #endif

@@ -13,6 +13,7 @@
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/edit.h"
+#include "hpf/support/options.h"
 #include "sets/reduction.h"
 
 enum { LEAST_UNMASKED_STMTS = 2, MOST_UNBRANCHED_STMTS = 6 };
@@ -393,6 +394,19 @@ static void store_late(const struct vectoriser *v, struct place_in_code at, stru
     c_evaluate(c_if(v->loop->after, late[0])->body, store);
 }
 
+/* Whether the lanes beside a piece may be another thread's, so that a store must leave them alone.
+ * Buffers are cut between whole vectors.
+ */
+static bool may_border_on_thread(const struct vectoriser *v, const struct symbol *view)
+{
+    const struct group *group = v->body->group;
+
+    FOR_EACH (const struct operand, operand, group->is_staged ? NULL : group->traffic->operands)
+        if (v->body->views[operand->index] == view && operand->kind == OPERAND_ALIGNED)
+            return v->loop->first && v->emitter->program->options->has_threads;
+    return false;
+}
+
 static void assign(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
 {
     const struct expr *target = stmt->exprs[0];
@@ -407,6 +421,14 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
 
         if (target->type.base == TYPE_LOGICAL)
             value = convert(v, type, c_unary(C_NEGATE, value));
+        if (may_border_on_thread(v, target->args[0]->symbol)) {
+            const struct c_stmt *at_edge =
+                c_if(at.block, c_call(v->arena, "rt_is_partial", v->in_piece));
+
+            c_evaluate(at_edge->body, c_call(v->arena, function(v->arena, "store_some", type),
+                                             c_address(object), value, at.mask));
+            at.block = at_edge->orelse;
+        }
         if (v->loop->before && overlaps_next_load(v, target))
             store_late(v, at, type, c_address(object), value);
         else if (at.mask == v->in_piece && !v->loop->first)
@@ -530,7 +552,7 @@ static void loop(const struct vectoriser *v, struct place_in_code at, const stru
 
     for (int e = 0; e < stmt->n_exprs; e++)
         parts[e] = emit_expr(v->emitter, at.block, stmt->exprs[e]);
-    at.block = c_for(at.block, NULL, emit_name(v->emitter, stmt->exprs[0]->symbol), parts[1],
+    at.block = c_for(at.block, NULL, parts[0]->text, parts[1],
                      c_binary(stmt->exprs[3]->integer > 0 ? C_LE : C_GE, parts[0], parts[2]),
                      c_binary(C_ADD_ASSIGN, parts[0], parts[3]));
     at.is_in_loop = true;

@@ -1,4 +1,5 @@
-/* The text after !CDIR in, hints out. To gfortran it is a comment, so no fault in it is an error.
+/* The text after !CDIR or !$OMP in, hints out. To gfortran it is a comment, so no fault in it is an
+ * error.
  */
 #include "hpf/read/hint.h"
 
@@ -43,8 +44,8 @@ static void read_option(struct arena *arena, struct diags *diags, const char *te
 
     struct hint *hint = ARENA_NEW(arena, struct hint, 1);
 
-    *hint =
-        (struct hint){is_nodep ? HINT_NODEP : HINT_ON_ADB, read_names(arena, option + word), span};
+    *hint = (struct hint){is_nodep ? HINT_NODEP : HINT_ON_ADB, read_names(arena, option + word),
+                          span, NULL};
     if (hint->arrays)
         g_ptr_array_add(hints, hint);
     else
@@ -66,4 +67,26 @@ void hints_read(struct arena *arena, struct diags *diags, const char *text, stru
             start++;
         }
     }
+}
+
+void hints_read_openmp(struct arena *arena, const char *text, struct span span, GPtrArray *hints)
+{
+    enum { LONGEST_DIRECTIVE = 1 << 15 }; /* a longer one is taken as a comment */
+    struct hint *hint = hints->len > 0 ? hints->pdata[hints->len - 1] : NULL;
+    const bool has_mark = !g_ascii_isspace(text[0]) && text[0] != '0';
+    const bool continues =
+        hint && hint->kind == HINT_OPENMP && (has_mark || g_str_has_suffix(hint->text, "&"));
+    g_autoptr(GString) whole = g_string_new(continues ? hint->text : "");
+
+    if (g_str_has_suffix(whole->str, "&"))
+        g_string_truncate(whole, whole->len - 1);
+    for (int c = 1, n_taken = 0; c < span.length && text[c] != '!'; c++)
+        if (!g_ascii_isspace(text[c]) && (n_taken++ > 0 || text[c] != '&'))
+            g_string_append_c(whole, g_ascii_tolower(text[c]));
+    if (!continues) {
+        hint = ARENA_NEW(arena, struct hint, 1);
+        *hint = (struct hint){.kind = HINT_OPENMP, .span = span};
+        g_ptr_array_add(hints, hint);
+    }
+    hint->text = arena_printf(arena, "%s", whole->len > LONGEST_DIRECTIVE ? "" : whole->str);
 }

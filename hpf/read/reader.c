@@ -234,20 +234,48 @@ static bool is_origin(const struct reader *reader, int index)
            (g_ascii_strncasecmp(word, "hpf$", 4) == 0 || g_ascii_strncasecmp(word, "hpfj", 4) == 0);
 }
 
-/* Read the comment at "index" if it is a !CDIR line. */
+static bool has_sentinel(const struct reader *reader, int index, const char *word)
+{
+    return reader->length > index + ORIGIN_LENGTH &&
+           g_ascii_strncasecmp(reader->line + index + 1, word, ORIGIN_LENGTH - 1) == 0;
+}
+
+/* Drop what lies past the last column, given that "start" is column 7. Return where the line
+ * would end if it were full.
+ */
+static int cut_line(struct reader *reader, int start)
+{
+    int columns = reader->reading->source->options.fixed_line_length;
+
+    if (columns == LINE_LENGTH_NONE)
+        return reader->length;
+    int end = start + (columns ? columns : DEFAULT_LINE_LENGTH) - (MARK_INDEX + 1);
+    reader->length = MIN(reader->length, end);
+    return end;
+}
+
+/* Read the comment at "index" if it is a !CDIR or !$OMP line. */
 static void read_hints(struct reader *reader, int index)
 {
+    const struct reading *reading = reader->reading;
     const int start = index + ORIGIN_LENGTH;
+    const bool is_openmp = reading->source->options.reads_openmp &&
+                           has_sentinel(reader, index, "$omp") &&
+                           (!reading->is_fixed || index == 0);
     struct span span = span_at(reader, start);
 
-    if (reader->length <= start || g_ascii_strncasecmp(reader->line + index + 1, "cdir", 4) != 0 ||
-        !g_ascii_isspace(reader->line[start]))
+    if (!is_openmp &&
+        !(has_sentinel(reader, index, "cdir") && g_ascii_isspace(reader->line[start])))
         return;
     if (!reader->next_hints)
-        reader->next_hints = arena_list(reader->reading->arena);
+        reader->next_hints = arena_list(reading->arena);
+    if (is_openmp && reading->is_fixed)
+        cut_line(reader, MARK_INDEX + 1);
     span.length = reader->length - start;
-    hints_read(reader->reading->arena, reader->reading->diags, reader->line + start, span,
-               reader->next_hints);
+    if (is_openmp)
+        hints_read_openmp(reading->arena, reader->line + start, span, reader->next_hints);
+    else
+        hints_read(reading->arena, reading->diags, reader->line + start, span, reader->next_hints);
 }
 
 /* ---- Free form ---- */
@@ -286,20 +314,6 @@ static void read_free_line(struct reader *reader)
 }
 
 /* ---- Fixed form ---- */
-
-/* Drop what lies past the last column, given that "start" is column 7. Return where the line
- * would end if it were full.
- */
-static int cut_line(struct reader *reader, int start)
-{
-    int columns = reader->reading->source->options.fixed_line_length;
-
-    if (columns == LINE_LENGTH_NONE)
-        return reader->length;
-    int end = start + (columns ? columns : DEFAULT_LINE_LENGTH) - (MARK_INDEX + 1);
-    reader->length = MIN(reader->length, end);
-    return end;
-}
 
 static void read_fixed_directive(struct reader *reader, int origin)
 {

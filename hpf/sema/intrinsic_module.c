@@ -66,6 +66,29 @@ static const char hpf_local_library[] =
     "intrinsic local_blkcnt, local_lindex, local_uindex\n"
     "end\n";
 
+/* The program sees a team of one thread. */
+static const char omp_lib[] =
+    "module omp_lib\n"
+    "integer, parameter :: omp_lock_kind = 4, openmp_version = 201511\n"
+    "contains\n"
+    "pure integer function omp_get_thread_num(); omp_get_thread_num = 0; end\n"
+    "pure integer function omp_get_num_threads(); omp_get_num_threads = 1; end\n"
+    "pure integer function omp_get_max_threads(); omp_get_max_threads = 1; end\n"
+    "pure integer function omp_get_num_procs(); omp_get_num_procs = 1; end\n"
+    "pure logical function omp_in_parallel(); omp_in_parallel = .false.; end\n"
+    "pure subroutine omp_set_num_threads(num_threads); intent(in) num_threads; end\n"
+    "pure subroutine omp_set_dynamic(dynamic_threads)\n"
+    "  logical, intent(in) :: dynamic_threads; end\n"
+    "pure subroutine omp_init_lock(svar); integer, intent(out) :: svar; svar = 0; end\n"
+    "pure subroutine omp_destroy_lock(svar); integer, intent(in) :: svar; end\n"
+    "pure subroutine omp_set_lock(svar); integer, intent(in) :: svar; end\n"
+    "pure subroutine omp_unset_lock(svar); integer, intent(in) :: svar; end\n"
+    "real(8) function omp_get_wtime(); integer(8) :: count, rate\n"
+    "  call system_clock(count, rate); omp_get_wtime = dble(count) / rate; end\n"
+    "real(8) function omp_get_wtick(); integer(8) :: rate\n"
+    "  call system_clock(count_rate=rate); omp_get_wtick = 1d0 / rate; end\n"
+    "end\n";
+
 static const char mpi[] = "module mpi\n"
                           "include '" MPI_HEADER_FOLDER "/mpif.h'\n"
                           "end\n";
@@ -73,6 +96,7 @@ static const char mpi[] = "module mpi\n"
 static const struct source_file modules[] = {
     {"hpf_library", hpf_library, sizeof hpf_library - 1},
     {"hpf_local_library", hpf_local_library, sizeof hpf_local_library - 1},
+    {"omp_lib", omp_lib, sizeof omp_lib - 1},
     {"mpi", mpi, sizeof mpi - 1},
     {"iso_fortran_env", iso_fortran_env, sizeof iso_fortran_env - 1},
     {"iso_c_binding", iso_c_binding, sizeof iso_c_binding - 1},
@@ -93,7 +117,5 @@ struct front_source *intrinsic_module_source(struct arena *arena, const char *na
 
 bool intrinsic_module_is_unsupported(const char *name)
 {
-    static const char *const names[] = {"omp_lib", "mpi_f08", NULL};
-
-    return g_strv_contains(names, name);
+    return g_str_equal(name, "mpi_f08");
 }

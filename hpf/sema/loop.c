@@ -2,6 +2,7 @@
 #include "hpf/ir/walk.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/sema/openmp.h"
 #include "hpf/sema/stmt.h"
 
 /* The statements of the loop, and the labels that lead to its next iteration. */
@@ -119,8 +120,10 @@ void loop_do(struct scope *scope, const struct syn_stmt *stmt)
     scope->unit->flow->construct->independent = independent;
     loop.stmt->independent = loop.advance ? NULL : independent;
     translate_body(scope, stmt, loop.stmt->body);
-    if (!loop.advance)
+    if (!loop.advance) {
+        openmp_apply(scope, stmt, loop.stmt);
         hint_apply_nodep(scope, stmt, loop.stmt);
+    }
     loop_close(loop);
 }
 

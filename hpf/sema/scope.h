@@ -27,6 +27,7 @@ struct sema {
     struct derived_type *procedure_pointer; /* the type of all those, once there is one */
     int n_unfinished;                       /* declarations and modules that wait for others */
     bool has_met_wide_bound;
+    struct openmp *openmp;
     front_module_finder *find_module;
     void *finder_data;
 };

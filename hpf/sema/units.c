@@ -1,5 +1,6 @@
 /* Program units in, scopes with their procedures, dummies and results declared out. */
 #include "hpf/sema/declare.h"
+#include "hpf/sema/openmp.h"
 
 #include "hpf/support/limits.h"
 
@@ -205,6 +206,7 @@ void units_add_source(struct sema *sema, struct front_source *source)
     GPtrArray *units =
         parse_source(program->arena, source->modules_only ? &quiet : program->diags, source);
     program->diags->n_errors = MAX(program->diags->n_errors, quiet.n_errors);
+    openmp_note_source(sema, source);
     source->modules = arena_list(program->arena);
     FOR_EACH (const struct syn_stmt, unit, units)
         if (unit->kind == S_MODULE || !source->modules_only)

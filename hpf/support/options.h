@@ -13,7 +13,9 @@ enum checks {
 };
 
 struct options {
-    unsigned checks;     /* a set of enum checks */
+    unsigned checks;  /* a set of enum checks */
+    bool has_threads; /* -fopenmp */
+    bool is_reproducible;
     bool is_for_clang;   /* which has no nested functions */
     const char *convert; /* of unformatted files, as -fconvert= spells it, or NULL */
     /* The set of the symbols in the objects and libraries that are linked in, or NULL if unknown.

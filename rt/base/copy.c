@@ -3,7 +3,10 @@
  */
 #include "rt/base/copy.h"
 
+#include "rt/base/jobs.h"
+#include "rt/base/pages.h"
 #include "rt/base/transpose.h"
+#include "rt/base/world.h"
 
 #include <string.h>
 
@@ -102,7 +105,7 @@ static void copy_plane(const struct rt_copy *copy, char *to, const char *from)
         copy_runs(copy, to, from, (size_t)copy->run);
 }
 
-void rt_copy_run(const struct rt_copy *copy, char *to, const char *from)
+static void run_alone(const struct rt_copy *copy, char *to, const char *from)
 {
     /* A transpose takes three loops at a time, so that it can prefetch along the third. */
     int first = copy->is_transpose ? 3 : 2;
@@ -126,4 +129,45 @@ void rt_copy_run(const struct rt_copy *copy, char *to, const char *from)
             from += copy->loops[l].from;
         }
     } while (l < copy->n_loops);
+}
+
+struct shared_copy {
+    const struct rt_copy *copy;
+    char *to;
+    const char *from;
+};
+
+/* Cut the outermost loop that is long enough, or else the run. */
+static void run_part(const void *context, int part, int n_parts)
+{
+    enum { LEAST_STEPS = 16 }; /* a transpose needs whole blocks */
+    const struct shared_copy *shared = context;
+    struct rt_copy copy = *shared->copy;
+    int l = copy.n_loops - 1;
+
+    while (l >= 0 && copy.loops[l].n < (int64_t)LEAST_STEPS * n_parts &&
+           (copy.loops[l].n % n_parts != 0 || (copy.is_transpose && l < 2)))
+        l--;
+
+    struct rt_copy_loop bytes = {copy.run, 1, 1}, *loop = l >= 0 ? &copy.loops[l] : &bytes;
+    const int64_t unit = l >= 0 ? 1 : RT_CACHE_LINE;
+    const int64_t first = rt_part_start(loop->n, unit, part, n_parts);
+
+    loop->n = rt_part_start(loop->n, unit, part + 1, n_parts) - first;
+    copy.run = bytes.n;
+    if (loop->n > 0)
+        run_alone(&copy, shared->to + first * loop->to, shared->from + first * loop->from);
+}
+
+void rt_copy_run(const struct rt_copy *copy, char *to, const char *from)
+{
+    int64_t bytes = copy->run;
+
+    if (rt_world.n_threads == 1) {
+        run_alone(copy, to, from);
+        return;
+    }
+    for (int l = 0; l < copy->n_loops; l++)
+        bytes *= copy->loops[l].n;
+    rt_share_work(run_part, &(struct shared_copy){copy, to, from}, bytes);
 }

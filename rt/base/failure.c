@@ -6,6 +6,7 @@
 #include "rt/base/failure.h"
 
 #include "rt/alone.h"
+#include "rt/base/jobs.h"
 #include "rt/base/message.h"
 #include "rt/base/world.h"
 #include "rt/core.h"
@@ -86,6 +87,7 @@ static void leave_to_first_rank(int status, const char *message)
 
 void rt_fail(int status, const char *message)
 {
+    rt_jobs_pass_on_failure(status, message);
     if (!rt_apart_abandon() && rt_world.is_running && rt_world.rank > 0)
         leave_to_first_rank(status, message);
     end_all(status, message);
@@ -93,7 +95,7 @@ void rt_fail(int status, const char *message)
 
 void rt_fatal(const char *format, ...)
 {
-    static char message[MESSAGE_SIZE];
+    char message[MESSAGE_SIZE];
     va_list arguments;
 
     va_start(arguments, format);

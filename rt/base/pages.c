@@ -2,6 +2,7 @@
 #include "rt/base/pages.h"
 
 #include "rt/base/box.h"
+#include "rt/base/jobs.h"
 #include "rt/core.h"
 #include "rt/group.h"
 
@@ -25,8 +26,8 @@ enum {
 };
 
 /* Freed blocks, the oldest first. New pages cost several times as much as clearing old ones. */
-static struct rt_pages spares[MOST_SPARES];
-static int n_spares;
+static _Thread_local struct rt_pages spares[MOST_SPARES];
+static _Thread_local int n_spares;
 
 static char *aligned_up(char *address, size_t unit)
 {
@@ -35,7 +36,7 @@ static char *aligned_up(char *address, size_t unit)
 
 static struct rt_pages map_pages(size_t size, bool is_sparse)
 {
-    static unsigned n_mapped;
+    static _Thread_local unsigned n_mapped;
     size_t lead = RT_SLACK + (size_t)(n_mapped++ % STAGGER_POSITIONS) * STAGGER_STEP;
     size_t used = lead + size + RT_SLACK;
     size_t room = is_sparse ? 0 : size / ROOM_FRACTION;
@@ -109,12 +110,21 @@ struct rt_pages rt_pages_used(size_t size)
     return size >= HUGE_PAGE && find_spare(size, &pages) ? pages : rt_pages_new(size);
 }
 
+static void clear_part(const void *context, int part, int n_parts)
+{
+    const struct rt_pages *pages = context;
+    const int64_t first = rt_part_start((int64_t)pages->size, RT_CACHE_LINE, part, n_parts);
+
+    memset(pages->data + first, 0,
+           (size_t)(rt_part_start((int64_t)pages->size, RT_CACHE_LINE, part + 1, n_parts) - first));
+}
+
 struct rt_pages rt_pages_new(size_t size)
 {
     struct rt_pages pages;
 
     if (size >= HUGE_PAGE && find_spare(size, &pages)) {
-        memset(pages.data, 0, size);
+        rt_share_work(clear_part, &pages, (int64_t)size);
         return pages;
     }
     if (size >= HUGE_PAGE)

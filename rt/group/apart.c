@@ -4,12 +4,13 @@
  */
 #include "rt/group/batch.h"
 #include "rt/group/order.h"
+#include "rt/group/share.h"
 #include "rt/group/visit.h"
 
 enum { POINTS_PER_AWAITED_ELEMENT = 2, LEAST_EARLY_POINTS = 4096 };
 
-static void run_box(const struct rt_homes *homes, const struct rt_batching *batching,
-                    struct rt_cell *cell, const struct rt_box *box)
+static void run_batches(const struct rt_homes *homes, const struct rt_batching *batching,
+                        struct rt_cell *cell, const struct rt_box *box)
 {
     const struct rt_grid *grid = homes->builder->grid;
     int64_t position[RT_MAX_RANK] = {0};
@@ -29,6 +30,35 @@ static void run_box(const struct rt_homes *homes, const struct rt_batching *batc
         rt_visit_write_back(&visit);
         rt_visit_close(&visit);
     } while (rt_box_step(grid->rank, &positions, position));
+}
+
+/* Where lines go through several steps, each thread takes its own through all, in a strand. */
+static void run_box(const struct rt_homes *homes, const struct rt_batching *batching,
+                    struct rt_cell *cell, const struct rt_box *box)
+{
+    struct rt_builder *builder = homes->builder;
+    const struct rt_grid *grid = builder->grid;
+    const int n_threads = rt_group_threads(grid->group), lane = grid->group->lane_axis;
+    struct rt_box lines = *box;
+
+    if (n_threads == 1 || !rt_batches_are_reused(grid) ||
+        !rt_box_clip(grid->rank, &lines, &grid->hull) ||
+        !rt_shares_are_even(grid->group, grid->independent_axes, &lines, n_threads)) {
+        run_batches(homes, batching, cell, box);
+        return;
+    }
+    for (; builder->thread < n_threads; builder->thread++) {
+        const size_t start = builder->plan->steps.n;
+        struct rt_box share = lines;
+
+        rt_builder_step(builder, RT_STEP_STRAND, 0);
+        if (rt_share_of(grid->group, grid->independent_axes,
+                        rt_grid_lane_start(grid, &cell->box, lines.lo[lane]), builder->thread,
+                        n_threads, &share))
+            run_batches(homes, batching, cell, &share);
+        builder->plan->steps.items[start].index = builder->plan->steps.n;
+    }
+    builder->thread = 0;
 }
 
 /* Shrink "interior" until its points do not read the load. Only independent axes may be cut, and

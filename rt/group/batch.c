@@ -86,6 +86,11 @@ static struct footprint footprint_of(const struct rt_grid *grid)
     return footprint;
 }
 
+bool rt_batches_are_reused(const struct rt_grid *grid)
+{
+    return footprint_of(grid).is_reused;
+}
+
 static int64_t choose_lines(const struct rt_grid *grid, const struct measures *measures,
                             int n_together, int64_t depth)
 {
@@ -99,10 +104,12 @@ static int64_t choose_lines(const struct rt_grid *grid, const struct measures *m
         return cached;
 
     int64_t cells_per_rank = rt_divide_up(rt_tiling_count(&grid->cells), rt_world.size);
-    int64_t least = rt_divide_up(points_per_message(), measures->line_length);
+    int64_t n_threads = rt_group_threads(grid->group); /* which share each batch */
+    int64_t least = rt_divide_up(points_per_message(), measures->line_length) * n_threads;
 
     if (is_reused)
-        cached /= cells_per_rank * (grid->cells.is_multi ? n_together : depth + 1);
+        cached =
+            cached * n_threads / (cells_per_rank * (grid->cells.is_multi ? n_together : depth + 1));
     if (grid->cells.is_multi)
         return rt_larger(least, cached);
     return rt_larger(least,
@@ -131,7 +138,7 @@ struct rt_batching rt_choose_batching(const struct rt_grid *grid, int64_t depth)
     int64_t lines = rt_world.grain;
     int64_t least_lanes = 1;
 
-    if (!grid->has_links && !footprint_of(grid).is_reused)
+    if (!grid->has_links && !rt_batches_are_reused(grid))
         return batching;
     if (lines == 0) {
         lines = choose_lines(grid, &measures, batching.n_together, depth);

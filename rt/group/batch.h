@@ -12,6 +12,9 @@ struct rt_batching {
     int n_together;             /* batches that take turns at each step of a MULTI sweep */
 };
 
+/* Whether a later kernel or copy comes back to the lines of a batch. */
+bool rt_batches_are_reused(const struct rt_grid *grid);
+
 /* "depth" is the number of times that a batch waits for another cell on its way. */
 struct rt_batching rt_choose_batching(const struct rt_grid *grid, int64_t depth);
 

@@ -26,22 +26,31 @@ static int size_class(int64_t *bytes)
     return (bits - LEAST_CLASS_BITS) * CLASSES_PER_DOUBLING + (int)(*bytes / unit);
 }
 
+static struct rt_pool *own_pool(struct rt_builder *builder)
+{
+    while (builder->pools.n <= (size_t)builder->thread)
+        RT_PUSH(builder->pools, (struct rt_pool){0});
+    return &builder->pools.items[builder->thread];
+}
+
 int64_t rt_builder_take(struct rt_builder *builder, int64_t bytes)
 {
+    struct rt_pool *pool = own_pool(builder);
     int class = size_class(&bytes);
     int64_t offset = builder->plan->workspace_bytes;
 
-    if (builder->free_blocks[class].n > 0)
-        return builder->free_blocks[class].items[--builder->free_blocks[class].n];
+    if (pool->free_blocks[class].n > 0)
+        return pool->free_blocks[class].items[--pool->free_blocks[class].n];
     builder->plan->workspace_bytes += bytes + RT_SLACK + RT_CACHE_LINE;
     return offset;
 }
 
 void rt_builder_release(struct rt_builder *builder, int64_t offset, int64_t bytes)
 {
+    struct rt_pool *pool = own_pool(builder);
     int class = size_class(&bytes);
 
-    RT_PUSH(builder->free_blocks[class], offset);
+    RT_PUSH(pool->free_blocks[class], offset);
 }
 
 void rt_builder_step(struct rt_builder *builder, enum rt_step_kind kind, size_t index)
@@ -222,8 +231,10 @@ void rt_builder_await_strided(struct rt_builder *builder)
 void rt_builder_finish(struct rt_builder *builder)
 {
     rt_builder_retire_sends(builder, 0);
-    for (int c = 0; c < RT_SIZE_CLASSES; c++)
-        free(builder->free_blocks[c].items);
+    for (size_t p = 0; p < builder->pools.n; p++)
+        for (int c = 0; c < RT_SIZE_CLASSES; c++)
+            free(builder->pools.items[p].free_blocks[c].items);
+    free(builder->pools.items);
     free(builder->states.items);
     free(builder->sends.items);
 }

@@ -13,13 +13,18 @@ struct rt_message_state {
     size_t n_unread;
 };
 
+struct rt_pool {
+    RT_LIST(int64_t) free_blocks[RT_SIZE_CLASSES];
+};
+
 struct rt_builder {
     struct rt_plan *plan;
     const struct rt_grid *grid;
     RT_LIST(struct rt_message_state) states; /* one per message */
     RT_LIST(size_t) sends;
     size_t n_sends_done;
-    RT_LIST(int64_t) free_blocks[RT_SIZE_CLASSES];
+    RT_LIST(struct rt_pool) pools; /* of workspace, by thread */
+    int thread;                    /* whose strand is being written, else 0 */
 };
 
 /* Wait for all sends, and release the builder. */

@@ -117,6 +117,7 @@ static void spell_key(struct key *key, const struct rt_group *group)
     key->hash = 0;
     put_vector(key, sizeof header / sizeof *header, header);
     put(key, rt_world.grain);
+    put(key, rt_group_threads(group));
     for (int o = 0; o < group->n_operands; o++)
         put_operand(key, group, &group->operands[o]);
     for (int k = 0; k < group->n_kernels; k++) {

@@ -5,6 +5,7 @@
 #include "rt/base/world.h"
 #include "rt/group/grid.h"
 #include "rt/group/run.h"
+#include "rt/group/share.h"
 #include "rt/group/trapezoid.h"
 
 enum {
@@ -24,6 +25,7 @@ struct rt_chain {
     int first_step, n_layers; /* of the pass */
     RT_LIST(struct rt_layer *) trapezoids;
     RT_LIST(struct rt_piece) pieces; /* to hand out before the plan goes on */
+    RT_LIST(size_t) ends;            /* of each trapezoid's pieces among those */
     size_t next_piece;
     int current; /* the layer whose plan is running, or -1 */
     struct rt_run *run;
@@ -182,7 +184,7 @@ static int steps_in_pass(const struct rt_chain *chain, const struct rt_box *tile
     return (int)rt_divide_up(n_left, rt_divide_up(n_left, most));
 }
 
-static void add_trapezoid(struct rt_chain *chain, struct rt_box tile)
+static void add_trapezoid(struct rt_chain *chain, struct rt_box tile, const struct rt_box *whole)
 {
     if (chain->trapezoids.n == 0)
         chain->n_layers = chain->n_groups * steps_in_pass(chain, &tile);
@@ -190,11 +192,28 @@ static void add_trapezoid(struct rt_chain *chain, struct rt_box tile)
     struct rt_layer *layers =
         rt_trapezoid_new(chain->groups, chain->n_groups, chain->n_layers / chain->n_groups);
 
+    rt_trapezoid_confine(layers, chain->n_layers, &tile, whole);
     for (int g = 0; g < chain->rank; g++)
         tile.lo[g] += rt_box_extent(&tile, g) / 2;
     rt_trapezoid_fit(layers, chain->n_layers, &chain->hull, tile.lo);
     RT_PUSH(chain->trapezoids, layers);
     sweep_trapezoid(chain, layers, chain->hull);
+    RT_PUSH(chain->ends, chain->pieces.n);
+}
+
+/* Each thread has a trapezoid in its share of the tile, as if the others were other ranks. */
+static void add_trapezoids(struct rt_chain *chain, const struct rt_box *tile, int64_t least_points)
+{
+    const int n_threads = rt_chain_threads(chain);
+
+    for (int thread = 0;
+         thread < n_threads && rt_box_volume(chain->rank, tile) >= least_points * n_threads;
+         thread++) {
+        struct rt_box share = *tile;
+
+        if (rt_share_of(chain->groups[0], ~0U, tile->lo[0], thread, n_threads, &share))
+            add_trapezoid(chain, share, tile);
+    }
 }
 
 static void plan_trapezoids(struct rt_chain *chain)
@@ -218,9 +237,8 @@ static void plan_trapezoids(struct rt_chain *chain)
             points.lo[g] = w.tile.box.lo[a] + anchor->array->shift[a] - anchor->offset[g];
             points.hi[g] = points.lo[g] + rt_box_extent(&w.tile.box, a) - 1;
         }
-        if (w.tile.owner == rt_world.rank && rt_box_clip(chain->rank, &points, &chain->hull) &&
-            rt_box_volume(chain->rank, &points) >= least_points)
-            add_trapezoid(chain, points);
+        if (w.tile.owner == rt_world.rank && rt_box_clip(chain->rank, &points, &chain->hull))
+            add_trapezoids(chain, &points, least_points);
     }
     for (int k = 0; chain->pieces.n > 0 && k < chain->n_groups; k++)
         mark_written(chain->groups[k]);
@@ -230,7 +248,7 @@ static void begin_pass(struct rt_chain *chain, int first_step)
 {
     chain->first_step = first_step;
     chain->n_layers = chain->n_groups * (chain->n_steps - first_step);
-    chain->pieces.n = chain->next_piece = 0;
+    chain->pieces.n = chain->next_piece = chain->ends.n = 0;
     chain->current = -1;
     if (chain->groups[0]->operands[0].array)
         plan_trapezoids(chain);
@@ -317,4 +335,42 @@ const struct rt_piece *rt_chain_next(struct rt_chain *chain)
     if (chain->current < 0)
         rt_piece_enter(chain->groups[piece->group]);
     return piece;
+}
+
+/* ---- With threads ---- */
+
+int rt_chain_threads(const struct rt_chain *chain)
+{
+    int most = 1;
+
+    for (int k = 0; k < chain->n_groups; k++)
+        most = (int)rt_larger(most, rt_group_threads(chain->groups[k]));
+    return most;
+}
+
+static const void *next_in_trapezoid(const void *context, int part, int64_t turn)
+{
+    const struct rt_chain *chain = context;
+    const size_t p = (part > 0 ? chain->ends.items[part - 1] : 0) + (size_t)turn;
+
+    return p < chain->ends.items[part] ? &chain->pieces.items[p] : NULL;
+}
+
+/* The threads take the whole queue. */
+static struct rt_job next_job(void *state)
+{
+    struct rt_chain *chain = state;
+    const struct rt_piece *first = rt_chain_next(chain);
+
+    if (!first)
+        return (struct rt_job){0};
+    chain->next_piece = chain->pieces.n;
+    if (chain->current < 0)
+        return (struct rt_job){next_in_trapezoid, chain, (int)chain->ends.n};
+    return rt_job_of_pieces(chain->groups[first->group], first, chain->pieces.n);
+}
+
+const struct rt_piece *rt_chain_share(struct rt_chain *chain)
+{
+    return rt_jobs_next(next_job, chain);
 }

@@ -9,11 +9,19 @@
 
 enum { RT_WORKSPACE = -1 };
 
-enum rt_step_kind { RT_STEP_RECEIVE, RT_STEP_SEND, RT_STEP_WAIT, RT_STEP_COPY, RT_STEP_PIECE };
+/* A STRAND is a run of copies and pieces. Strands come one for each thread, and may run at once. */
+enum rt_step_kind {
+    RT_STEP_RECEIVE,
+    RT_STEP_SEND,
+    RT_STEP_WAIT,
+    RT_STEP_COPY,
+    RT_STEP_PIECE,
+    RT_STEP_STRAND
+};
 
 struct rt_step {
     enum rt_step_kind kind;
-    size_t index; /* of a message, a copy or a piece */
+    size_t index; /* of a message, a copy or a piece, or of the step after a strand */
 };
 
 struct rt_message {

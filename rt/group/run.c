@@ -3,8 +3,10 @@
 
 #include "rt/base/failure.h"
 #include "rt/base/message.h"
+#include "rt/base/world.h"
 #include "rt/data/storage.h"
 #include "rt/group/cache.h"
+#include "rt/group/share.h"
 #include "rt/tools/profile.h"
 
 #include <string.h>
@@ -12,10 +14,11 @@
 struct rt_run {
     const struct rt_group *group; /* NULL between groups */
     const struct rt_plan *plan;
-    size_t next_step;
+    size_t next_step, end_step;
     size_t n_under_way;
     struct rt_piece piece;
     size_t viewed_places;
+    size_t first_strand; /* of those that the threads are following */
 
     /* These outlive the group, to be used by the next. */
     RT_LIST(struct rt_view) views;
@@ -62,6 +65,7 @@ struct rt_run *rt_group_begin(const struct rt_group *group)
     run->plan = rt_plan_for(group);
     run->group = group;
     run->next_step = 0;
+    run->end_step = run->plan->steps.n;
     run->viewed_places = SIZE_MAX;
     while (run->views.n < (size_t)group->n_operands)
         RT_PUSH(run->views, (struct rt_view){0});
@@ -148,11 +152,12 @@ static void apply_effects(const struct rt_run *run)
     }
 }
 
-const struct rt_piece *rt_group_next(struct rt_run *run)
+/* NULL at the end, or before strands. */
+static const struct rt_piece *follow(struct rt_run *run)
 {
     const struct rt_plan *plan = run->plan;
 
-    while (run->next_step < plan->steps.n) {
+    while (run->next_step < run->end_step) {
         const struct rt_step *step = &plan->steps.items[run->next_step++];
         const struct rt_copy *copy;
 
@@ -171,9 +176,72 @@ const struct rt_piece *rt_group_next(struct rt_run *run)
             break;
         case RT_STEP_PIECE:
             return hand_out(run, &plan->pieces.items[step->index]);
+        case RT_STEP_STRAND:
+            run->next_step--;
+            return NULL;
         }
     }
-    apply_effects(run);
-    rt_piece_leave();
     return NULL;
+}
+
+const struct rt_piece *rt_group_next(struct rt_run *run)
+{
+    const struct rt_piece *piece = follow(run);
+
+    if (!piece && run->next_step == run->end_step) {
+        apply_effects(run);
+        rt_piece_leave();
+    }
+    return piece;
+}
+
+/* ---- With threads ---- */
+
+static size_t skip_strands(const struct rt_plan *plan, size_t step, int n)
+{
+    while (n-- > 0)
+        step = plan->steps.items[step].index;
+    return step;
+}
+
+/* Each thread follows its strand in a run of its own. */
+static const void *next_in_strand(const void *context, int part, int64_t turn)
+{
+    static _Thread_local struct rt_run own;
+    const struct rt_run *run = context;
+
+    if (turn == 0) {
+        const size_t start = skip_strands(run->plan, run->first_strand, part);
+
+        own = (struct rt_run){run->group,
+                              run->plan,
+                              start + 1,
+                              skip_strands(run->plan, start, 1),
+                              .n_under_way = part == 0 ? run->n_under_way : 0,
+                              .viewed_places = SIZE_MAX,
+                              .views = own.views,
+                              .workspace = run->workspace};
+        while (own.views.n < run->views.n)
+            RT_PUSH(own.views, (struct rt_view){0});
+    }
+    return follow(&own);
+}
+
+static struct rt_job next_job(void *state)
+{
+    struct rt_run *run = state;
+    const struct rt_piece *piece = rt_group_next(run);
+
+    if (piece)
+        return rt_job_of_pieces(run->group, piece, 1);
+    if (!run->group)
+        return (struct rt_job){0};
+    run->first_strand = run->next_step;
+    run->next_step = skip_strands(run->plan, run->next_step, rt_world.n_threads);
+    return (struct rt_job){next_in_strand, run, rt_world.n_threads};
+}
+
+const struct rt_piece *rt_group_share(struct rt_run *run)
+{
+    return rt_jobs_next(next_job, run);
 }

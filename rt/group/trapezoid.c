@@ -196,6 +196,18 @@ struct rt_layer *rt_trapezoid_new(const struct rt_group *const *groups, int n_gr
     return layers;
 }
 
+void rt_trapezoid_confine(struct rt_layer *layers, int n, const struct rt_box *share,
+                          const struct rt_box *tile)
+{
+    for (struct rt_layer *layer = layers; layer < layers + n; layer++)
+        for (int g = 0; g < layer->group->rank; g++) {
+            const int64_t reach = reach_of(layer->group, g);
+
+            layer->box.lo[g] = share->lo[g] > tile->lo[g] ? share->lo[g] + reach : -far_away;
+            layer->box.hi[g] = share->hi[g] < tile->hi[g] ? share->hi[g] - reach : far_away;
+        }
+}
+
 void rt_trapezoid_fit(struct rt_layer *layers, int n, const struct rt_box *hull,
                       const int64_t *centre)
 {
@@ -204,10 +216,6 @@ void rt_trapezoid_fit(struct rt_layer *layers, int n, const struct rt_box *hull,
     for (int k = 0; k < n; k++) {
         struct rt_box *box = &layers[k].box;
 
-        for (int g = 0; g < rank; g++) {
-            box->lo[g] = -far_away;
-            box->hi[g] = far_away;
-        }
         for (int h = first_to_heed(layers, k); h < k; h++) {
             const struct rt_box span = dependence_span(layers[h].group, layers[k].group);
 

@@ -20,7 +20,10 @@ struct rt_layer {
 
 /* The layers of "n_steps" runs of the groups, with their lags but no boxes yet. */
 struct rt_layer *rt_trapezoid_new(const struct rt_group *const *groups, int n_groups, int n_steps);
-/* Fit the first layers around a point of one of this rank's tiles. */
+/* Give the first layers boxes whose points use nothing of "tile" outside one thread's "share". */
+void rt_trapezoid_confine(struct rt_layer *layers, int n, const struct rt_box *share,
+                          const struct rt_box *tile);
+/* Then fit them around a point of one of this rank's tiles. */
 void rt_trapezoid_fit(struct rt_layer *layers, int n, const struct rt_box *hull,
                       const int64_t *centre);
 void rt_trapezoid_free(struct rt_layer *layers, int n);

@@ -4,6 +4,7 @@
 #include "rt/base/world.h"
 #include "rt/irregular/log.h"
 #include "rt/irregular/scout.h"
+#include "rt/irregular/share.h"
 #include "rt/irregular/site.h"
 
 #include <string.h>
@@ -218,10 +219,14 @@ static bool may_miss_cache(const struct rt_irregular_run *run)
     return false;
 }
 
-const struct rt_stint *rt_irregular_next(struct rt_irregular_run *run)
+static bool wants_scout(const struct rt_irregular_run *run)
 {
-    if (rt_scouting_next(&run->scouting, &run->stint))
-        return &run->stint;
+    return run->loop->step != 0 && run->stint.version <= RT_PLAIN_EXECUTOR && may_miss_cache(run);
+}
+
+/* Move the stint to the next piece. Return false if the loop is done. */
+static bool next_piece(struct rt_irregular_run *run)
+{
     while (!(run->stint.piece = rt_group_next(run->pieces))) {
         if (run->stint.version > RT_PLAIN_EXECUTOR) {
             end_inspector(run);
@@ -229,7 +234,7 @@ const struct rt_stint *rt_irregular_next(struct rt_irregular_run *run)
             end_executor(run);
             if (!pass_turn(run)) {
                 rt_array_free(run->own_anchor);
-                return NULL;
+                return false;
             }
         }
         begin_version(run);
@@ -238,9 +243,33 @@ const struct rt_stint *rt_irregular_next(struct rt_irregular_run *run)
         run->everything = (struct rt_piece){.box = run->loop->group->kernels[0].domain};
         run->stint.piece = &run->everything;
     }
-    if (run->loop->step != 0 && run->stint.version <= RT_PLAIN_EXECUTOR && may_miss_cache(run))
+    return true;
+}
+
+const struct rt_stint *rt_irregular_next(struct rt_irregular_run *run)
+{
+    if (rt_scouting_next(&run->scouting, &run->stint))
+        return &run->stint;
+    if (!next_piece(run))
+        return NULL;
+    if (wants_scout(run))
         rt_scouting_begin(&run->scouting, &run->stint, run->loop->step);
     return &run->stint;
+}
+
+static struct rt_job next_job(void *state)
+{
+    struct rt_irregular_run *run = state;
+
+    rt_finish_stint();
+    if (!next_piece(run))
+        return (struct rt_job){0};
+    return rt_job_of_stint(run->loop, &run->stint, wants_scout(run) ? run->loop->step : 0);
+}
+
+const struct rt_stint *rt_irregular_share(struct rt_irregular_run *run)
+{
+    return rt_jobs_next(next_job, run);
 }
 
 /* ---- Starting ---- */

@@ -4,18 +4,27 @@
 #include "rt/irregular/scout.h"
 
 #include "rt/base/box.h"
-#include "rt/core.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { TRIALS = 6, STRIP = 128, TRIAL = 32 * STRIP, LEAST_PIECE = 8 * TRIALS * TRIAL };
 
 static const double least_gain = 1.1;
 
+/* Not MPI's clock, since any thread may ask. */
+static double seconds(void)
+{
+    struct timespec now;
+
+    (void)timespec_get(&now, TIME_UTC);
+    return (double)(now.tv_sec % 86400) + 1e-9 * (double)now.tv_nsec;
+}
+
 static void close_trial(struct rt_scouting *scouting)
 {
-    double now = rt_clock();
+    double now = seconds();
     double *best = &scouting->best[scouting->trial % 2];
 
     *best = now - scouting->start < *best ? now - scouting->start : *best;
@@ -61,7 +70,7 @@ void rt_scouting_begin(struct rt_scouting *scouting, struct rt_stint *stint, int
                                      .lo = box->lo[0],
                                      .hi = box->hi[0],
                                      .left_in_trial = TRIAL,
-                                     .start = rt_clock(),
+                                     .start = seconds(),
                                      .best = {HUGE_VAL, HUGE_VAL}};
     take_strip(scouting, stint);
 }

@@ -4,6 +4,7 @@
 #include "rt/library/gemm.h"
 
 #include "rt/base/box.h"
+#include "rt/base/jobs.h"
 #include "rt/base/pages.h"
 #include "rt/core.h"
 #include "rt/library/strips.h"
@@ -99,7 +100,7 @@ static struct rt_reals parts_of(const struct rt_gemm *product, struct rt_matrix 
     return (struct rt_reals){matrix.data + part * product->kind, size, size * matrix.leading};
 }
 
-void rt_gemm_run(const struct rt_gemm *product)
+static void run_alone(const struct rt_gemm *product)
 {
     for (int x = 0; x <= product->is_complex; x++)
         for (int y = 0; y <= product->is_complex; y++) {
@@ -115,4 +116,24 @@ void rt_gemm_run(const struct rt_gemm *product)
                                             .k = product->k,
                                             .kind = product->kind});
         }
+}
+
+/* Each thread has some columns of the result. */
+static void run_part(const void *context, int part, int n_parts)
+{
+    struct rt_gemm own = *(const struct rt_gemm *)context;
+    const int64_t unit = rt_strip_kernel(own.kind)->columns;
+    const int64_t first = rt_part_start(own.n, unit, part, n_parts);
+    const int64_t size = parts_of(&own, own.c, 0).row;
+
+    own.n = rt_part_start(own.n, unit, part + 1, n_parts) - first;
+    own.b.data += first * own.b.leading * size;
+    own.c.data += first * own.c.leading * size;
+    if (own.n > 0)
+        run_alone(&own);
+}
+
+void rt_gemm_run(const struct rt_gemm *product)
+{
+    rt_share_work(run_part, product, product->m * product->n * product->k);
 }

@@ -4,6 +4,7 @@
  * row and its column do. Where a line owes nothing its panel holds zero, so that one kernel serves
  * all tiles. Each element gets its updates in their order, and rounds as if none had waited.
  */
+#include "rt/base/jobs.h"
 #include "rt/base/world.h"
 #include "rt/data/storage.h"
 #include "rt/library.h"
@@ -13,7 +14,7 @@
 #include <string.h>
 
 /* The panels take at most this share of the matrix. A block of strips stays in cache. */
-enum { MOST_UPDATES = 64, MEMORY_SHARE = 4, BLOCK_STRIPS = 32 };
+enum { MOST_UPDATES = 64, MEMORY_SHARE = 4, BLOCK_STRIPS = 32, SLAB_COLUMNS = 96 };
 
 /* The lines of one axis. Those of each range that this rank holds start a new strip. */
 struct panel {
@@ -281,9 +282,28 @@ static void apply_to_box(const struct backlog *b, const struct rt_box *box, int 
     }
 }
 
+/* Threads take slabs of columns in turn, since the updates often cover only a corner. */
+static void apply_to_slabs(const void *context, int part, int n_parts)
+{
+    const struct backlog *b = context;
+    const struct rt_box *all = &b->storage->shape.bounds;
+    const int64_t width = n_parts > 1 ? SLAB_COLUMNS : rt_box_extent(all, 1);
+    struct rt_box slab = *all;
+
+    for (slab.lo[1] += part * width; slab.lo[1] <= all->hi[1]; slab.lo[1] += n_parts * width) {
+        slab.hi[1] = rt_smaller(slab.lo[1] + width - 1, all->hi[1]);
+        apply_to_box(b, &slab, 0);
+    }
+}
+
+static void apply_to_all(const struct backlog *b)
+{
+    rt_share_work(apply_to_slabs, b, b->panels[0].n_lines * b->panels[1].n_lines * b->n_updates);
+}
+
 static void settle_all(struct backlog *b)
 {
-    apply_to_box(b, &b->storage->shape.bounds, 0);
+    apply_to_all(b);
     for (int axis = 0; axis < 2; axis++) {
         memset(b->panels[axis].owed, 0, (size_t)b->panels[axis].n_lines * sizeof(uint64_t));
         memset(b->panels[axis].strips.data, 0, b->panels[axis].strips.size);
@@ -379,7 +399,7 @@ void rt_library_settle(const struct rt_actual *part)
     if (!b)
         return;
     if (part->scalar_axes == 0) {
-        apply_to_box(b, &box, 0);
+        apply_to_all(b);
         *link = b->next;
         backlog_free(b);
     } else {
