@@ -14,7 +14,7 @@
 #include "hpf/ir/walk.h"
 #include "sets/domain.h"
 
-enum { MOST_UNITS_FOR_CORE_LOOP = 100, LEAST_DOMAINS_FOR_CORE_TEST = 3 };
+enum { MOST_UNITS_OF_SMALL_KERNEL = 100, LEAST_DOMAINS_FOR_CORE_TEST = 3 };
 
 /* One component of a field, at the point. */
 struct cell {
@@ -393,10 +393,13 @@ static void lower_core(struct lowering *l)
 
     if (!core || domain_flat_axes(l->plan->sets, core) >> lane_axis & 1)
         return;
-    if (kernel->units->len <= MOST_UNITS_FOR_CORE_LOOP && kernel->direction.on[lane_axis] >= 0 &&
-        (kernel->is_vector || n_domains > 1))
+    body->is_large = kernel->units->len > MOST_UNITS_OF_SMALL_KERNEL;
+    if (body->is_large && n_domains < LEAST_DOMAINS_FOR_CORE_TEST)
+        return;
+    if (kernel->is_vector ||
+        (!body->is_large && kernel->direction.on[lane_axis] >= 0 && n_domains > 1))
         body->core_row = lower_line(l, box_row(l->plan, core, lane_axis));
-    if (!body->core_row.exists && n_domains < LEAST_DOMAINS_FOR_CORE_TEST)
+    if (!body->core_row.exists && (kernel->is_vector || n_domains < LEAST_DOMAINS_FOR_CORE_TEST))
         return;
     if (!body->core_row.exists)
         body->in_core = guard_of(l, core);

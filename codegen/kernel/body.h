@@ -19,9 +19,9 @@ struct body {
     GPtrArray *stmts;
     /* The same for the points far from all boundaries, where few guards are left; or NULL. */
     GPtrArray *core_stmts;
-    /* A small kernel's core has a loop of its own, over whole vectors. A large one tests for it. */
-    struct line core_row;
-    struct guard in_core;
+    struct line core_row; /* if the core has a loop of its own */
+    struct guard in_core; /* else, in scalar code, the test for it */
+    bool is_large;        /* so that masks cost little, and the core's loop takes partial vectors */
     struct line slanted_row; /* see box_slanted_row */
     /* By operand; NULL for those that the kernel does not use. But for a window's, a view's origin
      * is at the point.

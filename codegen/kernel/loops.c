@@ -307,7 +307,26 @@ static void emit_bundles(struct loops *l, struct c_block *block)
     l->first[g] = next;
 }
 
-/* Within the core, the lane loop hands over to an inner one without guards or masks. */
+/* The first and last places where a step of the core's loop may start. */
+static struct range core_starts(const struct loops *l, struct c_block *block,
+                                const struct c_expr *step)
+{
+    const int g = l->body->group->lane_axis;
+    const struct range core = declare_range(l, block, "core", &l->body->core_row);
+    const struct c_expr *last_whole = c_offset(c_subtract(core.last, step), 1);
+
+    if (!l->body->is_large)
+        return (struct range){core.first, last_whole};
+    return (struct range){
+        emit_temporary(
+            l->emitter, block, "const int64_t", "first_start",
+            c_conditional(c_binary(C_GT, core.first, l->first[g]), core.first, l->lane_start)),
+        emit_temporary(
+            l->emitter, block, "const int64_t", "last_start",
+            c_conditional(c_binary(C_LT, core.last, l->last[g]), last_whole, core.last))};
+}
+
+/* Within the core, the lane loop hands over to an inner one without guards. */
 static void emit_row(struct loops l, struct c_block *block)
 {
     const struct body *body = l.body;
@@ -327,10 +346,10 @@ static void emit_row(struct loops l, struct c_block *block)
         return;
     }
 
-    const struct range core = declare_range(&l, block, "core", &body->core_row);
     const struct c_expr *step =
         body->kernel->is_vector ? c_name(l.arena, "RT_LANES") : c_int(l.arena, 1);
-    const struct c_expr *fits = c_binary(C_LE, c_offset(c_add(x, step), -1), core.last);
+    const struct range core = core_starts(&l, block, step);
+    const struct c_expr *fits = c_binary(C_LE, x, core.last);
 
     block = open_loop(&l, block, g);
 
@@ -345,7 +364,7 @@ static void emit_row(struct loops l, struct c_block *block)
     const struct vector_loop whole = {.before = c_sequence(inside), .after = c_block_new(l.arena)};
 
     emit_point(&l, c_for(inside, NULL, NULL, NULL, fits, c_binary(C_ADD_ASSIGN, x, step)),
-               body->core_stmts, &whole);
+               body->core_stmts, body->is_large ? &masked : &whole);
     c_append(inside, whole.after);
     emit_point(&l, c_if(block, c_binary(C_LE, x, l.last[g]))->body, body->stmts, &masked);
 }

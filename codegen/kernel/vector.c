@@ -575,21 +575,6 @@ static void run_stmts(const struct vectoriser *v, struct place_in_code at, const
     }
 }
 
-static const struct c_expr *all_in_core(const struct vectoriser *v, struct c_block *block)
-{
-    const struct guard *guard = &v->body->in_core;
-    const struct c_expr *row = emit_expr(v->emitter, block, guard->of_row);
-
-    if (guard->of_lane->kind == EXPR_LOGICAL)
-        return row;
-
-    const struct c_expr *inside =
-        value_of(v, (struct place_in_code){block, v->in_piece, false}, guard->of_lane);
-    const struct c_expr *outside = c_binary(C_BIT_AND, v->in_piece, c_unary(C_COMPLEMENT, inside));
-
-    return c_binary(C_AND, row, c_unary(C_NOT, c_call(v->arena, "rt_any", outside)));
-}
-
 void vector_emit(struct emitter *emitter, struct c_block *block, const struct body *body,
                  const GPtrArray *stmts, const struct vector_loop *loop)
 {
@@ -621,11 +606,5 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
                        loop->first ? c_binary(C_BIT_AND, c_binary(C_GE, v.lanes, loop->first),
                                               c_binary(C_LE, v.lanes, loop->last))
                                    : c_call(arena, "rt_i64", c_int(arena, -1)));
-    if (body->in_core.of_row) {
-        const struct c_stmt *test = c_if(block, all_in_core(&v, block));
-
-        run_stmts(&v, (struct place_in_code){test->body, v.in_piece, false}, body->core_stmts);
-        block = test->orelse;
-    }
     run_stmts(&v, (struct place_in_code){block, v.in_piece, false}, stmts);
 }
