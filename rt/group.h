@@ -123,6 +123,7 @@ enum { RT_SLACK = 128 };
 struct rt_view {
     void *base;
     int64_t stride[RT_MAX_RANK];
+    const char *upcoming; /* in a staged array, the lines that will be copied next; or NULL */
 };
 
 /* What a piece may expect to find in the cache. */

@@ -139,7 +139,7 @@ static bool is_leading(const struct views *views, const struct stream *stream)
 static bool is_new_to_batch(const struct body *body, const struct stream *stream)
 {
     if (!stream->operand->array || body->group->is_staged)
-        return false;
+        return stream->operand->array && body->kernel == body->group->kernels->pdata[0];
     FOR_EACH (const struct kernel, earlier, body->group->kernels) {
         if (earlier == body->kernel)
             break;

@@ -11,6 +11,8 @@
 
 #include <string.h>
 
+enum { MOST_STEPS_AHEAD = 32 };
+
 struct rt_run {
     const struct rt_group *group; /* NULL between groups */
     const struct rt_plan *plan;
@@ -89,7 +91,7 @@ static char *address_of(const struct rt_run *run, int memory)
 struct rt_view rt_view_of(const struct rt_operand *operand, char *memory,
                           const struct rt_place *place)
 {
-    struct rt_view view = {memory + place->offset, {0}};
+    struct rt_view view = {.base = memory + place->offset};
 
     if (operand->array)
         view.base =
@@ -107,6 +109,21 @@ static struct rt_view view_of(const struct rt_run *run, const struct rt_operand 
     return rt_view_of(operand, address_of(run, place->memory), place);
 }
 
+/* Where the next copy out of a staged operand starts, if that reads a dense range. */
+static const char *upcoming_lines(const struct rt_run *run, int operand)
+{
+    const struct rt_plan *plan = run->plan;
+
+    for (size_t s = run->next_step; s < plan->steps.n && s < run->next_step + MOST_STEPS_AHEAD; s++) {
+        const struct rt_step *step = &plan->steps.items[s];
+        const struct rt_copy *copy = step->kind == RT_STEP_COPY ? &plan->copies.items[step->index] : NULL;
+
+        if (copy && copy->from_memory == operand && copy->is_transpose)
+            return address_of(run, operand) + copy->from;
+    }
+    return NULL;
+}
+
 static const struct rt_piece *hand_out(struct rt_run *run, const struct rt_planned_piece *piece)
 {
     if (piece->places != run->viewed_places)
@@ -114,6 +131,9 @@ static const struct rt_piece *hand_out(struct rt_run *run, const struct rt_plann
             run->views.items[o] = view_of(run, &run->group->operands[o],
                                           &run->plan->places.items[piece->places + (size_t)o]);
     run->viewed_places = piece->places;
+    for (int o = 0; o < run->group->n_operands; o++)
+        if (run->group->operands[o].is_staged)
+            run->views.items[o].upcoming = piece->kernel == 0 ? upcoming_lines(run, o) : NULL;
     run->piece =
         (struct rt_piece){piece->kernel, piece->box, piece->lane_start, run->views.items,
                           .warmth = run->plan->has_links ? RT_NOTHING_IN_CACHE : RT_BATCH_IN_CACHE};
