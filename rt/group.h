@@ -154,6 +154,12 @@ int64_t rt_rows_in_cache(int64_t bytes);
  */
 int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece, int operand);
 
+/* Whether the piece is so large that what it writes would leave the cache unused, and the vectors
+ * of "lanes" elements that it stores in the bit set of "operands" are aligned.
+ */
+bool rt_bypasses_cache(const struct rt_group *group, const struct rt_piece *piece,
+                       uint64_t operands, int lanes);
+
 /* The points of a row of "length" that a scalar kernel runs between prefetches of RT_CHUNK points.
  */
 enum { RT_CHUNK = 32 };

@@ -75,6 +75,7 @@ RT_INLINE bool rt_any(rt_mask mask)
  *   rt_store_T(p, v, mask)         the other lanes may be rewritten with what they hold
  *   rt_store_most_T(p, v, mask)    the same, for a mask that is usually full
  *   rt_store_all_T(p, v)           all lanes
+ *   rt_stream_T(p, v, bypasses)    the same; if "bypasses", p is aligned and the cache is left alone
  *   rt_load_even_T(p)              every other element
  *   rt_pick_T(v, lanes)            the lanes of v with these numbers
  */
@@ -116,6 +117,13 @@ RT_INLINE bool rt_any(rt_mask mask)
     RT_INLINE void rt_store_all_##T(scalar *to, rt_v##T value)                                     \
     {                                                                                              \
         *(rt_unaligned_##T *)to = value;                                                           \
+    }                                                                                              \
+    RT_INLINE void rt_stream_##T(scalar *to, rt_v##T value, bool bypasses)                         \
+    {                                                                                              \
+        if (bypasses)                                                                              \
+            RT_IF_AVX(RT_STREAM(real_256, to, value), rt_store_all_##T(to, value));                \
+        else                                                                                       \
+            rt_store_all_##T(to, value);                                                           \
     }                                                                                              \
     RT_INLINE void rt_store_most_##T(scalar *to, rt_v##T value, rt_mask mask)                      \
     {                                                                                              \
@@ -198,6 +206,17 @@ RT_INLINE bool rt_any(rt_mask mask)
 #define RT_IF_AVX(with_avx, without) RT_BY_WIDTH(with_avx, with_avx, without)
 #define RT_X86_F64(name) RT_IF_512(_mm512_##name##_pd, _mm256_##name##_pd)
 #define RT_X86_F32(name) RT_IF_512(_mm256_##name##_ps, _mm_##name##_ps)
+
+#define RT_STREAM(real, to, value)                                                                 \
+    _Generic((real)0, double: RT_X86_F64(stream), float: RT_X86_F32(stream))(                      \
+        (real *)(to), (real RT_VECTOR_OF(real))(value))
+
+/* Other cores may not see stores that bypassed the cache until this. */
+RT_INLINE void rt_end_streams(bool bypassed)
+{
+    if (bypassed)
+        RT_IF_AVX(_mm_sfence(), (void)0);
+}
 
 RT_DEFINE_VECTOR(f64, double, rt_vi64, _mm512_maskz_loadu_pd, _mm512_mask_storeu_pd, __m512d,
                  _mm256_maskload_pd, _mm256_maskstore_pd, _mm256_blendv_pd, double)

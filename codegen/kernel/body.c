@@ -14,7 +14,9 @@
 #include "hpf/ir/walk.h"
 #include "sets/domain.h"
 
-enum { MOST_UNITS_OF_SMALL_KERNEL = 100, LEAST_DOMAINS_FOR_CORE_TEST = 3 };
+enum { MOST_UNITS_OF_SMALL_KERNEL = 100, LEAST_DOMAINS_FOR_CORE_TEST = 3,
+ MOST_STREAMED = 4 /* a core combines writes for only a few lines at once */
+};
 
 /* One component of a field, at the point. */
 struct cell {
@@ -323,6 +325,36 @@ static void add_units(struct lowering *l)
     }
 }
 
+/* Whether nothing in the group reads the cell's elements, or has asked that they be cached. */
+static bool is_only_written(const struct lowering *l, const struct cell *cell)
+{
+    const struct operand *operand = operand_of(l, cell->use.field);
+
+    if (!operand->array || operand->array->attributes & ATTR_CACHED || cell->needs_load ||
+        l->body->group->kernels->len > 1 || l->body->group->is_staged ||
+        operand->index >= N_STREAMED_OPERANDS)
+        return false;
+    FOR_EACH (const struct unit, unit, l->body->kernel->units)
+        FOR_EACH_USE (use, unit->uses)
+            if (uses_conflict(&cell->use, use) && find_cell(l, use) != cell)
+                return false;
+    return true;
+}
+
+static void add_store(struct lowering *l, const struct cell *cell)
+{
+    struct stmt *store = stmt_assign(l->arena, l->body->kernel->span, in_memory(l, &cell->use),
+                                     expr_variable(l->arena, cell->local));
+
+    add(l, cell->assigned, store);
+    if (l->core && l->body->kernel->is_vector && !l->body->is_large &&
+        domain_is_subset(l->plan->sets, l->core, cell->assigned) && is_only_written(l, cell) &&
+        g_hash_table_size(l->body->streamed) < MOST_STREAMED) {
+        g_hash_table_add(l->body->streamed, store);
+        l->body->streamed_operands |= 1ULL << operand_of(l, cell->use.field)->index;
+    }
+}
+
 static void add_stores(struct lowering *l)
 {
     g_autoptr(GPtrArray) domains = g_ptr_array_new();
@@ -333,9 +365,7 @@ static void add_stores(struct lowering *l)
     FOR_EACH (isl_set, domain, domains)
         FOR_EACH (const struct cell, cell, l->cells)
             if (cell->assigned == domain && operand_of(l, cell->use.field))
-                add(l, domain,
-                    stmt_assign(l->arena, l->body->kernel->span, in_memory(l, &cell->use),
-                                expr_variable(l->arena, cell->local)));
+                add_store(l, cell);
 }
 
 static GPtrArray *stmts_within(struct lowering *l, __isl_keep isl_set *core)
@@ -419,6 +449,7 @@ const struct body *body_lower(const struct region *region, const struct group *g
                           .accumulators = arena_list(arena),
                           .registers = arena_list(arena),
                           .overwrites = arena_table(arena, NULL, NULL),
+                          .streamed = arena_table(arena, NULL, NULL),
                           .guards = arena_table(arena, NULL, NULL)};
 
     struct lowering l = {region->plan,

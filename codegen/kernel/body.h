@@ -12,6 +12,8 @@ struct binding {
     const struct variable *reduction; /* of an accumulator */
 };
 
+enum { N_STREAMED_OPERANDS = 64 }; /* the bits of their set */
+
 struct body {
     const struct region *region;
     const struct group *group;
@@ -32,6 +34,8 @@ struct body {
     GPtrArray *registers;    /* struct symbol: the fields that the kernel assigns, at the point */
     /* Assignments to registers that hold nothing of use where their guards are false. */
     GHashTable *overwrites;
+    GHashTable *streamed; /* struct stmt: the stores that may bypass the cache */
+    uint64_t streamed_operands;
     GHashTable *guards; /* struct stmt: the IFs that test for a domain */
 };
 

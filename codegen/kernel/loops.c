@@ -361,7 +361,7 @@ static void emit_row(struct loops l, struct c_block *block)
                      ->body,
                  x, l.jammed.x_end);
 
-    const struct vector_loop whole = {.before = c_sequence(inside), .after = c_block_new(l.arena)};
+    const struct vector_loop whole = {.before = c_sequence(inside), .after = c_block_new(l.arena), .bypasses = views_bypass(l.views)};
 
     emit_point(&l, c_for(inside, NULL, NULL, NULL, fits, c_binary(C_ADD_ASSIGN, x, step)),
                body->core_stmts, body->is_large ? &masked : &whole);
@@ -457,5 +457,7 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
             inner = open_loop(&l, inner, g);
     }
     emit_row(l, inner);
+    if (views_bypass(l.views))
+        c_evaluate(block, c_call(l.arena, "rt_end_streams", views_bypass(l.views)));
     close_accumulators(&l, block);
 }

@@ -431,6 +431,9 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
         }
         if (v->loop->before && overlaps_next_load(v, target))
             store_late(v, at, type, c_address(object), value);
+        else if (v->loop->bypasses && g_hash_table_contains(v->body->streamed, stmt))
+            c_evaluate(at.block, c_call(v->arena, function(v->arena, "stream", type),
+                                        c_address(object), value, v->loop->bypasses));
         else if (at.mask == v->in_piece && !v->loop->first)
             c_evaluate(at.block, c_call(v->arena, function(v->arena, "store_all", type),
                                         c_address(object), value));

@@ -17,6 +17,7 @@ const struct c_expr *vector_lane(struct arena *arena, struct type type, const st
 struct vector_loop {
     const struct c_expr *first, *last; /* the points that may run, or NULL */
     struct c_block *before, *after;    /* around a loop over whole vectors, or NULL */
+    const struct c_expr *bypasses;     /* whether the body's streamed stores do, or NULL */
 };
 
 /* Run "stmts" of "body" at RT_LANES points from the current one on. */

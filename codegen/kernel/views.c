@@ -10,6 +10,8 @@
 #include "hpf/ir/build.h"
 #include "sets/domain.h"
 
+#include <inttypes.h>
+
 /* In long rows, the processor follows this many on its own. */
 enum { MOST_STREAMS_FOR_HARDWARE = 8 };
 
@@ -25,6 +27,7 @@ struct views {
     const struct body *body;
     const struct c_expr **origins, **aheads; /* by operand */
     const struct c_expr *warmth;             /* NULL if nothing is prefetched */
+    const struct c_expr *bypass;             /* NULL if no store is streamed */
     int widest;                              /* the bytes of the largest element that is */
     GPtrArray *streams;
     bool revisits_planes;
@@ -152,6 +155,13 @@ static bool is_new_to_batch(const struct body *body, const struct stream *stream
     return true;
 }
 
+static bool is_streamed(const struct body *body, const struct stream *stream)
+{
+    const int o = stream->operand->index;
+
+    return stream->is_written && o < N_STREAMED_OPERANDS && (body->streamed_operands >> o & 1);
+}
+
 /* ---- Declarations ---- */
 
 static const char *pointer_type(struct emitter *emitter, const struct symbol *view)
@@ -241,7 +251,15 @@ const struct views *views_declare(struct emitter *emitter, struct c_block *block
     if (views->widest > 0)
         views->warmth = emit_temporary(emitter, block, "const enum rt_warmth", "warmth",
                                        c_arrow(piece, "warmth"));
+    if (body->streamed_operands)
+        views->bypass = emit_temporary(emitter, block, "const bool", "bypass",
+            c_call(arena, "rt_bypasses_cache", group, piece, c_name(arena, arena_printf(arena, "%#" PRIx64, body->streamed_operands)), c_name(arena, "RT_LANES")));
     return views;
+}
+
+const struct c_expr *views_bypass(const struct views *views)
+{
+    return views->bypass;
 }
 
 static void prefetch(const struct views *views, struct c_block *block, const struct stream *stream)
@@ -289,7 +307,7 @@ void views_move_to_point(const struct views *views, struct c_block *block)
 void views_prefetch(const struct views *views, struct c_block *block, const struct c_expr *offset)
 {
     struct arena *arena = block->arena;
-    struct c_block *if_cold = NULL;
+    struct c_block *if_cold = NULL, *if_cached = NULL;
 
     if (!views->warmth)
         return;
@@ -299,13 +317,14 @@ void views_prefetch(const struct views *views, struct c_block *block, const stru
     FOR_EACH (const struct stream, stream, views->streams) {
         if (!is_leading(views, stream))
             continue;
-
-        const bool is_new = is_new_to_batch(views->body, stream);
-
-        if (!is_new && !if_cold)
-            if_cold =
-                c_if(block, c_binary(C_EQ, views->warmth, c_name(arena, "RT_NOTHING_IN_CACHE")))
-                    ->body;
-        prefetch(views, is_new ? block : if_cold, stream);
+        if (is_streamed(views->body, stream)) {
+            if_cached = if_cached ? if_cached : c_if(block, c_unary(C_NOT, views->bypass))->body;
+            prefetch(views, if_cached, stream);
+        } else if (is_new_to_batch(views->body, stream)) {
+            prefetch(views, block, stream);
+        } else {
+            if_cold = if_cold ? if_cold : c_if(block, c_binary(C_EQ, views->warmth, c_name(arena, "RT_NOTHING_IN_CACHE")))->body;
+            prefetch(views, if_cold, stream);
+        }
     }
 }

@@ -26,5 +26,7 @@ int views_row_axis(const struct body *body);
  * read again.
  */
 int64_t views_revisited_bytes(const struct views *views);
+/* Whether the body's streamed stores bypass the cache in this piece; NULL if it has none. */
+const struct c_expr *views_bypass(const struct views *views);
 
 #endif

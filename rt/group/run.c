@@ -109,7 +109,7 @@ static struct rt_view view_of(const struct rt_run *run, const struct rt_operand 
     return rt_view_of(operand, address_of(run, place->memory), place);
 }
 
-/* Where the next copy out of a staged operand starts, if that reads a dense range. */
+/* Where the next lines of a staged operand start, if they are copied soon. */
 static const char *upcoming_lines(const struct rt_run *run, int operand)
 {
     const struct rt_plan *plan = run->plan;
