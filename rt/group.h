@@ -173,6 +173,25 @@ static inline bool rt_wants_prefetch(enum rt_warmth warmth, int64_t offset, int 
     return warmth != RT_ALL_IN_CACHE && (offset * size & 63) == 0;
 }
 
+static inline int64_t rt_row_length(const struct rt_group *group, const struct rt_piece *piece)
+{
+    return piece->box.hi[group->lane_axis] - piece->lane_start + 1;
+}
+
+/* Prefetch a line in each of "n" evenly spaced rows, "done" bytes into their "length". Rows that
+ * leave no gap are one range, which memory delivers faster in order.
+ */
+static inline void rt_prefetch_rows(const void *first, const void *second, int n, int64_t done,
+                                    int64_t length)
+{
+    const int64_t pitch = (const char *)second - (const char *)first;
+    const bool is_dense = pitch - length < 64;
+    const char *line = (const char *)first + (is_dense ? (n - 1) * done : 0);
+
+    for (int row = 0; row < n; row++, line += is_dense ? 64 : pitch)
+        __builtin_prefetch(line);
+}
+
 struct rt_run;
 
 struct rt_run *rt_group_begin(const struct rt_group *group);

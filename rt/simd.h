@@ -75,9 +75,9 @@ RT_INLINE bool rt_any(rt_mask mask)
  *   rt_store_T(p, v, mask)         the other lanes may be rewritten with what they hold
  *   rt_store_most_T(p, v, mask)    the same, for a mask that is usually full
  *   rt_store_all_T(p, v)           all lanes
- *   rt_stream_T(p, v, bypasses)    the same; if "bypasses", p is aligned and the cache is left alone
- *   rt_load_even_T(p)              every other element
- *   rt_pick_T(v, lanes)            the lanes of v with these numbers
+ *   rt_stream_T(p, v, bypasses)    the same; if "bypasses", p is aligned and the cache is left
+ * alone rt_load_even_T(p)              every other element rt_pick_T(v, lanes)            the lanes
+ * of v with these numbers
  */
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define RT_DEFINE_VECTOR(T, scalar, bits, load_512, store_512, native, load_256, store_256,        \
@@ -208,8 +208,9 @@ RT_INLINE bool rt_any(rt_mask mask)
 #define RT_X86_F32(name) RT_IF_512(_mm256_##name##_ps, _mm_##name##_ps)
 
 #define RT_STREAM(real, to, value)                                                                 \
-    _Generic((real)0, double: RT_X86_F64(stream), float: RT_X86_F32(stream))(                      \
-        (real *)(to), (real RT_VECTOR_OF(real))(value))
+    _Generic((real)0, double                                                                       \
+             : RT_X86_F64(stream), float                                                           \
+             : RT_X86_F32(stream))((real *)(to), (real RT_VECTOR_OF(real))(value))
 
 /* Other cores may not see stores that bypassed the cache until this. */
 RT_INLINE void rt_end_streams(bool bypassed)

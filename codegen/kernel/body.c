@@ -14,8 +14,10 @@
 #include "hpf/ir/walk.h"
 #include "sets/domain.h"
 
-enum { MOST_UNITS_OF_SMALL_KERNEL = 100, LEAST_DOMAINS_FOR_CORE_TEST = 3,
- MOST_STREAMED = 4 /* a core combines writes for only a few lines at once */
+enum {
+    MOST_UNITS_OF_SMALL_KERNEL = 100,
+    LEAST_DOMAINS_FOR_CORE_TEST = 3,
+    MOST_STREAMED = 4 /* a core combines writes for only a few lines at once */
 };
 
 /* One component of a field, at the point. */

@@ -317,13 +317,12 @@ static struct range core_starts(const struct loops *l, struct c_block *block,
 
     if (!l->body->is_large)
         return (struct range){core.first, last_whole};
-    return (struct range){
-        emit_temporary(
-            l->emitter, block, "const int64_t", "first_start",
-            c_conditional(c_binary(C_GT, core.first, l->first[g]), core.first, l->lane_start)),
-        emit_temporary(
-            l->emitter, block, "const int64_t", "last_start",
-            c_conditional(c_binary(C_LT, core.last, l->last[g]), last_whole, core.last))};
+    return (struct range){emit_temporary(l->emitter, block, "const int64_t", "first_start",
+                                         c_conditional(c_binary(C_GT, core.first, l->first[g]),
+                                                       core.first, l->lane_start)),
+                          emit_temporary(l->emitter, block, "const int64_t", "last_start",
+                                         c_conditional(c_binary(C_LT, core.last, l->last[g]),
+                                                       last_whole, core.last))};
 }
 
 /* Within the core, the lane loop hands over to an inner one without guards. */
@@ -361,7 +360,9 @@ static void emit_row(struct loops l, struct c_block *block)
                      ->body,
                  x, l.jammed.x_end);
 
-    const struct vector_loop whole = {.before = c_sequence(inside), .after = c_block_new(l.arena), .bypasses = views_bypass(l.views)};
+    const struct vector_loop whole = {.before = c_sequence(inside),
+                                      .after = c_block_new(l.arena),
+                                      .bypasses = views_bypass(l.views)};
 
     emit_point(&l, c_for(inside, NULL, NULL, NULL, fits, c_binary(C_ADD_ASSIGN, x, step)),
                body->core_stmts, body->is_large ? &masked : &whole);

@@ -28,6 +28,7 @@ struct views {
     const struct c_expr **origins, **aheads; /* by operand */
     const struct c_expr *warmth;             /* NULL if nothing is prefetched */
     const struct c_expr *bypass;             /* NULL if no store is streamed */
+    const struct c_expr *row_bytes;          /* in a sweep across the rows of arrays */
     int widest;                              /* the bytes of the largest element that is */
     GPtrArray *streams;
     bool revisits_planes;
@@ -251,9 +252,17 @@ const struct views *views_declare(struct emitter *emitter, struct c_block *block
     if (views->widest > 0)
         views->warmth = emit_temporary(emitter, block, "const enum rt_warmth", "warmth",
                                        c_arrow(piece, "warmth"));
+    if (views->widest > 0 && body->kernel->is_vector && !body->group->is_staged &&
+        !distance_is_zero(&body->kernel->direction))
+        views->row_bytes = emit_temporary(
+            emitter, block, "const int64_t", "row_bytes",
+            c_multiply(c_call(arena, "rt_row_length", group, piece), c_int(arena, views->widest)));
     if (body->streamed_operands)
-        views->bypass = emit_temporary(emitter, block, "const bool", "bypass",
-            c_call(arena, "rt_bypasses_cache", group, piece, c_name(arena, arena_printf(arena, "%#" PRIx64, body->streamed_operands)), c_name(arena, "RT_LANES")));
+        views->bypass = emit_temporary(
+            emitter, block, "const bool", "bypass",
+            c_call(arena, "rt_bypasses_cache", group, piece,
+                   c_name(arena, arena_printf(arena, "%#" PRIx64, body->streamed_operands)),
+                   c_name(arena, "RT_LANES")));
     return views;
 }
 
@@ -262,7 +271,8 @@ const struct c_expr *views_bypass(const struct views *views)
     return views->bypass;
 }
 
-static void prefetch(const struct views *views, struct c_block *block, const struct stream *stream)
+static const struct c_expr *address_of(const struct views *views, struct c_block *block,
+                                       const struct stream *stream)
 {
     struct arena *arena = block->arena;
     const struct expr *ref = stream->foremost.ref, *subscripts[MAX_RANK + 1] = {0};
@@ -275,10 +285,49 @@ static void prefetch(const struct views *views, struct c_block *block, const str
     const struct expr *element =
         expr_index(arena, expr_variable(arena, views->body->views[o]), subscripts);
 
+    return c_address(emit_expr(views->emitter, block, element));
+}
+
+/* In a sweep, the new stream of the component "step" further on, in the same row; or NULL. */
+static const struct stream *neighbour(const struct views *views, const struct stream *stream,
+                                      int step)
+{
+    const struct body *body = views->body;
+    const uint64_t bit = stream->foremost.components, wanted = step > 0 ? bit << 1 : bit >> 1;
+
+    if (!views->row_bytes || stream->operand->type.kind != views->widest ||
+        !is_new_to_batch(body, stream) || is_streamed(body, stream))
+        return NULL;
+    FOR_EACH (const struct stream, other, views->streams)
+        if (other->operand == stream->operand && other->foremost.components == wanted &&
+            distance_equal(&other->foremost.distance, &stream->foremost.distance) &&
+            is_leading(views, other) && is_new_to_batch(body, other) && !is_streamed(body, other))
+            return other;
+    return NULL;
+}
+
+/* The first of several neighbours prefetches for them all. */
+static void prefetch(const struct views *views, struct c_block *block, const struct stream *stream,
+                     const struct c_expr *offset)
+{
+    struct arena *arena = block->arena;
+    const struct c_expr *ahead = views->aheads[stream->operand->index];
+    const struct stream *second = neighbour(views, stream, 1);
+    int n = 1;
+
+    if (neighbour(views, stream, -1))
+        return;
+    for (const struct stream *next = second; next; next = neighbour(views, next, 1))
+        n++;
+
+    const struct c_expr *first = c_add(address_of(views, block, stream), ahead);
+
     c_evaluate(block,
-               c_call(arena, "__builtin_prefetch",
-                      c_add(c_address(emit_expr(views->emitter, block, element)), views->aheads[o]),
-                      c_int(arena, stream->is_written)));
+               second
+                   ? c_call(arena, "rt_prefetch_rows", first,
+                            c_add(address_of(views, block, second), ahead), c_int(arena, n),
+                            c_multiply(offset, c_int(arena, views->widest)), views->row_bytes)
+                   : c_call(arena, "__builtin_prefetch", first, c_int(arena, stream->is_written)));
 }
 
 void views_move_to_point(const struct views *views, struct c_block *block)
@@ -319,12 +368,15 @@ void views_prefetch(const struct views *views, struct c_block *block, const stru
             continue;
         if (is_streamed(views->body, stream)) {
             if_cached = if_cached ? if_cached : c_if(block, c_unary(C_NOT, views->bypass))->body;
-            prefetch(views, if_cached, stream);
+            prefetch(views, if_cached, stream, offset);
         } else if (is_new_to_batch(views->body, stream)) {
-            prefetch(views, block, stream);
+            prefetch(views, block, stream, offset);
         } else {
-            if_cold = if_cold ? if_cold : c_if(block, c_binary(C_EQ, views->warmth, c_name(arena, "RT_NOTHING_IN_CACHE")))->body;
-            prefetch(views, if_cold, stream);
+            if_cold = if_cold ? if_cold
+                              : c_if(block, c_binary(C_EQ, views->warmth,
+                                                     c_name(arena, "RT_NOTHING_IN_CACHE")))
+                                    ->body;
+            prefetch(views, if_cold, stream, offset);
         }
     }
 }

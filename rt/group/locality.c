@@ -47,7 +47,8 @@ static int64_t element_size(const struct rt_operand *operand)
     return (int64_t)operand->array->storage->shape.element_size;
 }
 
-static bool has_aligned_rows(const struct rt_group *group, const struct rt_piece *piece, int operand, int lanes)
+static bool has_aligned_rows(const struct rt_group *group, const struct rt_piece *piece,
+                             int operand, int lanes)
 {
     const struct rt_operand *used = &group->operands[operand];
     const struct rt_view *view = &piece->views[operand];
@@ -57,7 +58,9 @@ static bool has_aligned_rows(const struct rt_group *group, const struct rt_piece
     for (int a = 0; a < used->array->storage->shape.rank; a++)
         if (a != used->axis[group->lane_axis] && view->stride[a] % lanes != 0)
             return false;
-    return ((intptr_t)view->base + offset_of(group, piece, operand, box.lo) * element_size(used)) % (lanes * element_size(used)) == 0;
+    return ((intptr_t)view->base + offset_of(group, piece, operand, box.lo) * element_size(used)) %
+               (lanes * element_size(used)) ==
+           0;
 }
 
 bool rt_bypasses_cache(const struct rt_group *group, const struct rt_piece *piece,
@@ -71,12 +74,15 @@ bool rt_bypasses_cache(const struct rt_group *group, const struct rt_piece *piec
         const struct rt_operand *used = &group->operands[o];
 
         if (used->kind == RT_ALIGNED && used->array)
-            bytes_per_point += __builtin_popcountll(used->reads | used->writes) * element_size(used);
+            bytes_per_point +=
+                __builtin_popcountll(used->reads | used->writes) * element_size(used);
     }
-    if (rt_box_volume(group->rank, &piece->box) * bytes_per_point < CACHES_PER_SHARED * rt_world.cache_bytes)
+    if (rt_box_volume(group->rank, &piece->box) * bytes_per_point <
+        CACHES_PER_SHARED * rt_world.cache_bytes)
         return false;
     for (; operands; operands &= operands - 1)
-        if (!group->operands[__builtin_ctzll(operands)].array || !has_aligned_rows(group, piece, __builtin_ctzll(operands), lanes))
+        if (!group->operands[__builtin_ctzll(operands)].array ||
+            !has_aligned_rows(group, piece, __builtin_ctzll(operands), lanes))
             return false;
     return true;
 }
@@ -86,11 +92,12 @@ int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece
     const struct rt_operand *used = &group->operands[operand];
     const struct rt_view *view = &piece->views[operand];
     const struct rt_box *box = &piece->box;
-    int64_t points = box->hi[group->lane_axis] - piece->lane_start + 1;
+    int64_t points = rt_row_length(group, piece);
 
     /* A kernel that goes through its copy of some lines thus goes through the next lines. */
     if (view->upcoming)
-        return (view->upcoming - (const char *)view->base) / element_size(used) - offset_of(group, piece, operand, box->lo);
+        return (view->upcoming - (const char *)view->base) / element_size(used) -
+               offset_of(group, piece, operand, box->lo);
     for (int g = 0; g < group->rank && points < LONG_ROW; g++) {
         const int64_t extent = box->hi[g] - box->lo[g] + 1;
         const int64_t steps = rt_divide_up(POINTS_AHEAD, points);

@@ -114,9 +114,11 @@ static const char *upcoming_lines(const struct rt_run *run, int operand)
 {
     const struct rt_plan *plan = run->plan;
 
-    for (size_t s = run->next_step; s < plan->steps.n && s < run->next_step + MOST_STEPS_AHEAD; s++) {
+    for (size_t s = run->next_step; s < plan->steps.n && s < run->next_step + MOST_STEPS_AHEAD;
+         s++) {
         const struct rt_step *step = &plan->steps.items[s];
-        const struct rt_copy *copy = step->kind == RT_STEP_COPY ? &plan->copies.items[step->index] : NULL;
+        const struct rt_copy *copy =
+            step->kind == RT_STEP_COPY ? &plan->copies.items[step->index] : NULL;
 
         if (copy && copy->from_memory == operand && copy->is_transpose)
             return address_of(run, operand) + copy->from;
