@@ -217,7 +217,7 @@ static void note_actuals(const struct survey *survey, const struct expr *call, G
     }
 }
 
-void survey_find_large_axes(struct survey *survey)
+static void find_all_large_axes(struct survey *survey)
 {
     const GPtrArray *order = survey->effects->graph->order;
     g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
@@ -253,7 +253,7 @@ struct survey *choose_survey(struct program *program, const struct sema *sema)
                               arena_own(arena, effects_new(program), (GDestroyNotify)effects_free),
                               arena_list(arena),
                               edit_table(arena)};
-    survey_find_large_axes(survey);
+    find_all_large_axes(survey);
     survey_find_traits(survey);
     return survey;
 }

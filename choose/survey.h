@@ -61,8 +61,7 @@ void array_pair_axes(const struct expr *actual, const struct symbol *dummy, int 
 /* Whether it is a loop over a few components, which runs along no axis that matters. */
 bool survey_is_short(const struct stmt *loop);
 
-/* The stages of choose_survey. */
-void survey_find_large_axes(struct survey *survey);
+/* The last stage of choose_survey. */
 void survey_find_traits(struct survey *survey);
 
 #endif

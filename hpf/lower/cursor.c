@@ -113,7 +113,7 @@ static bool has_constant_size(const struct symbol *symbol)
     return !symbol->type.length || symbol->type.length->kind == EXPR_INTEGER;
 }
 
-void lower_declare(struct lowerer *l, struct symbol *symbol)
+static void declare(struct lowerer *l, struct symbol *symbol)
 {
     symbol->span = l->span;
     if (!l->at.block || (l->distributes && symbol->rank > 0) || !has_constant_size(symbol)) {
@@ -124,10 +124,17 @@ void lower_declare(struct lowerer *l, struct symbol *symbol)
     g_ptr_array_add(l->at.block->locals, symbol);
 }
 
+/* As lower_variable, but a constant stays as it is. */
+static const struct expr *capture(struct lowerer *l, const char *name, const struct expr *value)
+{
+    return value->n_args == 0 && value->kind != EXPR_VARIABLE ? value
+                                                              : lower_variable(l, name, value);
+}
+
 static struct symbol *temporary(struct lowerer *l, const char *name, struct type type)
 {
     if (type.base == TYPE_CHARACTER && type.length)
-        type.length = lower_capture(l, "length", type.length);
+        type.length = capture(l, "length", type.length);
     return symbol_new(l->program, name, type);
 }
 
@@ -150,12 +157,12 @@ const struct expr *lower_mapped_array(struct lowerer *l, const char *name, struc
     symbol->rank = rank;
     symbol->mapping = type.base < TYPE_CHARACTER ? mapping : NULL;
     for (int axis = 0; axis < rank; axis++) {
-        symbol->lower[axis] = lower_capture(l, "lower", bounds[axis].first);
-        symbol->upper[axis] = lower_capture(l, "upper", bounds[axis].last);
+        symbol->lower[axis] = capture(l, "lower", bounds[axis].first);
+        symbol->upper[axis] = capture(l, "upper", bounds[axis].last);
         if (symbol->mapping)
-            mapping->axes[axis].offset = lower_capture(l, "offset", mapping->axes[axis].offset);
+            mapping->axes[axis].offset = capture(l, "offset", mapping->axes[axis].offset);
     }
-    lower_declare(l, symbol);
+    declare(l, symbol);
     return expr_variable(l->arena, symbol);
 }
 
@@ -167,7 +174,7 @@ const struct expr *lower_deferred(struct lowerer *l, const char *name, struct ty
     symbol->rank = rank;
     symbol->shape = rank ? SHAPE_DEFERRED : SHAPE_EXPLICIT;
     symbol->attributes |= attribute;
-    lower_declare(l, symbol);
+    declare(l, symbol);
     return expr_variable(l->arena, symbol);
 }
 
@@ -186,10 +193,4 @@ const struct expr *lower_variable(struct lowerer *l, const char *name, const str
 
     lower_set(l, variable, value);
     return variable;
-}
-
-const struct expr *lower_capture(struct lowerer *l, const char *name, const struct expr *value)
-{
-    return value->n_args == 0 && value->kind != EXPR_VARIABLE ? value
-                                                              : lower_variable(l, name, value);
 }

@@ -74,7 +74,6 @@ void lower_enter_loops(struct lowerer *l, int rank, const struct range *ranges,
 struct stmt *lower_enter_draft(struct lowerer *l);
 
 /* Temporaries last until the cursor is restored. A character type needs its length. */
-void lower_declare(struct lowerer *l, struct symbol *symbol);
 const struct expr *lower_scalar(struct lowerer *l, const char *name, struct type type);
 const struct expr *lower_array(struct lowerer *l, const char *name, struct type type, int rank,
                                const struct range *bounds);
@@ -87,8 +86,6 @@ const struct expr *lower_deferred(struct lowerer *l, const char *name, struct ty
                                   enum attribute attribute);
 /* A new variable that holds a prepared scalar. */
 const struct expr *lower_variable(struct lowerer *l, const char *name, const struct expr *value);
-/* The same, but a constant stays as it is. */
-const struct expr *lower_capture(struct lowerer *l, const char *name, const struct expr *value);
 /* The type of a prepared expression, with its length. */
 struct type lower_type(struct lowerer *l, const struct expr *value);
 

@@ -65,7 +65,8 @@ static void find_changeable_in_slot(const struct expr **slot, void *found)
     expr_walk(*slot, find_changeable, found);
 }
 
-const struct template *distribute_share(const struct scope *scope, const struct template *template)
+/* An equal template that is known already, if its bounds cannot change, or else "template". */
+static const struct template *share(const struct scope *scope, const struct template *template)
 {
     bool can_change = false;
 
@@ -313,7 +314,7 @@ void distribute_place(struct entity *entity, const struct map_extent *extent)
     struct template *template = own_template(entity, extent, &map->placement);
 
     if (read_directive(entity, template))
-        map->placement.template = distribute_share(map->scope, template);
+        map->placement.template = share(map->scope, template);
 }
 
 struct mapping distribute_by_default(const struct entity *entity, const struct map_extent *extent)

@@ -62,8 +62,7 @@ bool mapping_triplet(struct scope *scope, const struct syn *range, const struct 
 void distribute_place(struct entity *entity, const struct map_extent *extent);
 /* The entity on a template of its own shape, which has BLOCK on its last axis. */
 struct mapping distribute_by_default(const struct entity *entity, const struct map_extent *extent);
-/* An equal template that is known already, if its bounds cannot change, or else "template". */
-const struct template *distribute_share(const struct scope *scope, const struct template *template);
+/* A copy that belongs to one entity. */
 struct template *distribute_unshare(struct arena *arena, const struct template *template);
 void align_place(struct entity *entity, const struct map_extent *extent);
 
