@@ -89,7 +89,7 @@ bool automatic_suggest(const struct command *command, const struct inputs *input
 
 void automatic_note_if_serial(const struct command *command, const struct program *program)
 {
-    if (command->is_silent || program_has_mappings(program))
+    if (command->is_silent || !program->main || program_has_mappings(program))
         return;
     command->diags->last_was_muted = false;
     diag_note(command->diags, (struct span){0},

@@ -10,6 +10,7 @@
 #include "hpfc/system.h"
 #include "hpfc/toolchain.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -254,14 +255,24 @@ static void enlarge_stack(void)
     }
 }
 
+static bool finish_standard_output(struct diags *diags)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    diag_error(diags, nowhere, "cannot write to standard output");
+    return false;
+}
+
 int main(int argc, char **argv)
 {
     enlarge_stack();
+    signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and its file is removed */
 
     struct arena *arena = arena_new();
     struct diags diags = {0};
     bool is_done = argc > 0 && run(command_new(arena, &diags), (const char *const *)argv + 1);
 
+    is_done &= finish_standard_output(&diags);
     arena_free(arena);
-    return is_done && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return is_done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -5,6 +5,7 @@
 
 #include <glib/gstdio.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 static bool report(const struct command *command, GError *error)
 {
@@ -120,6 +121,12 @@ bool system_run(const struct command *command, struct job *job)
                       job->keeps_errors ? &errors : NULL, &status, &error))
         return report(command, error);
     job->output = output ? arena_own(command->arena, output, g_free) : "";
+    if (WIFSIGNALED(status)) {
+        g_free(errors);
+        diag_error(command->diags, (struct span){0}, "'%s' did not finish: %s",
+                   (const char *)job->words->pdata[0], g_strsignal(WTERMSIG(status)));
+        return false;
+    }
     job->errors = errors ? arena_own(command->arena, errors, g_free) : "";
     return g_spawn_check_wait_status(status, NULL);
 }

@@ -76,5 +76,11 @@ refuses "undefined.f90:1:1: error: no source, object file or library defines 'mi
 refuses "there is no main program" part.f90
 refuses "no-such-compiler" --mpicc=no-such-compiler hello.f90
 refuses "nowhere/program" hello.f90 -o nowhere/program
+(ulimit -f 1 && refuses "File too large" -c "$source" -Iheaders)
+(ulimit -f 1 && refuses "File too large" -S serial.f90)
+# shellcheck disable=SC2016 # the child's own process
+refuses "'sh' did not finish" --mpicc='sh -c "kill -KILL \$$"' hello.f90
+if "$hpfc" --help 2>"$scratch/errors" >/dev/full; then fail "lost output is no failure"; fi
+grep -q 'cannot write to standard output' "$scratch/errors"
 test "$before" = "$(find . -type f -exec cksum {} + | sort)" || fail "a failure changed a file"
 test -z "$(ls "$TMPDIR")" || fail "temporary files are left"
