@@ -1,9 +1,11 @@
 #!/bin/sh
 # An installed hpfc has its manual page, and serves CMake projects after its prefix has moved.
+# The Debian package holds the same files, and its compiler works.
 # shellcheck source=tests/driver/prelude
 . "$(dirname "$0")/prelude"
 
-cmake --install "$(dirname "$(dirname "$hpfc")")" --prefix first >/dev/null
+build=$(dirname "$(dirname "$hpfc")")
+cmake --install "$build" --prefix first >/dev/null
 mv first "the prefix"
 grep -qxF '.B \-ffixed\-form' "the prefix/share/man/man1/hpfc.1"
 
@@ -32,3 +34,10 @@ prints 36 mpiexec -n 2 build/total
 echo 'integer, parameter :: n = 10' >project/size.inc
 cmake --build build >/dev/null
 prints 40 build/total
+
+cpack --config "$build/CPackConfig.cmake" -B "$PWD/package" >/dev/null
+dpkg-deb --field package/hpfc_*.deb Depends | grep -q libisl
+dpkg-deb --extract package/hpfc_*.deb root
+prints "$(cd "the prefix" && find . | sort)" sh -c 'cd root/usr && find . | sort'
+root/usr/bin/hpfc -O0 -DVALUE=3 project/total.F90 project/helper.c
+prints 60 mpiexec -n 2 ./a.out

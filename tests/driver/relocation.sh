@@ -25,6 +25,4 @@ grep -q "new place/lib/libhpfrt.a" commands
 prints 18 mpiexec -n 2 ./a.out
 
 rm -r "new place/lib"
-# No send of this runtime is buffered, and the sanitizers watch it.
-./linked -w -O0 --mpicc="mpicc -DMPI_Isend=MPI_Issend" -fsanitize=address,undefined total.f90 -o another
-prints 18 env UBSAN_OPTIONS=halt_on_error=1 mpiexec -n 3 ./another
+"$tests/sanitized" ./linked total.f90 "$tests/sweep/wavefront.f90"

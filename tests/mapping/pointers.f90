@@ -108,6 +108,7 @@ program pointers
   allocate (p(3))
   p = q(2:4)
   allocate (every_other(1))
+  deallocate (every_other)
   every_other => strided(::2)
   strided = 1
   every_other = q(:5)
