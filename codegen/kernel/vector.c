@@ -123,11 +123,18 @@ static const struct c_expr *spread(const struct vectoriser *v, struct place_in_c
     }
 }
 
+/* The first lane may be idle and lie outside its array, where no subscript may point. */
+static const struct c_expr *first_lane_address(const struct c_expr *element)
+{
+    return element->kind == C_INDEX ? c_add(element->args[0], element->args[1])
+                                    : c_address(element);
+}
+
 static const struct c_expr *load(const struct vectoriser *v, struct place_in_code at,
                                  const struct expr *element)
 {
     const struct type type = stored_type(element->type);
-    const struct c_expr *address = c_address(emit_expr(v->emitter, at.block, element));
+    const struct c_expr *address = first_lane_address(emit_expr(v->emitter, at.block, element));
     const struct c_expr *value =
         element->args[0]->symbol->storage == STORAGE_VIEW
             ? c_call(v->arena, function(v->arena, "load", type), address)
@@ -415,6 +422,7 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
 
     if (target->kind == EXPR_INDEX) {
         const struct type type = stored_type(target->type);
+        const struct c_expr *address = first_lane_address(object);
         const char *store = target->args[0]->symbol->storage != STORAGE_VIEW ? "store_some"
                             : at.mask == v->in_piece                         ? "store_most"
                                                                              : "store";
@@ -426,20 +434,20 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
                 c_if(at.block, c_call(v->arena, "rt_is_partial", v->in_piece));
 
             c_evaluate(at_edge->body, c_call(v->arena, function(v->arena, "store_some", type),
-                                             c_address(object), value, at.mask));
+                                             address, value, at.mask));
             at.block = at_edge->orelse;
         }
         if (v->loop->before && overlaps_next_load(v, target))
-            store_late(v, at, type, c_address(object), value);
+            store_late(v, at, type, address, value);
         else if (v->loop->bypasses && g_hash_table_contains(v->body->streamed, stmt))
-            c_evaluate(at.block, c_call(v->arena, function(v->arena, "stream", type),
-                                        c_address(object), value, v->loop->bypasses));
+            c_evaluate(at.block, c_call(v->arena, function(v->arena, "stream", type), address,
+                                        value, v->loop->bypasses));
         else if (at.mask == v->in_piece && !v->loop->first)
-            c_evaluate(at.block, c_call(v->arena, function(v->arena, "store_all", type),
-                                        c_address(object), value));
+            c_evaluate(at.block,
+                       c_call(v->arena, function(v->arena, "store_all", type), address, value));
         else
-            c_evaluate(at.block, c_call(v->arena, function(v->arena, store, type),
-                                        c_address(object), value, at.mask));
+            c_evaluate(at.block,
+                       c_call(v->arena, function(v->arena, store, type), address, value, at.mask));
         return;
     }
     if (g_hash_table_contains(v->accumulators, target->symbol) ||

@@ -25,4 +25,5 @@ grep -q "new place/lib/libhpfrt.a" commands
 prints 18 mpiexec -n 2 ./a.out
 
 rm -r "new place/lib"
-"$tests/sanitized" ./linked total.f90 "$tests/sweep/wavefront.f90"
+"$tests/sanitized" ./linked total.f90 "$tests/sweep/wavefront.f90" \
+    "$tests/partition/new_around_serial_loop.f90"
