@@ -50,9 +50,11 @@ static struct site own_site(void)
                         .prints_stats = count_setting("HPF_STATS"),
                         .profiles = count_setting("HPF_PROFILE"),
                         .reports_copies = count_setting("HPF_REPORT_COPIES"),
-                        .cache_bytes = sysconf(_SC_LEVEL2_CACHE_SIZE)};
+                        .cache_bytes = count_setting("HPF_CACHE")};
     int length;
 
+    if (site.cache_bytes == 0)
+        site.cache_bytes = rt_larger(sysconf(_SC_LEVEL2_CACHE_SIZE), 0);
     MPI_Get_processor_name(site.node, &length);
     sched_getaffinity(0, sizeof site.cores, &site.cores);
     return site;
@@ -89,6 +91,8 @@ static void adopt_settings(const struct site *site)
 {
     if (site->grain < 0)
         rt_fatal("HPF_GRAIN must be a number of lines");
+    if (site->cache_bytes < 0 || site->cache_bytes > INT32_MAX)
+        rt_fatal("HPF_CACHE must be a number of bytes, less than 2 GiB");
     if (site->prints_stats < 0)
         rt_fatal("HPF_STATS must be 0 or 1");
     if (site->profiles < 0)

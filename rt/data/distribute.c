@@ -208,7 +208,7 @@ static struct rt_tiling distribute_on_subset(const struct rt_array_spec *spec, i
     struct rt_tiling tiling = {.rank = spec->rank,
                                .n_digits = 1,
                                .radix = {n_ranks},
-                               .first_owner = (int)spec->subset.first};
+                               .first_digits = {(int)spec->subset.first}};
 
     for (int a = 0; a < spec->rank; a++) {
         const struct rt_axis_mapping *axis = &spec->axes[a];

@@ -3,10 +3,31 @@
 
 #include "rt/base/world.h"
 
+#include <string.h>
+
 void rt_tiling_free(struct rt_tiling *tiling)
 {
     for (int a = 0; a < tiling->rank; a++)
         free(tiling->cuts[a].ranges.items);
+}
+
+struct rt_tiling rt_tiling_along(const struct rt_tiling *tiling, int rank, const int *axes)
+{
+    struct rt_tiling part = *tiling;
+    unsigned kept = 0;
+
+    part.rank = rank;
+    for (int g = 0; g < rank; g++) {
+        part.cuts[g] = tiling->cuts[axes[g]];
+        kept |= 1U << axes[g];
+    }
+    for (int a = 0; a < tiling->rank; a++) {
+        const struct rt_cut *cut = &tiling->cuts[a];
+
+        for (int d = 0; d < tiling->n_digits && !(kept >> a & 1); d++)
+            part.first_digits[d] += cut->weight[d] * cut->ranges.items[0].coordinate;
+    }
+    return part;
 }
 
 int64_t rt_tiling_count(const struct rt_tiling *tiling)
@@ -37,8 +58,9 @@ int64_t rt_cut_find(const struct rt_cut *cut, int64_t index)
 /* Fill in the rest of the tile from its ranges. */
 static void locate(const struct rt_tiling *tiling, struct rt_tile *tile)
 {
-    int sums[RT_MAX_RANK] = {tiling->first_owner};
+    int sums[RT_MAX_RANK];
 
+    memcpy(sums, tiling->first_digits, sizeof sums);
     tile->number = 0;
     for (int a = tiling->rank - 1; a >= 0; a--) {
         const struct rt_cut *cut = &tiling->cuts[a];

@@ -25,11 +25,13 @@ struct rt_tiling {
     struct rt_cut cuts[RT_MAX_RANK];
     int n_digits;
     int radix[RT_MAX_RANK];
-    int first_owner; /* added to the lowest digit */
-    bool is_multi;   /* every rank has tiles in every slab */
+    int first_digits[RT_MAX_RANK]; /* added to the sums */
+    bool is_multi;                 /* every rank has tiles in every slab */
 };
 
 void rt_tiling_free(struct rt_tiling *tiling);
+/* The tiling of "rank" of its axes, which shares their ranges. The others must be uncut. */
+struct rt_tiling rt_tiling_along(const struct rt_tiling *tiling, int rank, const int *axes);
 int64_t rt_tiling_count(const struct rt_tiling *tiling);
 /* The range that holds the index, or else the nearest. */
 int64_t rt_cut_find(const struct rt_cut *cut, int64_t index);

@@ -144,15 +144,13 @@ static void cut_tiles(struct rt_grid *grid)
         grid->cells = grid->tiles = even_tiles(grid);
         return;
     }
-    grid->tiles = *whole;
-    grid->tiles.rank = grid->rank;
+    grid->tiles = rt_tiling_along(whole, grid->rank, anchor->axis);
     for (int g = 0; g < grid->rank; g++) {
         const struct rt_cut *from = &whole->cuts[anchor->axis[g]];
         struct rt_cut *cut = &grid->tiles.cuts[g];
         int64_t first = rt_cut_find(from, grid->reach.lo[g] + anchor->offset[g]);
         int64_t last = rt_cut_find(from, grid->reach.hi[g] + anchor->offset[g]);
 
-        *cut = *from;
         cut->ranges.items = NULL;
         cut->ranges.n = cut->ranges.capacity = 0;
         for (int64_t r = first; r <= last; r++) {

@@ -214,7 +214,7 @@ static void copy_back(const struct loan *loan)
 {
     struct rt_array *blank =
         rt_spread_n_copies(&loan->spread) > 1 ? new_copy(&loan->spread, 0) : NULL;
-    bool has_first = loan->copy->storage->tiling.first_owner == loan->spread.spec.subset.first;
+    bool has_first = loan->copy->storage->tiling.first_digits[0] == loan->spread.spec.subset.first;
 
     rt_array_copy(&loan->part, &(struct rt_part){.array = has_first ? loan->copy : blank});
     rt_array_free(blank);

@@ -70,8 +70,11 @@ class Program:
         self.flags = [dice.weighted(LEVELS), *(flag for flag, chance in chances.items()
                                                if Dice(f"{flag} {self.seed}").chance(chance))]
         self.rank_counts = sorted({dice.weighted(RANK_COUNTS), dice.one_of(1, 1, 2, 0, 0)} - {0})
-        self.settings = [f"HPF_GRAIN={dice.one_of(1, 1, 2, 3, 5, 8, 1000)}"] * dice.chance(0.45)
-        self.settings += [f"OMP_NUM_THREADS={dice.randint(2, 3)}"] * ("-fopenmp" in self.flags)
+        self.settings = [f"HPF_GRAIN={dice.one_of(1, 1, 2, 3, 5, 8, 1000)}"] * dice.chance(
+            0.8 if "-fopenmp" in self.flags else 0.4)
+        self.settings += [f"HPF_CACHE={dice.one_of(64, 512, 4096)}"] * dice.chance(0.4)
+        if "-fopenmp" in self.flags:
+            self.settings += [f"OMP_NUM_THREADS={dice.randint(2, 3)}", "OMP_WAIT_POLICY=passive"]
         self.settings.append("MALLOC_PERTURB_=165")  # fresh memory holds no zeros
         if max(self.rank_counts) > 2:  # MPICH's own shared memory spins as it starts
             self.settings.append("MPIR_CVAR_NOLOCAL=1")
