@@ -18,7 +18,8 @@ enum precedence {
     PREC_SUM,
     PREC_PRODUCT,
     PREC_PREFIX,
-    PREC_POSTFIX
+    PREC_POSTFIX,
+    PREC_PARENTHESES
 };
 
 static const struct spelling {
@@ -216,8 +217,19 @@ static void print_conditional(struct printer *printer, const struct c_expr *expr
     print_expr(printer, expr->args[2], PREC_CONDITIONAL);
 }
 
+/* Whether it holds a compound literal whose commas would part the arguments of a macro. */
+static bool exposes_braces(const struct c_expr *expr)
+{
+    for (int i = 0; expr->kind != C_CALL && expr->kind != C_BRACES && i < expr->n_args; i++)
+        if (exposes_braces(expr->args[i]))
+            return true;
+    return expr->kind == C_BRACES && expr->text;
+}
+
 static void print_call(struct printer *printer, const struct c_expr *call)
 {
+    const bool is_macro = call->args[0]->kind == C_NAME && g_ascii_isupper(call->args[0]->text[0]);
+
     print_expr(printer, call->args[0], PREC_POSTFIX);
     put(printer, "(");
     for (int i = 1; i < call->n_args; i++) {
@@ -225,7 +237,8 @@ static void print_call(struct printer *printer, const struct c_expr *call)
             put(printer, ",");
             space_before(printer, call->args[i], 1);
         }
-        print_expr(printer, call->args[i], PREC_ASSIGN);
+        print_expr(printer, call->args[i],
+                   is_macro && exposes_braces(call->args[i]) ? PREC_PARENTHESES : PREC_ASSIGN);
     }
     put(printer, ")");
 }
