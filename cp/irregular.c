@@ -85,6 +85,10 @@ static bool take_loops_from(struct irregular *irregular, const struct access *ho
  */
 static bool holds_all_effects(const struct irregular *irregular)
 {
+    /* Stamps do not tell apart the points that run among jumps. */
+    for (const struct scope *scope = irregular->inner; scope; scope = scope->parent)
+        if (scope->kind == SCOPE_JUMPS && irregular->nest->selections->len > 0)
+            return false;
     FOR_EACH (const struct access, access, irregular->nest->accesses) {
         const struct variable *variable = access->variable;
         const bool is_inside = scope_contains(irregular->inner, access->scope);

@@ -23,6 +23,7 @@ struct rewriter {
     struct arena *arena;
     GPtrArray *whole;
     int n_stmts;
+    guint n_stamped; /* the updates that have been made */
     const struct expr *scaled_indices[MAX_LOOP_DEPTH];
     /* Inside statements with jumps, the order of execution is not the text's. They run as one unit
      * and share one stamp.
@@ -83,13 +84,38 @@ bool selections_store_elements(const struct nest *nest)
 
 /* ---- Stamps ---- */
 
+static bool step_changes(const struct stmt *loop)
+{
+    g_autoptr(GHashTable) symbols = g_hash_table_new(NULL, NULL);
+
+    expr_walk(loop->exprs[3], expr_collect_symbols, symbols);
+
+    g_autoptr(GList) list = g_hash_table_get_keys(symbols);
+
+    for (const GList *symbol = list; symbol; symbol = symbol->next)
+        if (census_take(loop->body, 0, loop->body->len, symbol->data).n_writes > 0)
+            return true;
+    return false;
+}
+
+static const struct expr *scaled_index(struct arena *arena, const struct stmt *loop)
+{
+    const struct expr *step = loop->exprs[3];
+
+    return expr_binary(arena, OP_MULTIPLY, loop->exprs[0],
+                       expr_merge(arena, expr_integer(arena, TYPE_INT8, -POSITIONS),
+                                  expr_integer(arena, TYPE_INT8, POSITIONS),
+                                  expr_binary(arena, OP_LT, step, expr_zero(arena, step->type))));
+}
+
 static void walk(struct rewriter *r, GPtrArray *stmts, struct stamp stamp)
 {
     for (guint s = 0; stmts && s < stmts->len; s++) {
         struct stmt *stmt = stmts->pdata[s];
         const bool was_frozen = r->is_frozen;
-        const bool has_order = stmt->kind == STMT_DO && stmt->exprs[3]->kind == EXPR_INTEGER &&
-                               stamp.depth < MAX_LOOP_DEPTH;
+        const bool has_order = stmt->kind == STMT_DO && stamp.depth < MAX_LOOP_DEPTH &&
+                               stmt->exprs[0]->type.base == TYPE_INTEGER && !step_changes(stmt);
+        const guint n_stamped = r->n_stamped;
 
         if (stamp.depth > 0 && !was_frozen)
             stamp.keys[stamp.depth - 1] =
@@ -99,13 +125,12 @@ static void walk(struct rewriter *r, GPtrArray *stmts, struct stamp stamp)
 
         r->is_frozen = was_frozen || (!has_order && stmt->kind != STMT_IF);
         if (!r->is_frozen && has_order)
-            r->scaled_indices[inner.depth++] =
-                expr_binary(r->arena, OP_MULTIPLY, stmt->exprs[0],
-                            expr_integer(r->arena, TYPE_INT8,
-                                         stmt->exprs[3]->integer < 0 ? -POSITIONS : POSITIONS));
+            r->scaled_indices[inner.depth++] = scaled_index(r->arena, stmt);
         walk(r, stmt->body, inner);
         walk(r, stmt->orelse, inner);
         r->is_frozen = was_frozen;
+        if (stmt->kind == STMT_DO && !has_order && r->n_stamped > n_stamped)
+            nest_refuse(r->nest, "the order of the loop at line %d is unknown", stmt->span.line);
         r->visit(r, stmts, s, &stamp);
     }
 }
@@ -258,6 +283,7 @@ static void select_extreme(struct rewriter *r, GPtrArray *stmts, guint position,
                              add_symbol(r, selection, expr_base(target)->name, target));
         g_ptr_array_add(values, (void *)update->exprs[1]);
     }
+    r->n_stamped++;
     stmts->pdata[position] =
         selection_update(r->arena, selection, test->span, (const struct expr **)values->pdata);
 }
@@ -288,6 +314,7 @@ static void select_last(struct rewriter *r, GPtrArray *stmts, guint position,
     for (int d = 0; d < n_keys; d++)
         values[d] = d < stamp->depth ? stamp->keys[d] : expr_integer(r->arena, TYPE_INT8, 0);
     values[n_keys] = stmt->exprs[0];
+    r->n_stamped++;
     g_ptr_array_insert(stmts, (int)position + 1,
                        selection_update(r->arena, r->selection, stmt->span, values));
 }

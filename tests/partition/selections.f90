@@ -3,7 +3,9 @@
 ! FLAGS: -O1 -Werror=replicated
 program selections
   integer :: a(-9:4, -6:-1), counts(-9:4, -6:-1), i, j, x, top, at, place(3), tries
+  integer :: rows(-9:4, -99:0)
 !HPF$ DISTRIBUTE (BLOCK, BLOCK) :: a, counts
+!HPF$ DISTRIBUTE rows(BLOCK, *)
   forall (i = -9:4, j = -6:-1) a(i, j) = modulo(5 * i + 3 * j, 7)
 
   do j = -6, -1
@@ -54,4 +56,19 @@ program selections
     end do
   end do
   print '(14i2)', counts
+
+  ! Ties under a loop whose step only the run knows.
+  forall (i = -9:4, j = -99:0) rows(i, j) = merge(1, 0, i + 2 * j == -7 .or. i - 2 * j == 4)
+  do x = -1, 2, 3
+    top = 0
+    do j = -3 - x, -3 + x, x
+      do i = -9, 4
+        if (rows(i, j) > top) then
+          top = rows(i, j)
+          at = 100 * j + i
+        end if
+      end do
+    end do
+    print *, top, at
+  end do
 end program
