@@ -68,6 +68,11 @@
     {                                                                                              \
         rt_store_##C(to, z, rt_i64(-1));                                                           \
     }                                                                                              \
+    RT_INLINE void rt_stream_##C(_Complex scalar *to, rt_v##C z, bool bypasses)                    \
+    {                                                                                              \
+        (void)bypasses;                                                                            \
+        rt_store_all_##C(to, z);                                                                   \
+    }                                                                                              \
     RT_INLINE void rt_store_most_##C(_Complex scalar *to, rt_v##C z, rt_mask mask)                 \
     {                                                                                              \
         rt_store_##C(to, z, mask);                                                                 \
