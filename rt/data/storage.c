@@ -6,6 +6,7 @@
 #include "rt/data/description.h"
 #include "rt/data/distribute.h"
 #include "rt/data/element.h"
+#include "rt/data/kin.h"
 
 #include <string.h>
 
@@ -208,12 +209,13 @@ void rt_storage_changed(struct rt_storage *storage, const struct rt_patch *patch
 struct rt_storage *rt_storage_new_unset(const struct rt_array_spec *spec)
 {
     const struct remembered_mapping *mapping = remember(spec);
+    const struct rt_array_spec like_kin = rt_spec_like_kin(spec);
     struct rt_storage *storage = rt_allocate(sizeof *storage);
 
     *storage = (struct rt_storage){
         .n_users = 1,
         .shape = {spec->rank, spec->element_size, spec->bounds, spec->component_axes},
-        .tiling = rt_distribute(spec, rt_world.size),
+        .tiling = rt_distribute(&like_kin, rt_world.size),
         .mapping = mapping->number,
         .shadows = mapping->shadows,
         .is_blank = true,
