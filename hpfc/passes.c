@@ -28,6 +28,7 @@ static const struct pass {
     {"shapes", opt_infer_shapes, program_print},
     {"inline", opt_inline, program_print},
     {"place", lower_place_temporaries, program_print},
+    {"members", opt_split_structures, program_print},
     {"unroll", opt_unroll, program_print},
     {"propagate", opt_propagate, program_print},
     {"hoist", check_hoist, program_print},

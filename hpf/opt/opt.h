@@ -24,6 +24,9 @@ void opt_infer_shapes(struct program *program);
 /* "inline": calls are inlined, or their mapped actuals reach a clone or go through a copy. */
 void opt_inline(struct program *program);
 
+/* "members": a mapped array of structures becomes one array for each member. */
+void opt_split_structures(struct program *program);
+
 /* "unroll": small constant loops in and around nests over mapped data are unrolled. */
 void opt_unroll(struct program *program);
 
