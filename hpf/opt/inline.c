@@ -40,6 +40,7 @@ struct inliner {
     GHashTable *profiles; /* original -> struct profile */
     GHashTable *settled;  /* calls that have their final callee and actuals */
     GHashTable *remapped; /* calls whose actuals lie as their dummies ask */
+    GHashTable *derived; /* temporary arrays that come of mapped data, and will be placed with it */
     struct clones clones;
     GPtrArray *queue; /* of instances */
     long budget;
@@ -189,6 +190,47 @@ static bool passes_mapped(const struct expr *call)
     return false;
 }
 
+struct derivation {
+    GHashTable *derived;
+    bool is_found;
+};
+
+static bool find_mapped_source(const struct expr *expr, void *user)
+{
+    struct derivation *derivation = user;
+
+    if (expr->kind == EXPR_VARIABLE)
+        derivation->is_found |=
+            expr->symbol->mapping || g_hash_table_contains(derivation->derived, expr->symbol);
+    return !expr_is_class(expr, CLASS_INQUIRY);
+}
+
+/* Follow mapped data through the results of functions, as in f(f(a), f(b)). */
+static void note_derived(const struct inliner *inliner, const struct stmt *stmt)
+{
+    struct derivation derivation = {inliner->derived, false};
+    const struct expr *call = stmt_call(stmt);
+    const struct expr *target = stmt->kind == STMT_ASSIGN ? stmt->exprs[0]
+                                : call && call->n_args    ? call->args[call->n_args - 1]
+                                                          : NULL;
+    struct symbol *array = target ? expr_base(target) : NULL;
+
+    if (!array || array->rank == 0 || !(array->attributes & ATTR_TEMPORARY) ||
+        symbol_constant_size(array, MAX_SMALL_EXTENT) >= 0)
+        return;
+    stmt_walk_exprs(stmt, find_mapped_source, &derivation);
+    if (derivation.is_found)
+        g_hash_table_add(inliner->derived, array);
+}
+
+static bool passes_derived(const struct inliner *inliner, const struct expr *call)
+{
+    for (int i = 1; i < call->n_args; i++)
+        if (call->args[i] && g_hash_table_contains(inliner->derived, expr_base(call->args[i])))
+            return true;
+    return false;
+}
+
 static bool is_worth_inlining(const struct inliner *inliner, const struct expr *call,
                               struct place place)
 {
@@ -207,7 +249,8 @@ static bool is_worth_inlining(const struct inliner *inliner, const struct expr *
         place.loop && place.loop->kind == STMT_DO &&
         (place.loop->independent || expr_mentions(call, expr_base(place.loop->exprs[0])));
 
-    if (place.in_nest || passes_mapped(call) || (node->touches_mapped && gets_index))
+    if (place.in_nest || passes_mapped(call) || passes_derived(inliner, call) ||
+        (node->touches_mapped && gets_index))
         return is_only_site || profile->size <= MAX_NEEDED;
 
     /* The calls that run once share one copy. */
@@ -416,6 +459,7 @@ static void visit_list(struct inliner *inliner, GPtrArray *stmts, struct place p
     FOR_EACH (struct stmt, stmt, stmts) {
         struct place inner = place;
 
+        note_derived(inliner, stmt);
         inner.in_io |= stmt->kind == STMT_IO;
         if (stmt_call(stmt) && stmt_call(stmt)->kind == EXPR_CALL) {
             if (!g_hash_table_contains(inliner->settled, stmt))
@@ -478,6 +522,7 @@ void opt_inline(struct program *program)
     struct arena *scratch = effects->arena;
     struct inliner inliner = {program,
                               effects,
+                              edit_table(scratch),
                               edit_table(scratch),
                               edit_table(scratch),
                               edit_table(scratch),
