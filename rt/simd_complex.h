@@ -14,6 +14,43 @@
 #define RT_EVEN_LANES (2 * rt_count_from(0))
 #define RT_LANES_IN_TURN (rt_count_from(0) / 2 + rt_count_from(0) % 2 * RT_LANES)
 
+/* Shuffles between the halves of an AVX vector are slow, so doubles move by halves. Return
+ * whether that was done, for complex numbers of "size" bytes.
+ */
+RT_INLINE bool rt_load_by_halves(void *to, const void *from, unsigned size)
+{
+#if RT_LANES == 4
+    if (size == 2 * sizeof(double)) {
+        const double *parts = from;
+        const __m256d even = _mm256_loadu2_m128d(parts + 4, parts);
+        const __m256d odd = _mm256_loadu2_m128d(parts + 6, parts + 2);
+        const __m256d result[] = {_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd)};
+
+        __builtin_memcpy(to, result, sizeof result);
+        return true;
+    }
+#endif
+    (void)to, (void)from, (void)size;
+    return false;
+}
+
+RT_INLINE bool rt_store_by_halves(void *to, const void *from, unsigned size)
+{
+#if RT_LANES == 4
+    if (size == 2 * sizeof(double)) {
+        double *parts = to;
+        __m256d z[2];
+
+        __builtin_memcpy(z, from, sizeof z);
+        _mm256_storeu2_m128d(parts + 4, parts, _mm256_unpacklo_pd(z[0], z[1]));
+        _mm256_storeu2_m128d(parts + 6, parts + 2, _mm256_unpackhi_pd(z[0], z[1]));
+        return true;
+    }
+#endif
+    (void)to, (void)from, (void)size;
+    return false;
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define RT_COMPLEX_STORAGE(C, T, scalar, bits)                                                     \
     typedef struct {                                                                               \
@@ -44,7 +81,10 @@
     RT_INLINE rt_v##C rt_load_##C(const _Complex scalar *from)                                     \
     {                                                                                              \
         const scalar *parts = (const scalar *)from;                                                \
-        return rt_separate_##C(rt_load_##T(parts), rt_load_##T(parts + RT_LANES));                 \
+        rt_v##C z;                                                                                 \
+        return rt_load_by_halves(&z, from, sizeof *from)                                           \
+                   ? z                                                                             \
+                   : rt_separate_##C(rt_load_##T(parts), rt_load_##T(parts + RT_LANES));           \
     }                                                                                              \
     RT_INLINE rt_v##C rt_load_some_##C(const _Complex scalar *from, rt_mask mask)                  \
     {                                                                                              \
@@ -64,9 +104,18 @@
         rt_store_##T((scalar *)to + RT_LANES, __builtin_shuffle(z.re, z.im, turns + RT_LANES / 2), \
                      rt_half_doubled(mask, 1));                                                    \
     }                                                                                              \
+    RT_INLINE void rt_stream_##C(_Complex scalar *to, rt_v##C z, bool bypasses)                    \
+    {                                                                                              \
+        const bits turns = rt_convert(bits, RT_LANES_IN_TURN);                                     \
+        if (!bypasses && rt_store_by_halves(to, &z, sizeof *to))                                   \
+            return;                                                                                \
+        rt_stream_##T((scalar *)to, __builtin_shuffle(z.re, z.im, turns), bypasses);               \
+        rt_stream_##T((scalar *)to + RT_LANES,                                                     \
+                      __builtin_shuffle(z.re, z.im, turns + RT_LANES / 2), bypasses);              \
+    }                                                                                              \
     RT_INLINE void rt_store_all_##C(_Complex scalar *to, rt_v##C z)                                \
     {                                                                                              \
-        rt_store_##C(to, z, rt_i64(-1));                                                           \
+        rt_stream_##C(to, z, false);                                                               \
     }                                                                                              \
     RT_INLINE void rt_stream_##C(_Complex scalar *to, rt_v##C z, bool bypasses)                    \
     {                                                                                              \
