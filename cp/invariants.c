@@ -4,6 +4,7 @@
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/edit.h"
+#include "hpf/opt/nest.h"
 #include "sets/affine.h"
 
 struct capturer {
@@ -12,6 +13,7 @@ struct capturer {
     const struct effects *effects;
     struct procedure *procedure;
     struct affine_space anywhere; /* in which nothing varies */
+    GPtrArray *indices; /* struct symbol: of the enclosing loops, from a distributed one inwards */
 
     /* Of the loop in hand: */
     const struct stmt *loop;
@@ -45,6 +47,16 @@ static bool may_trap_itself(const struct expr *expr)
            expr_is_intrinsic(expr, INTRINSIC_MOD) || expr_is_intrinsic(expr, INTRINSIC_MODULO);
 }
 
+/* A periodic subscript is better left to the nest around it, which splits it into cases. */
+static bool is_periodic(const struct capturer *c, const struct expr *expr)
+{
+    if (expr_is_intrinsic(expr, INTRINSIC_MOD) || expr_is_intrinsic(expr, INTRINSIC_MODULO))
+        FOR_EACH (const struct symbol, index, c->indices)
+            if (expr_mentions(expr->args[0], index))
+                return true;
+    return false;
+}
+
 static const struct expr *capture(const struct expr *expr, void *user)
 {
     struct capturer *c = user;
@@ -74,6 +86,11 @@ static const struct expr *capture(const struct expr *expr, void *user)
     return variable;
 }
 
+static const struct expr *capture_unless_periodic(const struct expr *expr, void *user)
+{
+    return is_periodic(user, expr) ? NULL : capture(expr, user);
+}
+
 static const struct expr *capture_in_subscripts(const struct expr *expr, void *user)
 {
     struct capturer *c = user;
@@ -87,7 +104,7 @@ static const struct expr *capture_in_subscripts(const struct expr *expr, void *u
     const struct expr *subscripts[MAX_RANK] = {0};
 
     for (int a = 1; a < expr->n_args; a++)
-        subscripts[a - 1] = expr_rewrite(c->arena, expr->args[a], capture, c);
+        subscripts[a - 1] = expr_rewrite(c->arena, expr->args[a], capture_unless_periodic, c);
     return expr_at(c->arena, expr_index(c->arena, expr->args[0], subscripts), expr->span);
 }
 
@@ -163,8 +180,15 @@ static void capture_in_list(struct capturer *c, GPtrArray *stmts)
             while (c->before->len > 0)
                 g_ptr_array_insert(stmts, (int)s++, g_ptr_array_steal_index(c->before, 0));
         }
+
+        const guint n_indices = c->indices->len;
+
+        if (stmt->kind == STMT_DO &&
+            (n_indices > 0 || nest_steered_axes(stmt) & STEERS_DISTRIBUTED))
+            g_ptr_array_add(c->indices, stmt->exprs[0]->symbol);
         capture_in_list(c, stmt->body);
         capture_in_list(c, stmt->orelse);
+        g_ptr_array_set_size(c->indices, (int)n_indices);
     }
 }
 
@@ -175,11 +199,13 @@ void invariants_capture(struct program *program, struct sets *sets, const struct
     g_autoptr(GHashTable) captured = g_hash_table_new(expr_hash, expr_equal);
     g_autoptr(GHashTable) changes = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) before = g_ptr_array_new();
+    g_autoptr(GPtrArray) indices = g_ptr_array_new();
     struct capturer c = {program,
                          program->arena,
                          effects,
                          procedure,
                          {sets, 0, NULL, nothing},
+                         .indices = indices,
                          .before = before,
                          .captured = captured,
                          .changes = changes,

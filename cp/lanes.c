@@ -14,6 +14,7 @@ struct fitter {
     const struct region *region;
     int axis;
     bool fits;
+    const struct unit *unit;
 };
 
 const struct variable *lanes_reduction_of(const struct region *region, const struct symbol *symbol)
@@ -29,6 +30,11 @@ bool lanes_can_accumulate(const struct variable *variable)
     return (~variable->component_axes & ((1U << variable->symbol->rank) - 1)) == 0;
 }
 
+static bool is_work_array(const struct fitter *f, const struct symbol *symbol)
+{
+    return f->unit->work_arrays && g_ptr_array_find(f->unit->work_arrays, symbol, NULL);
+}
+
 static bool varies(const struct fitter *f, const struct expr *expr)
 {
     const struct field *field = expr ? field_of(f->region->plan, expr) : NULL;
@@ -37,7 +43,7 @@ static bool varies(const struct fitter *f, const struct expr *expr)
         return expr != NULL;
     if (expr->kind == EXPR_VARIABLE)
         return expr->symbol == f->region->plan->point[f->axis] ||
-               lanes_reduction_of(f->region, expr->symbol);
+               lanes_reduction_of(f->region, expr->symbol) || is_work_array(f, expr->symbol);
     for (int a = 0; a < expr->n_args; a++)
         if (varies(f, expr->args[a]))
             return true;
@@ -130,6 +136,8 @@ static bool element_fits(const struct fitter *f, const struct expr *ref)
         return true;
     if (ref->args[0]->kind != EXPR_VARIABLE)
         return false;
+    if (is_work_array(f, array))
+        return has_pace(f, ref, -1, PACE_UNIT);
     if (lanes_reduction_of(f->region, array) &&
         lanes_can_accumulate(lanes_reduction_of(f->region, array)))
         return true;
@@ -181,6 +189,29 @@ static bool operation_fits(const struct expr *expr)
     return expr->kind == EXPR_OPERATOR || expr->kind == EXPR_COMPLEX;
 }
 
+static bool value_fits(const struct fitter *f, const struct expr *expr);
+
+/* Whether the designator lies in a replicated array that is only read, a lane at a time. */
+static bool lookup_fits(const struct fitter *f, const struct expr *ref)
+{
+    const struct symbol *table = expr_base(ref);
+
+    if (!table || ref->type.base == TYPE_COMPLEX || table->shape == SHAPE_ASSUMED_SIZE ||
+        g_hash_table_contains(f->region->plan->fields, table) || !f->unit->nest ||
+        g_hash_table_contains(f->unit->nest->varying, table))
+        return false;
+    for (; ref->kind != EXPR_VARIABLE; ref = ref->args[0]) {
+        /* An idle lane must not follow a pointer. */
+        if (ref->kind == EXPR_COMPONENT && varies(f, ref) &&
+            ref->symbol->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE))
+            return false;
+        for (int a = 1; a < ref->n_args; a++)
+            if (!value_fits(f, ref->args[a]))
+                return false;
+    }
+    return true;
+}
+
 static bool value_fits(const struct fitter *f, const struct expr *expr)
 {
     if (!expr)
@@ -189,8 +220,8 @@ static bool value_fits(const struct fitter *f, const struct expr *expr)
         return false;
     if (!varies(f, expr) || expr->kind == EXPR_VARIABLE)
         return true;
-    if (expr->kind == EXPR_INDEX)
-        return element_fits(f, expr);
+    if (expr_base(expr))
+        return (expr->kind == EXPR_INDEX && element_fits(f, expr)) || lookup_fits(f, expr);
     for (int a = 0; a < expr->n_args; a++)
         if (!value_fits(f, expr->args[a]))
             return false;
@@ -213,7 +244,8 @@ static bool check_stmt(struct stmt *stmt, void *user)
 
 static void check_unit(struct fitter *f, const struct unit *unit, GHashTable *seen)
 {
-    f->fits = f->fits && !unit->is_pinned;
+    f->unit = unit;
+    f->fits = f->fits && (!unit->is_pinned || unit->work_arrays);
     if (f->fits)
         stmt_walk(unit->stmt, check_stmt, f);
     FOR_EACH_USE (use, unit->uses)
@@ -225,7 +257,7 @@ static void check_unit(struct fitter *f, const struct unit *unit, GHashTable *se
 bool lanes_fit(const struct region *region, const struct kernel *kernel, int axis)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    struct fitter fitter = {region, axis, region->plan->program->options->vectorise};
+    struct fitter fitter = {region, axis, region->plan->program->options->vectorise, NULL};
 
     FOR_EACH (const struct unit, unit, kernel->units)
         check_unit(&fitter, unit, seen);

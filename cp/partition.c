@@ -17,6 +17,7 @@
 #include "cp/prune.h"
 #include "cp/recompute.h"
 #include "cp/steps.h"
+#include "cp/unflatten.h"
 #include "cp/versions.h"
 #include "cp/warn.h"
 #include "hpf/ir/build.h"
@@ -439,6 +440,7 @@ void cp_partition(struct program *program)
     struct plan *plan = program->plan = plan_new(program);
 
     if (program->options->partition && program_has_mappings(program)) {
+        unflatten_columns(program, plan->sets);
         guard_scratch(program, plan->sets);
         if (program->options->fuse)
             versions_make(plan);

@@ -5,6 +5,7 @@
 #include "hpf/ir/build.h"
 #include "hpf/ir/print.h"
 #include "hpf/ir/walk.h"
+#include "hpf/opt/edit.h"
 #include "sets/domain.h"
 
 struct converter {
@@ -190,18 +191,33 @@ static struct stmt *wrapped_stmts(const struct converter *c)
     return inner;
 }
 
+static bool is_work_array(const struct variable *variable)
+{
+    const struct symbol *symbol = variable->symbol;
+
+    return variable->role == ROLE_PRIVATE && !variable->is_opaque && symbol->rank > 0 &&
+           symbol_is_simple(symbol) && symbol->shape != SHAPE_ASSUMED_SIZE &&
+           !(symbol->attributes & (ATTR_POINTER | ATTR_OPTIONAL));
+}
+
 /* Find the variables that become fields, and mark the unit for the others. */
 static bool note_variables(struct converter *c, struct unit *unit)
 {
     struct nest *nest = c->placement->nest;
 
     unit->is_pinned = nest->form == NEST_OPAQUE;
+    unit->work_arrays = unit->is_pinned ? NULL : arena_list(c->plan->arena);
     for (guint a = c->task->first_access; a < c->task->end_access; a++) {
         struct variable *variable = access_at(c, a)->variable;
         const bool is_pinned =
             c->placement->places[variable->id].is_pinned || variable->role == ROLE_MERGED;
 
         unit->is_pinned = unit->is_pinned || is_pinned;
+        if (is_pinned && !is_work_array(variable))
+            unit->work_arrays = NULL;
+        if (is_pinned && unit->work_arrays &&
+            !g_ptr_array_find(unit->work_arrays, variable->symbol, NULL))
+            g_ptr_array_add(unit->work_arrays, variable->symbol);
         unit->has_effects = unit->has_effects || is_pinned || variable->role == ROLE_REDUCTION;
         if (is_pinned && g_ptr_array_find(nest->locals, variable->symbol, NULL) &&
             !nest_has_fixed_size(nest, variable->symbol))

@@ -60,12 +60,13 @@ struct use {
 };
 
 struct unit {
-    struct stmt *stmt;       /* over the coordinates of the point */
-    isl_set *domain;         /* the points at which it runs; interned */
-    GArray *uses;            /* struct use */
-    bool is_simple;          /* an assignment, which leaves nothing of the old value */
-    bool has_effects;        /* on more than its fields: on a reduction or a pinned variable */
-    bool is_pinned;          /* uses a private variable that stays in memory */
+    struct stmt *stmt;      /* over the coordinates of the point */
+    isl_set *domain;        /* the points at which it runs; interned */
+    GArray *uses;           /* struct use */
+    bool is_simple;         /* an assignment, which leaves nothing of the old value */
+    bool has_effects;       /* on more than its fields: on a reduction or a pinned variable */
+    bool is_pinned;         /* uses a private variable that stays in memory */
+    GPtrArray *work_arrays; /* struct symbol: all those, if each lane could have its own; or NULL */
     const struct nest *nest; /* its source, with "task"; NULL for a unit that recomputes */
     const struct task *task;
     int index;  /* in its band, in the order of the source */

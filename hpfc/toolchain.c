@@ -8,9 +8,15 @@
 #include "hpfc/system.h"
 
 /* Arithmetic is as gfortran's. The user's flags follow these, and so override them. */
-static const char *const generated_c_flags[] = {
-    "-std=c11",        "-O3", "-march=native",       "-ffp-contract=fast",
-    "-fno-math-errno", "-w",  "-ffunction-sections", NULL};
+static const char *const generated_c_flags[] = {"-std=c11",
+                                                "-O3",
+                                                "-march=native",
+                                                "-ffp-contract=fast",
+                                                "-fno-math-errno",
+                                                "-w",
+                                                "-ffunction-sections",
+                                                "-fopenmp-simd",
+                                                NULL};
 static const char *const gcc_flags[] = {
     "-fcx-fortran-rules",
     /* Which elements a vector function rounds must not depend on a rank's addresses. */

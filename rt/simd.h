@@ -49,6 +49,12 @@ RT_INLINE void *rt_hidden(void *pointer)
     return pointer;
 }
 
+/* The first multiple of "size", a power of two, from "bytes" on. */
+RT_INLINE void *rt_aligned(char *bytes, uintptr_t size)
+{
+    return bytes + (-(uintptr_t)bytes & (size - 1));
+}
+
 /* first, first + 1, ... */
 RT_INLINE rt_vi64 rt_count_from(int64_t first)
 {

@@ -5,6 +5,7 @@
 #include "hpf/ir/probe.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/copies.h"
+#include "hpf/opt/edit.h"
 #include "sets/sections.h"
 #include "sets/selection.h"
 
@@ -16,6 +17,8 @@ struct normaliser {
     struct arena *arena;
     struct symbol *iterators[MAX_LOOP_DEPTH];
     struct affine_space space;
+    GHashTable *sizes;   /* struct symbol: temporaries -> the invariant that they get, or NULL */
+    bool has_cases_left; /* a statement has more than MAX_SPLITS allows */
 };
 
 /* ---- What varies ---- */
@@ -139,6 +142,7 @@ static struct stmt *split_cases(struct normaliser *n, struct stmt *stmt, GPtrArr
     struct choice choice = {.normaliser = n, .settled = settled};
 
     stmt_walk_exprs(stmt, find_choice, &choice);
+    n->has_cases_left = n->has_cases_left || (choice.expr && settled->len >= MAX_SPLITS);
     if (!choice.expr || settled->len >= MAX_SPLITS)
         return stmt;
 
@@ -154,6 +158,72 @@ static struct stmt *split_cases(struct normaliser *n, struct stmt *stmt, GPtrArr
     g_ptr_array_add(test->orelse, split_cases(n, orelse, settled));
     g_ptr_array_set_size(settled, (int)settled->len - 1);
     return test;
+}
+
+static struct stmt *split_stmt(struct normaliser *n, struct stmt *stmt)
+{
+    g_autoptr(GPtrArray) settled = g_ptr_array_new();
+
+    n->has_cases_left = false;
+    return split_cases(n, stmt, settled);
+}
+
+struct fetcher {
+    struct normaliser *normaliser;
+    const struct stmt *stmt;
+    GHashTable *fetched; /* struct expr -> the variable that holds it */
+    GPtrArray *result;
+};
+
+static const struct expr *fetch(const struct expr *expr, void *user)
+{
+    const struct fetcher *f = user;
+    struct nest *nest = f->normaliser->nest;
+    g_autoptr(GPtrArray) settled = g_ptr_array_new();
+    struct choice choice = {.normaliser = f->normaliser, .settled = settled};
+
+    /* Only one side of these may be meant to be computed, and a target may be a reduction's. */
+    if (expr->kind == EXPR_CALL || expr_is_intrinsic(expr, INTRINSIC_MERGE) ||
+        (expr->kind == EXPR_OPERATOR && (expr->op == OP_AND || expr->op == OP_OR)) ||
+        expr_is_class(expr, CLASS_INQUIRY) ||
+        (f->stmt->kind == STMT_ASSIGN && expr_equal(expr, f->stmt->exprs[0])))
+        return expr;
+    if (expr->kind != EXPR_INDEX || expr->rank > 0 || expr->type.base > TYPE_LOGICAL)
+        return NULL;
+    find_choice(expr, &choice);
+    if (choice.expr && !g_hash_table_contains(f->fetched, expr)) {
+        struct symbol *local = symbol_new(nest->program, expr_base(expr)->name, expr->type);
+        const struct expr *variable = expr_variable(f->normaliser->arena, local);
+
+        g_ptr_array_add(nest->locals, local);
+        g_hash_table_add(nest->varying, local);
+        g_hash_table_insert(f->fetched, (void *)expr, (void *)variable);
+        g_ptr_array_add(f->result,
+                        split_stmt(f->normaliser, stmt_assign(f->normaliser->arena, f->stmt->span,
+                                                              variable, expr)));
+    }
+    return g_hash_table_lookup(f->fetched, expr);
+}
+
+/* Read each element that has cases into a scalar first, so that the cases add up and do not
+ * multiply. The scalars' statements go to "result".
+ */
+static void fetch_cases(struct normaliser *n, struct stmt *stmt, GPtrArray *result)
+{
+    g_autoptr(GHashTable) fetched = g_hash_table_new(expr_hash, expr_equal);
+    const struct expr **value = &stmt->exprs[stmt->n_exprs - 1];
+
+    *value = expr_rewrite(n->arena, *value, fetch, &(struct fetcher){n, stmt, fetched, result});
+}
+
+static struct stmt *split_assignment(struct normaliser *n, struct stmt *stmt, GPtrArray *result)
+{
+    struct stmt *split = split_stmt(n, stmt);
+
+    if (!n->has_cases_left)
+        return split;
+    fetch_cases(n, stmt, result);
+    return split_stmt(n, stmt);
 }
 
 /* ---- Running extremes ---- */
@@ -191,6 +261,27 @@ static struct stmt *as_extreme(const struct normaliser *n, struct stmt *test)
 }
 
 /* ---- Blocks ---- */
+
+static void note_size(struct normaliser *n, const struct stmt *stmt)
+{
+    const struct expr *target = stmt->exprs[0], *value = stmt->exprs[1];
+
+    if (target->kind != EXPR_VARIABLE || target->type.base != TYPE_INTEGER ||
+        !(target->symbol->attributes & ATTR_TEMPORARY))
+        return;
+    if (!affine_is_invariant(&n->space, value) ||
+        (g_hash_table_contains(n->sizes, target->symbol) &&
+         !expr_equal(g_hash_table_lookup(n->sizes, target->symbol), value)))
+        value = NULL;
+    g_hash_table_insert(n->sizes, target->symbol, (void *)value);
+}
+
+/* An automatic array that has the same size in each iteration can then be made once. */
+static void settle_size(const struct expr **bound, void *sizes)
+{
+    if (*bound && (*bound)->kind == EXPR_VARIABLE && g_hash_table_lookup(sizes, (*bound)->symbol))
+        *bound = g_hash_table_lookup(sizes, (*bound)->symbol);
+}
 
 static bool must_stay_whole(const struct nest *nest, const struct stmt *block)
 {
@@ -307,6 +398,11 @@ static void normalise_stmt(struct normaliser *n, struct stmt *stmt, GPtrArray *r
         return;
     if (n->nest->form == NEST_OPAQUE)
         stmt = sections_copy(n->nest, stmt);
+    if (stmt->kind == STMT_ASSIGN)
+        note_size(n, stmt);
+    FOR_EACH (struct symbol, local, stmt->kind == STMT_BLOCK ? stmt->locals : NULL)
+        if (!local->mapping && symbol_is_simple(local) && n->nest->form != NEST_OPAQUE)
+            symbol_visit_bounds(local, settle_size, n->sizes);
     if (stmt->kind == STMT_BLOCK && !must_stay_whole(n->nest, stmt)) {
         open_block(n->nest, stmt);
         FOR_EACH (struct stmt, inner, stmt->body)
@@ -328,11 +424,10 @@ static void normalise_stmt(struct normaliser *n, struct stmt *stmt, GPtrArray *r
     if (stmt->orelse)
         stmt->orelse = normalise_list(n, stmt->orelse);
     n->space.n_dims -= is_loop;
-    if (stmt->kind == STMT_ASSIGN) {
-        g_autoptr(GPtrArray) settled = g_ptr_array_new();
-
-        stmt = split_cases(n, stmt, settled);
-    }
+    if (stmt->kind == STMT_IF)
+        fetch_cases(n, stmt, result);
+    else if (stmt->kind == STMT_ASSIGN)
+        stmt = split_assignment(n, stmt, result);
     g_ptr_array_add(result, stmt);
 }
 
@@ -347,7 +442,8 @@ static GPtrArray *normalise_list(struct normaliser *n, const GPtrArray *stmts)
 
 GPtrArray *normalise_nest(struct nest *nest)
 {
-    struct normaliser n = {.nest = nest, .arena = nest->sets->arena};
+    g_autoptr(GHashTable) sizes = g_hash_table_new(NULL, NULL);
+    struct normaliser n = {.nest = nest, .arena = nest->sets->arena, .sizes = sizes};
     g_autoptr(GPtrArray) copy = g_ptr_array_new();
 
     n.space = (struct affine_space){nest->sets, 0, n.iterators, nest->varying};

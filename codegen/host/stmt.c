@@ -3,6 +3,7 @@
 #include "codegen/io/io.h"
 #include "codegen/kernel/irregular.h"
 #include "codegen/kernel/region.h"
+#include "codegen/kernel/sums.h"
 #include "hpf/ir/walk.h"
 
 static bool declares_something(const struct c_block *block)
@@ -151,7 +152,11 @@ static void emit_content(struct emitter *emitter, struct c_block *block, const s
         emit_if(emitter, block, stmt);
         break;
     case STMT_DO:
-        emit_do(emitter, block, stmt);
+        if (emitter->region_depth > 0 && sums_fit(stmt) &&
+            !g_hash_table_contains(emitter->host->counters, stmt->exprs[0]->symbol))
+            sums_emit(emitter, block, stmt);
+        else
+            emit_do(emitter, block, stmt);
         break;
     case STMT_LOOP:
         c_comment(block, "%s", emit_position(emitter, stmt->span));

@@ -6,6 +6,7 @@
 #include "codegen/kernel/body.h"
 
 #include "codegen/kernel/masks.h"
+#include "codegen/kernel/work.h"
 #include "cp/lanes.h"
 #include "cp/place.h"
 #include "cp/steps.h"
@@ -223,6 +224,8 @@ static const struct expr *lower(const struct expr *expr, void *user)
 
         return cell ? expr_variable(l->arena, cell->local) : in_memory(l, &use);
     }
+    if (work_element(l->body, expr))
+        return expr_rewrite(l->arena, work_element(l->body, expr), lower, l);
     if (expr->rank > 0 || expr->type.base == TYPE_NONE || expr->type.base >= TYPE_CHARACTER)
         return NULL;
 
@@ -396,6 +399,8 @@ static void find_varying(const struct lowering *l)
 {
     for (int g = 0; g < l->rank; g++)
         g_hash_table_add(l->varying, l->plan->point[g]);
+    FOR_EACH (const struct work_array, work, l->body->work_arrays)
+        g_hash_table_add(l->varying, work->view);
     FOR_EACH (const struct band, band, l->body->region->bands)
         FOR_EACH (const struct variable, variable, band->nest->variables)
             if (variable->is_written)
@@ -465,6 +470,7 @@ const struct body *body_lower(const struct region *region, const struct group *g
                          .varying = arena_table(arena, NULL, NULL),
                          .bound = arena_table(arena, expr_hash, expr_equal)};
 
+    body->work_arrays = work_find(body);
     find_varying(&l);
     find_cells(&l);
     body->stmts = stmts_within(&l, NULL);

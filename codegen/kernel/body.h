@@ -32,6 +32,7 @@ struct body {
     GPtrArray *invariants;   /* struct binding: copies, which no store can seem to change */
     GPtrArray *accumulators; /* struct binding */
     GPtrArray *registers;    /* struct symbol: the fields that the kernel assigns, at the point */
+    GPtrArray *work_arrays;  /* see work.h */
     /* Assignments to registers that hold nothing of use where their guards are false. */
     GHashTable *overwrites;
     GHashTable *streamed; /* struct stmt: the stores that may bypass the cache */

@@ -5,6 +5,7 @@
  */
 #include "codegen/kernel/bundle.h"
 
+#include "codegen/kernel/sums.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/edit.h"
@@ -157,10 +158,16 @@ static void survey_stmts(struct bundler *b, const GPtrArray *stmts)
         if (target && b->depth > 0 && target->rank == 0 && needs_copy(b, target) &&
             expr_mentions(stmt->exprs[1], target))
             b->has_recurrence = true;
-        b->depth += stmt_is_loop(stmt);
+
+        const int depth = b->depth;
+
+        if (stmt->kind == STMT_DO && sums_fit(stmt))
+            b->depth = 0;
+        else
+            b->depth += stmt_is_loop(stmt);
         survey_stmts(b, stmt->body);
         survey_stmts(b, stmt->orelse);
-        b->depth -= stmt_is_loop(stmt);
+        b->depth = depth;
     }
 }
 

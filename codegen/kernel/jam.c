@@ -102,7 +102,7 @@ static bool gains(const struct body *body)
     struct survey survey = {body->region->plan->point, .is_plain = true};
 
     if (!body->kernel->is_vector || !core->exists || body->region->grid.rank < 2 ||
-        body->group->kernels->len > 1 || body->slanted_row.exists ||
+        body->group->kernels->len > 1 || body->work_arrays->len > 0 || body->slanted_row.exists ||
         body->group->independent_axes != (1U << body->region->grid.rank) - 1 ||
         box_count_domains(body->kernel) > 1)
         return false;

@@ -6,6 +6,7 @@
 #include "codegen/kernel/product.h"
 #include "codegen/kernel/vector.h"
 #include "codegen/kernel/views.h"
+#include "codegen/kernel/work.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "sets/reduction.h"
@@ -40,6 +41,7 @@ static void declare_surroundings(struct loops *l, struct c_block *block)
         l->lane_start = emit_temporary(l->emitter, block, "const int64_t", "lane_start",
                                        c_arrow(l->piece, "lane_start"));
     l->views = views_declare(l->emitter, block, body, l->group, l->piece);
+    work_declare(l->emitter, block, body);
     FOR_EACH (const struct binding, binding, body->invariants)
         c_declare(block, const_type(l, binding->local->type), emit_name(l->emitter, binding->local),
                   emit_expr(l->emitter, block, binding->outer));

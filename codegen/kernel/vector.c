@@ -7,6 +7,7 @@
 #include "codegen/kernel/vector.h"
 
 #include "codegen/kernel/masks.h"
+#include "codegen/kernel/work.h"
 #include "cp/lanes.h"
 #include "cp/place.h"
 #include "cp/unit.h"
@@ -136,7 +137,8 @@ static const struct c_expr *load(const struct vectoriser *v, struct place_in_cod
     const struct type type = stored_type(element->type);
     const struct c_expr *address = first_lane_address(emit_expr(v->emitter, at.block, element));
     const struct c_expr *value =
-        element->args[0]->symbol->storage == STORAGE_VIEW
+        element->args[0]->symbol->storage == STORAGE_VIEW ||
+                (at.mask == v->in_piece && !v->loop->first)
             ? c_call(v->arena, function(v->arena, "load", type), address)
             : c_call(v->arena, function(v->arena, "load_some", type), address, at.mask);
 
@@ -148,6 +150,88 @@ static const struct c_expr *load(const struct vectoriser *v, struct place_in_cod
     if (element->type.base == TYPE_LOGICAL)
         return c_call(v->arena, "rt_where", c_binary(C_NE, value, c_int(v->arena, 0)));
     return value;
+}
+
+static bool varies_with_data(const struct vectoriser *v, const struct expr *expr)
+{
+    if (expr && expr_base(expr))
+        return expr_base(expr) != v->lane_index && varies(v, expr);
+    for (int a = 0; expr && a < expr->n_args; a++)
+        if (varies_with_data(v, expr->args[a]))
+            return true;
+    return false;
+}
+
+/* Whether cp/lanes.c has seen that the lanes' elements lie side by side. */
+static bool is_in_row(const struct vectoriser *v, const struct expr *element)
+{
+    const struct symbol *array = expr_base(element);
+
+    if (array->storage == STORAGE_VIEW)
+        return true;
+    for (int a = 2; a < element->n_args; a++)
+        if (varies(v, element->args[a]))
+            return false;
+    return element->args[0]->kind == EXPR_VARIABLE && array->shape != SHAPE_ASSUMED &&
+           !(array->attributes & ATTR_POINTER) &&
+           lanes_pace(v->arena, element->args[1], v->lane_index) == PACE_UNIT &&
+           !varies_with_data(v, element->args[1]);
+}
+
+/* The designator with a scalar for each subscript that varies, which "each" takes from its lane.
+ * Subscripts are kept within the bounds, as an idle lane may hold anything.
+ */
+static const struct expr *in_lane(const struct vectoriser *v, struct place_in_code at,
+                                  struct c_block *each, const struct c_expr *lane,
+                                  const struct expr *ref)
+{
+    struct arena *arena = v->arena;
+
+    if (!varies(v, ref))
+        return ref;
+
+    const struct expr *args[MAX_RANK + 1] = {in_lane(v, at, each, lane, ref->args[0])};
+
+    for (int a = 1; a < ref->n_args; a++) {
+        const struct expr *subscript = args[a] = ref->args[a];
+
+        if (!varies(v, subscript))
+            continue;
+
+        const struct type type = subscript->type;
+        const struct expr *lower =
+            expr_convert(arena, type, expr_lower_bound(arena, ref->args[0], a - 1));
+        const struct expr *upper =
+            expr_convert(arena, type, expr_upper_bound(arena, ref->args[0], a - 1));
+        const struct c_expr *all = emit_temporary(
+            v->emitter, at.block, vector_type(arena, type), "subscripts",
+            value_of(v, at, expr_max(arena, expr_min(arena, subscript, upper), lower)));
+        struct symbol *own = symbol_new(v->emitter->program, "subscript", type);
+
+        c_declare(each, emit_type(v->emitter, type), emit_name(v->emitter, own),
+                  c_index(all, lane));
+        args[a] = expr_variable(arena, own);
+    }
+    return expr_rebuild(arena, ref, args);
+}
+
+static const struct c_expr *look_up(const struct vectoriser *v, struct place_in_code at,
+                                    const struct expr *ref)
+{
+    struct arena *arena = v->arena;
+    const struct c_expr *found = emit_temporary(v->emitter, at.block, vector_type(arena, ref->type),
+                                                "found", c_braces(arena, NULL));
+    const struct c_expr *lane = c_name(arena, emit_fresh(v->emitter, "lane"));
+    struct c_block *each = c_block_new(arena);
+    const struct c_expr *value = emit_expr(v->emitter, each, in_lane(v, at, each, lane, ref));
+
+    if (ref->type.base == TYPE_LOGICAL)
+        value = c_unary(C_NEGATE, c_binary(C_NE, value, c_int(arena, 0)));
+    c_assign(each, c_index(found, lane), value);
+    c_append(c_for(at.block, "int", lane->text, c_int(arena, 0),
+                   c_binary(C_LT, lane, c_name(arena, "RT_LANES")), c_unary(C_INCREMENT, lane)),
+             each);
+    return found;
 }
 
 static const struct c_expr *conversion(const struct vectoriser *v, struct place_in_code at,
@@ -295,7 +379,9 @@ static const struct c_expr *value_of(const struct vectoriser *v, struct place_in
     case EXPR_VARIABLE:
         return expr->symbol == v->lane_index ? v->lanes : emit_expr(v->emitter, at.block, expr);
     case EXPR_INDEX:
-        return load(v, at, expr);
+        return is_in_row(v, expr) ? load(v, at, expr) : look_up(v, at, expr);
+    case EXPR_COMPONENT:
+        return look_up(v, at, expr);
     case EXPR_CONVERT:
         return conversion(v, at, expr);
     case EXPR_COMPLEX:
@@ -602,6 +688,8 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
 
     FOR_EACH (struct symbol, local, body->registers)
         g_hash_table_add(varying, local);
+    FOR_EACH (const struct work_array, work, body->work_arrays)
+        g_hash_table_add(varying, work->view);
     FOR_EACH (const struct binding, accumulator, body->accumulators) {
         g_hash_table_add(varying, accumulator->local);
         g_hash_table_add(accumulators, accumulator->local);

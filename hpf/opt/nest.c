@@ -22,6 +22,21 @@ static bool follows(const struct steering *steering, const struct expr *expr)
     return false;
 }
 
+static bool is_in_block(const struct symbol *array, int axis)
+{
+    int64_t size = 1;
+    int n_small = 0;
+
+    for (; n_small < array->rank && !mapping_distributes(array->mapping, n_small); n_small++) {
+        const int64_t extent = symbol_constant_extent(array, n_small);
+
+        if (extent < 0 || extent > MAX_SMALL_EXTENT)
+            break;
+        size *= extent;
+    }
+    return axis < n_small && size > MAX_COMPONENTS;
+}
+
 static unsigned axis_kind(const struct symbol *array, int axis)
 {
     int64_t extent = symbol_constant_extent(array, axis);
@@ -30,7 +45,9 @@ static unsigned axis_kind(const struct symbol *array, int axis)
         return extent >= 0 && extent <= MAX_SMALL_EXTENT ? STEERS_SMALL : 0;
     if (mapping_distributes(array->mapping, axis))
         return STEERS_DISTRIBUTED;
-    return array->mapping->component_axes >> axis & 1 ? STEERS_COMPONENT : STEERS_COLLAPSED;
+    if (array->mapping->component_axes >> axis & 1)
+        return STEERS_COMPONENT;
+    return STEERS_COLLAPSED | (is_in_block(array, axis) ? STEERS_BLOCK : 0);
 }
 
 static bool note_subscripts(const struct expr *expr, void *user)

@@ -4,13 +4,14 @@
 
 #include "hpf/ir/mapping.h"
 
-enum { MAX_SMALL_EXTENT = 16 };
+enum { MAX_SMALL_EXTENT = 16, MAX_COMPONENTS = 64 };
 
 enum steered_axis {
     STEERS_DISTRIBUTED = 1 << 0,
     STEERS_COLLAPSED = 1 << 1, /* of a mapped array, and no component axis */
     STEERS_COMPONENT = 1 << 2,
     STEERS_SMALL = 1 << 3, /* of an unmapped array, with a small constant extent */
+    STEERS_BLOCK = 1 << 4, /* a collapsed one, among small axes too many to be components */
     STEERS_NEST = STEERS_DISTRIBUTED | STEERS_COLLAPSED
 };
 

@@ -9,7 +9,7 @@
 #include "hpf/opt/nest.h"
 #include "hpf/opt/opt.h"
 
-enum { MAX_COMPONENTS = 64, MAX_CHAIN = 8, MAX_ROUNDS = 4 };
+enum { MAX_CHAIN = 8, MAX_ROUNDS = 4 };
 
 /* ---- Constant bounds ----
  *
@@ -214,10 +214,15 @@ static void choose_component_axes(struct symbol *symbol, void *user)
     for (int axis = 0; axis < symbol->rank; axis++) {
         int64_t extent = symbol_constant_extent(symbol, axis);
 
-        if (!mapping_distributes(symbol->mapping, axis) && extent > 0 &&
-            extent <= MAX_SMALL_EXTENT && size * extent <= MAX_COMPONENTS) {
+        if (mapping_distributes(symbol->mapping, axis) || extent <= 0 || extent > MAX_SMALL_EXTENT)
+            continue;
+        if (size * extent <= MAX_COMPONENTS) {
             axes |= 1U << axis;
             size *= extent;
+        } else if (axes == (1U << axis) - 1) {
+            /* Rows along this axis would be no longer, so a dense block keeps Fortran's order. */
+            axes = 0;
+            break;
         }
     }
 

@@ -33,6 +33,9 @@ static bool is_worth_unrolling(const struct stmt *loop, int64_t trips,
 
     unsigned axes = nest_steered_axes(loop);
 
+    /* The C compiler vectorises the loops over a dense block better than their copies. */
+    if (axes & STEERS_BLOCK)
+        wanted = STEERS_COMPONENT;
     stmts_walk(loop->body, find_io, &has_io);
     return (axes & wanted) && !(axes & STEERS_DISTRIBUTED) && !has_io;
 }
