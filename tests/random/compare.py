@@ -48,9 +48,15 @@ def try_program(program: Program, options: argparse.Namespace) -> Verdict:
     print(f"seed {program.seed} fails ({verdict.stage}), and is kept as {path}:", verdict.message,
           flush=True)
     path.write_text(program.text())
+
+    def still_fails() -> bool:
+        fails = judge(options.hpfc, program.text()).stage == verdict.stage
+        if fails:
+            path.write_text(program.text())
+        return fails
+
     if not options.no_shrink:
-        shrink(program, lambda: judge(options.hpfc, program.text()).stage == verdict.stage)
-        path.write_text(program.text())
+        shrink(program, still_fails)
     return verdict
 
 
