@@ -12,6 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from data import Dice
 from judge import Verdict, judge, precompile_headers, switches_of
 from procedures import KINDS
 from program import USUAL_NESTS, Program
@@ -29,6 +30,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--kinds", nargs="+", default=[], metavar="KIND",
                         choices=[kind.__name__ for kind in KINDS],
                         help="use only these kinds of nest, and tangle them more: %(choices)s")
+    parser.add_argument("--boost", type=float, default=1,
+                        help="make rare features this many times as common")
     parser.add_argument("--flags", type=shlex.split, default=[], help="more options for hpfc")
     parser.add_argument("--keep", type=Path, default=Path(), help="the folder for failures")
     parser.add_argument("--no-shrink", action="store_true", help="keep failures whole")
@@ -62,6 +65,7 @@ def try_program(program: Program, options: argparse.Namespace) -> Verdict:
 
 def main() -> int:
     options = parse_options()
+    Dice.boost = options.boost
     switches, start = switches_of(options.hpfc), time.monotonic()
     seeds = range(options.seed, options.seed + options.count)
 

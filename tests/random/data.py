@@ -30,8 +30,10 @@ def tag(type_name: str) -> str:
 
 
 class Dice(Random):
+    boost = 1.0  # how much more often the rare things happen
+
     def chance(self, probability: float) -> bool:
-        return self.random() < probability
+        return self.random() < max(probability, min(self.boost * probability, 0.25))
 
     def one_of(self, *choices: Choice) -> Choice:
         return self.choice(choices)

@@ -45,7 +45,7 @@ class Program:
     def __init__(self, seed: int, n_nests: int, kinds: list[str], switches: list[str]) -> None:
         dice = Dice(seed)
         rank = dice.weighted({1: 2, 2: 6, 3: 4, 4: 0.3})
-        is_large, is_constant = dice.chance(0.03), dice.chance(0.2)
+        is_large, is_constant = dice.random() < 0.03, dice.chance(0.2)
         usual = [0, 90, 700, 1500, 1500][rank]
         sizes = [tiny_sizes(dice, rank), sizes_of(dice, rank, usual // 3),
                  sizes_of(dice, rank, LARGE_ELEMENTS if is_large else usual)]
@@ -68,7 +68,7 @@ class Program:
         chances = {flag: OPTIONS.get(flag, SWITCH_CHANCE) for flag in switches
                    if flag in OPTIONS or flag.startswith("-fno-")}
         self.flags = [dice.weighted(LEVELS), *(flag for flag, chance in chances.items()
-                                               if Dice(f"{flag} {self.seed}").chance(chance))]
+                                               if Dice(f"{flag} {self.seed}").random() < chance)]
         self.rank_counts = sorted({dice.weighted(RANK_COUNTS), dice.one_of(1, 1, 2, 0, 0)} - {0})
         self.settings = [f"HPF_GRAIN={dice.one_of(1, 1, 2, 3, 5, 8, 1000)}"] * dice.chance(
             0.8 if "-fopenmp" in self.flags else 0.4)
