@@ -165,6 +165,11 @@ bool rt_bypasses_cache(const struct rt_group *group, const struct rt_piece *piec
 enum { RT_CHUNK = 32 };
 int64_t rt_chunk_width(int64_t length) __attribute__((const));
 
+/* The rows that a skewed kernel runs together: as many as a line of the cache has points. */
+enum { RT_SKEWED_ROWS = 8 };
+/* Or those that are left. Were it inline, the C compiler would unroll and multiply. */
+int64_t rt_skewed_rows(int64_t left) __attribute__((const));
+
 /* Whether to prefetch in the vector that starts "offset" points past the piece's "lane_start": once
  * for each cache line of elements of "size" bytes.
  */

@@ -6,6 +6,7 @@
 #include "codegen/kernel/body.h"
 
 #include "codegen/kernel/masks.h"
+#include "codegen/kernel/skew.h"
 #include "codegen/kernel/work.h"
 #include "cp/lanes.h"
 #include "cp/place.h"
@@ -433,8 +434,8 @@ static void lower_core(struct lowering *l)
     body->is_large = kernel->units->len > MOST_UNITS_OF_SMALL_KERNEL;
     if (body->is_large && n_domains < LEAST_DOMAINS_FOR_CORE_TEST)
         return;
-    if (kernel->is_vector ||
-        (!body->is_large && kernel->direction.on[lane_axis] >= 0 && n_domains > 1))
+    if (kernel->is_vector || (!body->is_large && !body->is_skewed &&
+                              kernel->direction.on[lane_axis] >= 0 && n_domains > 1))
         body->core_row = lower_line(l, box_row(l->plan, core, lane_axis));
     if (!body->core_row.exists && (kernel->is_vector || n_domains < LEAST_DOMAINS_FOR_CORE_TEST))
         return;
@@ -475,6 +476,7 @@ const struct body *body_lower(const struct region *region, const struct group *g
     find_cells(&l);
     body->stmts = stmts_within(&l, NULL);
     body->slanted_row = lower_line(&l, box_slanted_row(l.plan, body->kernel, group->lane_axis));
+    body->is_skewed = skew_pays(body);
     lower_core(&l);
     return body;
 }

@@ -25,6 +25,7 @@ struct body {
     struct guard in_core; /* else, in scalar code, the test for it */
     bool is_large;        /* so that masks cost little, and the core's loop takes partial vectors */
     struct line slanted_row; /* see box_slanted_row */
+    bool is_skewed;          /* see skew.h */
     /* By operand; NULL for those that the kernel does not use. But for a window's, a view's origin
      * is at the point.
      */

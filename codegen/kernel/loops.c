@@ -4,6 +4,7 @@
 #include "codegen/kernel/bundle.h"
 #include "codegen/kernel/jam.h"
 #include "codegen/kernel/product.h"
+#include "codegen/kernel/skew.h"
 #include "codegen/kernel/vector.h"
 #include "codegen/kernel/views.h"
 #include "codegen/kernel/work.h"
@@ -456,10 +457,14 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
     for (int g = body->region->grid.rank - 1; g >= 0; g--) {
         if (g == 1)
             emit_blocks(&l, inner);
-        if (g != lane_axis)
+        if (g != lane_axis && !(body->is_skewed && g == views_row_axis(body)))
             inner = open_loop(&l, inner, g);
     }
-    emit_row(l, inner);
+    if (body->is_skewed)
+        emit_point(&l, skew_open(emitter, inner, body, l.views, l.first, l.last), body->stmts,
+                   NULL);
+    else
+        emit_row(l, inner);
     if (views_bypass(l.views))
         c_evaluate(block, c_call(l.arena, "rt_end_streams", views_bypass(l.views)));
     close_accumulators(&l, block);

@@ -25,6 +25,11 @@ int64_t rt_chunk_width(int64_t length)
     return length < LONG_ROW ? RT_CHUNK : length;
 }
 
+int64_t rt_skewed_rows(int64_t left)
+{
+    return rt_smaller(left, RT_SKEWED_ROWS);
+}
+
 /* The offset in an array operand's view of the point "first". */
 static int64_t offset_of(const struct rt_group *group, const struct rt_piece *piece, int operand,
                          const int64_t *first)
@@ -93,6 +98,8 @@ int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece
     const struct rt_view *view = &piece->views[operand];
     const struct rt_box *box = &piece->box;
     int64_t points = rt_row_length(group, piece);
+    int64_t least_steps =
+        group->kernels[piece->kernel].direction[group->lane_axis] ? RT_SKEWED_ROWS : 1;
 
     /* A kernel that goes through its copy of some lines thus goes through the next lines. */
     if (view->upcoming)
@@ -100,7 +107,7 @@ int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece
                offset_of(group, piece, operand, box->lo);
     for (int g = 0; g < group->rank && points < LONG_ROW; g++) {
         const int64_t extent = box->hi[g] - box->lo[g] + 1;
-        const int64_t steps = rt_divide_up(POINTS_AHEAD, points);
+        const int64_t steps = rt_larger(rt_divide_up(POINTS_AHEAD, points), least_steps);
 
         if (g == group->lane_axis)
             continue;
@@ -108,6 +115,7 @@ int64_t rt_look_ahead(const struct rt_group *group, const struct rt_piece *piece
             return (group->kernels[piece->kernel].direction[g] < 0 ? -steps : steps) *
                    view->stride[used->kind == RT_SCRATCH ? g : used->axis[g]];
         points *= extent;
+        least_steps = 1;
     }
     return group->kernels[piece->kernel].direction[group->lane_axis] < 0 ? -POINTS_AHEAD
                                                                          : POINTS_AHEAD;

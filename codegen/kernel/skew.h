@@ -1,0 +1,15 @@
+/* Skewed loops for a scalar recurrence along the rows. */
+#ifndef CODEGEN_KERNEL_SKEW_H
+#define CODEGEN_KERNEL_SKEW_H
+
+#include "codegen/kernel/views.h"
+
+/* Whether each point waits for the last so long that it is worth it. */
+bool skew_pays(const struct body *body);
+/* Open loops over the row and lane axes, from "first" to "last", and return the block of a point.
+ */
+struct c_block *skew_open(struct emitter *emitter, struct c_block *block, const struct body *body,
+                          const struct views *views, const struct c_expr *const *first,
+                          const struct c_expr *const *last);
+
+#endif
