@@ -117,11 +117,6 @@ RT_INLINE bool rt_store_by_halves(void *to, const void *from, unsigned size)
     {                                                                                              \
         rt_stream_##C(to, z, false);                                                               \
     }                                                                                              \
-    RT_INLINE void rt_stream_##C(_Complex scalar *to, rt_v##C z, bool bypasses)                    \
-    {                                                                                              \
-        (void)bypasses;                                                                            \
-        rt_store_all_##C(to, z);                                                                   \
-    }                                                                                              \
     RT_INLINE void rt_store_most_##C(_Complex scalar *to, rt_v##C z, rt_mask mask)                 \
     {                                                                                              \
         rt_store_##C(to, z, mask);                                                                 \
