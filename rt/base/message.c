@@ -7,6 +7,7 @@
 #include "rt/base/message.h"
 
 #include "rt/base/failure.h"
+#include "rt/base/small.h"
 #include "rt/base/world.h"
 #include "rt/core.h"
 #include "rt/tools/profile.h"
@@ -227,7 +228,9 @@ void rt_broadcast_from(int root, void *data, size_t size)
     struct payload payload = payload_new(size);
     MPI_Request request;
 
-    if (rt_world.shares_nodes) {
+    if (rt_world.shares_nodes && size <= RT_SMALL_BYTES) {
+        rt_small_broadcast(root, data, size);
+    } else if (rt_world.shares_nodes) {
         MPI_Ibcast(data, payload.count, payload.type, root, MPI_COMM_WORLD, &request);
         rt_wait(&request);
     } else {
@@ -281,6 +284,11 @@ void rt_combine_all(void *data, size_t size, rt_combiner *combiner, const void *
 {
     if (rt_world.size == 1 || size == 0)
         return;
+    count_collective(size);
+    if (rt_world.shares_nodes && size <= RT_SMALL_BYTES) {
+        rt_small_combine(data, size, combiner, context);
+        return;
+    }
 
     MPI_Datatype type = block_type(size);
     MPI_Request request;
@@ -300,5 +308,4 @@ void rt_combine_all(void *data, size_t size, rt_combiner *combiner, const void *
     }
     MPI_Op_free(&op);
     MPI_Type_free(&type);
-    count_collective(size);
 }

@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { RT_COLLECTIVE_TAG = 3 }; /* 1 is for messages, and 2 for notices of failure */
+
 /* What this rank has sent. A collective counts on rank 0 alone, with the size of its result. */
 struct rt_traffic {
     int64_t messages, bytes, collectives, collective_bytes;

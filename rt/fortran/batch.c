@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FULL_BYTES = 64 * 1024, FIRST_CAPACITY = 16 };
+enum { FULL_BYTES = 64 * 1024, FEW_BYTES = 256, FIRST_CAPACITY = 16 };
 
 struct rt_batch_entry {
     char *address;
@@ -46,7 +46,8 @@ void rt_batch_send(struct rt_batch *batch)
     if (batch->n_entries == 0)
         return;
 
-    char *message = rt_allocate(batch->n_bytes);
+    char few[FEW_BYTES];
+    char *message = batch->n_bytes <= sizeof few ? few : rt_allocate(batch->n_bytes);
     char *cursor = message;
     const struct rt_batch_entry *end = batch->entries + batch->n_entries;
     bool is_sender = rt_rank() == 0;
@@ -58,7 +59,8 @@ void rt_batch_send(struct rt_batch *batch)
         memcpy(entry->address, cursor, entry->size);
         cursor += entry->size;
     }
-    free(message);
+    if (message != few)
+        free(message);
     free(batch->entries);
     *batch = (struct rt_batch){0};
 }

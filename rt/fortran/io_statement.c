@@ -24,6 +24,8 @@ static const struct {
     [RT_IO_FLUSH] = {gf_st_flush, NULL},
 };
 
+/* Copying it is quicker than the instruction that the C compiler clears as many bytes with. */
+char rt_io_blank[offsetof(struct rt_io, block)];
 /* The memory of the statement that ended last, for the next. */
 static struct rt_io *spare;
 /* The transfer that started last, and holds its unit locked. */
@@ -34,7 +36,7 @@ struct rt_io *rt_io_new(enum rt_io_kind kind, const char *source_file, int sourc
     struct rt_io *io = spare ? spare : rt_allocate(sizeof *io);
 
     spare = NULL;
-    memset(io, 0, offsetof(struct rt_io, block));
+    memcpy(io, rt_io_blank, sizeof rt_io_blank);
     io->kind = kind;
     io->is_active = kind != RT_IO_IOLENGTH && rt_rank() == 0;
     io->is_shared = kind != RT_IO_IOLENGTH && rt_size() > 1;
