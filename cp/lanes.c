@@ -50,7 +50,7 @@ static bool varies(const struct fitter *f, const struct expr *expr)
     return false;
 }
 
-static bool has_vector_type(struct type type)
+bool lanes_has_type(struct type type)
 {
     if (type.base == TYPE_LOGICAL)
         return type.kind == 4;
@@ -174,7 +174,7 @@ static unsigned vector_forms(enum intrinsic_id id)
     }
 }
 
-static bool operation_fits(const struct expr *expr)
+bool lanes_has_operation(const struct expr *expr)
 {
     if (expr->kind == EXPR_CONVERT)
         return (expr->type.base == TYPE_LOGICAL) == (expr->args[0]->type.base == TYPE_LOGICAL);
@@ -216,7 +216,7 @@ static bool value_fits(const struct fitter *f, const struct expr *expr)
 {
     if (!expr)
         return true;
-    if (!has_vector_type(expr->type))
+    if (!lanes_has_type(expr->type))
         return false;
     if (!varies(f, expr) || expr->kind == EXPR_VARIABLE)
         return true;
@@ -225,7 +225,7 @@ static bool value_fits(const struct fitter *f, const struct expr *expr)
     for (int a = 0; a < expr->n_args; a++)
         if (!value_fits(f, expr->args[a]))
             return false;
-    return operation_fits(expr);
+    return lanes_has_operation(expr);
 }
 
 static bool check_stmt(struct stmt *stmt, void *user)

@@ -9,6 +9,10 @@
  */
 bool lanes_fit(const struct region *region, const struct kernel *kernel, int axis);
 
+/* Whether there are vectors of a type, and a vector form of the operation at the root of "expr". */
+bool lanes_has_type(struct type type);
+bool lanes_has_operation(const struct expr *expr);
+
 /* How a subscript changes from one lane to the next. */
 enum pace {
     PACE_UNIT,

@@ -10,14 +10,20 @@
 
 #if defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512VL__)
 #define RT_LANES 8
+#define RT_TWICE 0, 0, 1, 1, 2, 2, 3, 3
+#define RT_TWICE_FROM_ODD 0, 1, 1, 2, 2, 3, 3, 4
 #define RT_EVERY_OTHER 0, 2, 4, 6, 9, 11, 13, 15 /* of two vectors that overlap by one element */
 #define RT_BY_WIDTH(for_512, for_256, for_128) for_512
 #elif defined(__AVX__)
 #define RT_LANES 4
+#define RT_TWICE 0, 0, 1, 1
+#define RT_TWICE_FROM_ODD 0, 1, 1, 2
 #define RT_EVERY_OTHER 0, 2, 5, 7
 #define RT_BY_WIDTH(for_512, for_256, for_128) for_256
 #else
 #define RT_LANES 2
+#define RT_TWICE 0, 0
+#define RT_TWICE_FROM_ODD 0, 1
 #define RT_EVERY_OTHER 0, 3
 #define RT_BY_WIDTH(for_512, for_256, for_128) for_128
 #endif
@@ -36,7 +42,24 @@ typedef int64_t rt_vi64 RT_VECTOR_OF(int64_t);
 typedef int32_t rt_vi32 RT_VECTOR_OF(int32_t);
 typedef rt_vi64 rt_mask;
 
+#if RT_LANES == 4
+typedef int32_t rt_halves RT_VECTOR_OF(int64_t);
+#define rt_low_halves(v) __builtin_shufflevector((rt_halves)(v), (rt_halves)(v), 0, 2, 4, 6)
+#define RT_IS(type, other) __builtin_types_compatible_p(type, other)
+
+/* GCC's own conversions between widths take four to six instructions, and these one or two. */
+#define rt_convert(type, vector)                                                                   \
+    __extension__({                                                                                \
+        __auto_type Rt_all = (vector);                                                             \
+        sizeof(type) > sizeof Rt_all ? (type){Rt_all[0], Rt_all[1], Rt_all[2], Rt_all[3]}          \
+        : RT_IS(type, rt_vi32) && RT_IS(__typeof__(Rt_all), rt_vi64)                               \
+            ? __builtin_convertvector(rt_low_halves(__builtin_convertvector(Rt_all, rt_vi64)),     \
+                                      type)                                                        \
+            : __builtin_convertvector(Rt_all, type);                                               \
+    })
+#else
 #define rt_convert(type, vector) __builtin_convertvector(vector, type)
+#endif
 /* The mask of a comparison of vectors. */
 #define rt_where(comparison) rt_convert(rt_mask, comparison)
 
@@ -81,9 +104,10 @@ RT_INLINE bool rt_any(rt_mask mask)
  *   rt_store_T(p, v, mask)         the other lanes may be rewritten with what they hold
  *   rt_store_most_T(p, v, mask)    the same, for a mask that is usually full
  *   rt_store_all_T(p, v)           all lanes
- *   rt_stream_T(p, v, bypasses)    the same; if "bypasses", p is aligned and the cache is left
- * alone rt_load_even_T(p)              every other element rt_pick_T(v, lanes)            the lanes
- * of v with these numbers
+ *   rt_stream_T(p, v, bypasses)    the same, past the cache if "bypasses"; p is then aligned
+ *   rt_load_even_T(p)              every other element
+ *   rt_load_twice_T(p, n)          the elements n/2, (n+1)/2, ..., of which p is the first
+ *   rt_pick_T(v, lanes)            the lanes of v with these numbers
  */
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define RT_DEFINE_VECTOR(T, scalar, bits, load_512, store_512, native, load_256, store_256,        \
@@ -147,6 +171,14 @@ RT_INLINE bool rt_any(rt_mask mask)
     {                                                                                              \
         return __builtin_shuffle(a, rt_convert(bits, lanes));                                      \
     }                                                                                              \
+    RT_INLINE rt_v##T rt_load_twice_##T(const scalar *from, int64_t n)                             \
+    {                                                                                              \
+        if (__builtin_expect(n < 0, false))                                                        \
+            return rt_pick_##T(rt_load_##T(from), rt_count_from(n) / 2 - n / 2);                   \
+        return n & 1 ? __builtin_shufflevector(rt_load_##T(from), rt_load_##T(from),               \
+                                               RT_TWICE_FROM_ODD)                                  \
+                     : __builtin_shufflevector(rt_load_##T(from), rt_load_##T(from), RT_TWICE);    \
+    }                                                                                              \
     RT_INLINE void rt_store_some_##T(scalar *to, rt_v##T value, rt_mask mask)                      \
     {                                                                                              \
         RT_BY_WIDTH(rt_store_##T(to, value, mask),                                                 \
@@ -178,7 +210,7 @@ RT_INLINE bool rt_any(rt_mask mask)
         return RT_IF_AVX(x86(sqrt)(a), ((rt_v##T){root(a[0]), root(a[1])}));                       \
     }
 
-#define RT_VECTOR_INTEGER(T)                                                                       \
+#define RT_VECTOR_INTEGER(T, remainder)                                                            \
     RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
         return a ^ ((a ^ b) & (rt_v##T)(b > a));                                                   \
@@ -193,11 +225,11 @@ RT_INLINE bool rt_any(rt_mask mask)
     }                                                                                              \
     RT_INLINE rt_v##T rt_mod_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
-        return a % b;                                                                              \
+        return __builtin_constant_p(b[0]) ? a % b : (remainder);                                   \
     }                                                                                              \
     RT_INLINE rt_v##T rt_modulo_##T(rt_v##T a, rt_v##T b)                                          \
     {                                                                                              \
-        const rt_v##T rest = a % b;                                                                \
+        const rt_v##T rest = rt_mod_##T(a, b);                                                     \
         return rest + (b & (rt_v##T)((rest != 0) & ((rest ^ b) < 0)));                             \
     }
 // NOLINTEND(bugprone-macro-parentheses)
@@ -235,7 +267,8 @@ RT_DEFINE_VECTOR(i32, int32_t, rt_vi32, _mm256_maskz_loadu_epi32, _mm256_mask_st
                  _mm_maskload_ps, _mm_maskstore_ps, _mm_blendv_ps, float)
 RT_VECTOR_REAL(f64, rt_vi64, INT64_MAX, __builtin_sqrt, RT_X86_F64)
 RT_VECTOR_REAL(f32, rt_vi32, INT32_MAX, __builtin_sqrtf, RT_X86_F32)
-RT_VECTOR_INTEGER(i64)
-RT_VECTOR_INTEGER(i32)
+RT_VECTOR_INTEGER(i64, a % b)
+/* No instruction divides vectors of integers, but doubles hold these exactly enough. */
+RT_VECTOR_INTEGER(i32, a - b * rt_convert(rt_vi32, rt_convert(rt_vf64, a) / rt_convert(rt_vf64, b)))
 
 #endif

@@ -38,7 +38,8 @@ struct body {
     GHashTable *overwrites;
     GHashTable *streamed; /* struct stmt: the stores that may bypass the cache */
     uint64_t streamed_operands;
-    GHashTable *guards; /* struct stmt: the IFs that test for a domain */
+    GHashTable *guards;   /* struct stmt: the IFs that test for a domain */
+    GHashTable *lanewise; /* struct stmt: the blocks that run a lane at a time; or NULL */
 };
 
 const struct body *body_lower(const struct region *region, const struct group *group, int k);

@@ -2,6 +2,7 @@
 #include "codegen/kernel/loops.h"
 
 #include "codegen/kernel/bundle.h"
+#include "codegen/kernel/decided.h"
 #include "codegen/kernel/jam.h"
 #include "codegen/kernel/product.h"
 #include "codegen/kernel/skew.h"
@@ -22,6 +23,8 @@ struct loops {
     const struct c_expr *group, *piece;
     const struct views *views;
     const struct c_expr *first[MAX_RANK], *last[MAX_RANK], *lane_start;
+    const struct c_expr *is_decided; /* if it holds, the loops are left for the label "end" */
+    const char *end;
     /* The points that have run in blocks: from "x" up to "x_end", in the rows before "y_end". */
     struct jammed_box {
         const struct c_expr *x, *x_end, *y_end;
@@ -193,6 +196,8 @@ static void emit_point(const struct loops *l, struct c_block *block, const GPtrA
 {
     const struct body *body = l->body;
 
+    if (l->is_decided)
+        c_goto(c_if(block, l->is_decided)->body, l->end);
     views_move_to_point(l->views, block);
     if (body->kernel->is_vector)
         views_prefetch(l->views, block,
@@ -451,7 +456,11 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
         declare_local(&l, block, accumulator->local,
                       reduction_start(l.arena, accumulator->reduction->op, accumulator->outer));
 
-    struct c_block *inner = product_emit(emitter, block, body, l.views, l.first, l.last);
+    l.is_decided = decided_test(emitter, body);
+    l.end = l.is_decided ? emit_label(emitter, label_new(emitter->program, "decided")) : NULL;
+
+    struct c_block *inner =
+        product_emit(emitter, l.end ? c_scope(block) : block, body, l.views, l.first, l.last);
 
     inner = open_strips(&l, inner, views_row_axis(body));
     for (int g = body->region->grid.rank - 1; g >= 0; g--) {
@@ -467,5 +476,7 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
         emit_row(l, inner);
     if (views_bypass(l.views))
         c_evaluate(block, c_call(l.arena, "rt_end_streams", views_bypass(l.views)));
+    if (l.end)
+        c_label(block, l.end);
     close_accumulators(&l, block);
 }

@@ -3,10 +3,12 @@
  */
 #include "codegen/kernel/irregular.h"
 
+#include "codegen/kernel/executor.h"
 #include "codegen/kernel/partial.h"
 #include "cp/place.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
+#include "hpf/support/options.h"
 #include "sets/selection.h"
 
 struct version {
@@ -355,6 +357,32 @@ static GPtrArray *stmts_of(struct version *v, const struct scope *scope)
     return stmts;
 }
 
+/* The set of what stands for the reduced variables, or NULL if the order of the iterations matters.
+ */
+static GHashTable *find_reduced(const struct version *v)
+{
+    const struct irregular *irregular = v->irregular;
+    GHashTable *reduced = arena_table(v->arena, NULL, NULL);
+
+    FOR_EACH (const struct variable, variable, irregular->nest->variables) {
+        const struct expr *local = g_hash_table_lookup(v->locals, variable->symbol);
+
+        if (variable->selection || (variable->role == ROLE_PRIVATE && variable->symbol->rank > 0))
+            return NULL;
+        if (variable->role == ROLE_REDUCTION && local)
+            g_hash_table_add(reduced, local->symbol);
+    }
+    FOR_EACH (const struct indirect, indirect, irregular->indirects) {
+        const struct expr *view = g_hash_table_lookup(v->views, indirect->variable->symbol);
+
+        if (indirect->treatment == TREAT_STORE_IN_ORDER)
+            return NULL;
+        if (indirect->treatment == TREAT_ACCUMULATE && view)
+            g_hash_table_add(reduced, view->symbol);
+    }
+    return irregular->nest->is_serial ? NULL : reduced;
+}
+
 void stint_emit(struct emitter *emitter, struct c_block *block, const struct irregular *irregular,
                 const struct limits *limits, const struct c_expr *stint,
                 const struct inspector *inspector, bool is_packed)
@@ -375,9 +403,18 @@ void stint_emit(struct emitter *emitter, struct c_block *block, const struct irr
                         .copies = arena_table(arena, expr_hash, expr_equal)};
 
     const GPtrArray *stmts = stmts_of(&v, irregular->nest->root);
+    GHashTable *reduced = !inspector && emitter->program->options->vectorise &&
+                                  !emitter->program->options->is_reproducible && stmts->len == 1
+                              ? find_reduced(&v)
+                              : NULL;
 
-    /* Each version has labels of its own. */
-    FOR_EACH (const struct stmt, stmt, stmts)
-        emit_stmt(emitter, block, stmt_copy(emitter->program, stmt, NULL, NULL));
+    FOR_EACH (const struct stmt, stmt, stmts) {
+        /* Each version has labels of its own. */
+        struct stmt *own = stmt_copy(emitter->program, stmt, NULL, NULL);
+
+        if (reduced && own->kind == STMT_DO && irregular->inner->depth == 1)
+            executor_emit_vectors(emitter, block, own, reduced);
+        emit_stmt(emitter, block, own);
+    }
     c_append(block, v.after);
 }

@@ -6,6 +6,7 @@
  */
 #include "codegen/kernel/vector.h"
 
+#include "codegen/kernel/lanewise.h"
 #include "codegen/kernel/masks.h"
 #include "codegen/kernel/work.h"
 #include "cp/lanes.h"
@@ -104,6 +105,17 @@ static struct type stored_type(struct type type)
                                      : type;
 }
 
+/* What is divided by two in a subscript of PACE_SLOW, or NULL if it has another divisor. */
+static const struct expr *halved_part(const struct vectoriser *v, const struct expr *subscript)
+{
+    if (subscript->kind == EXPR_OPERATOR && subscript->op == OP_DIVIDE)
+        return expr_is_integer(subscript->args[1], 2) ? subscript->args[0] : NULL;
+    for (int a = 0; a < subscript->n_args; a++)
+        if (varies(v, subscript->args[a]))
+            return halved_part(v, subscript->args[a]);
+    return NULL;
+}
+
 /* The values in a window at "subscript", given those of consecutive elements. */
 static const struct c_expr *spread(const struct vectoriser *v, struct place_in_code at,
                                    const struct expr *element, const struct expr *subscript,
@@ -115,6 +127,9 @@ static const struct c_expr *spread(const struct vectoriser *v, struct place_in_c
     case PACE_DOUBLE:
         return c_call(v->arena, function(v->arena, "load_even", type), consecutive->args[1]);
     case PACE_SLOW:
+        if (halved_part(v, subscript))
+            return c_call(v->arena, function(v->arena, "load_twice", type), consecutive->args[1],
+                          emit_expr(v->emitter, at.block, halved_part(v, subscript)));
         return c_call(v->arena, function(v->arena, "pick", type), consecutive,
                       convert(v, TYPE_INT8,
                               c_subtract(value_of(v, at, subscript),
@@ -536,7 +551,8 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
                        c_call(v->arena, function(v->arena, store, type), address, value, at.mask));
         return;
     }
-    if (g_hash_table_contains(v->accumulators, target->symbol) ||
+    if ((g_hash_table_contains(v->accumulators, target->symbol) &&
+         (v->loop->first || at.mask != v->in_piece)) ||
         (at.mask != v->in_piece && !g_hash_table_contains(v->body->overwrites, stmt)))
         value =
             c_call(v->arena, function(v->arena, "select", target->type), at.mask, value, object);
@@ -659,7 +675,10 @@ static void loop(const struct vectoriser *v, struct place_in_code at, const stru
 static void run_stmts(const struct vectoriser *v, struct place_in_code at, const GPtrArray *stmts)
 {
     FOR_EACH (const struct stmt, stmt, stmts) {
-        if (stmt->kind == STMT_ASSIGN && !varies(v, stmt->exprs[0]))
+        if (v->body->lanewise && g_hash_table_contains(v->body->lanewise, stmt))
+            lanewise_emit(v->emitter, at.block, v->body, stmt->body,
+                          at.mask == v->in_piece && !v->loop->first ? NULL : at.mask);
+        else if (stmt->kind == STMT_ASSIGN && !varies(v, stmt->exprs[0]))
             fold_lanes(v, at, stmt);
         else if (stmt->kind == STMT_ASSIGN)
             assign(v, at, stmt);

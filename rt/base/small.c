@@ -44,7 +44,8 @@ void rt_small_broadcast(int root, void *data, size_t size)
 void rt_small_combine(void *data, size_t size, rt_combiner *combiner, const void *context)
 {
     const int rank = rt_world.rank, n_left = 1 << (31 - __builtin_clz((unsigned)rt_world.size));
-    const int n_pairs = rt_world.size - n_left, place = rank < 2 * n_pairs ? rank / 2 : rank - n_pairs;
+    const int n_pairs = rt_world.size - n_left,
+              place = rank < 2 * n_pairs ? rank / 2 : rank - n_pairs;
     _Alignas(max_align_t) char other[RT_SMALL_BYTES];
 
     if (place < n_pairs && rank % 2 == 0) {
@@ -57,7 +58,8 @@ void rt_small_combine(void *data, size_t size, rt_combiner *combiner, const void
         combiner(context, other, data);
     }
     for (int bit = 1; bit < n_left; bit *= 2) {
-        const int partner = place ^ bit, peer = partner < n_pairs ? 2 * partner + 1 : partner + n_pairs;
+        const int partner = place ^ bit,
+                  peer = partner < n_pairs ? 2 * partner + 1 : partner + n_pairs;
         MPI_Request sending;
 
         start_sending(data, size, peer, &sending);

@@ -1,4 +1,5 @@
-/* Collectives of a few bytes as plain messages, which cost a third of what MPI's nonblocking ones do. */
+/* Collectives of a few bytes as plain messages, which cost a third of what MPI's nonblocking ones
+ * do. */
 #ifndef RT_BASE_SMALL_H
 #define RT_BASE_SMALL_H
 
