@@ -57,14 +57,20 @@ void mpicc_add_runtime_headers(const struct command *command, struct job *job)
     job_add(job, own_folder(command->arena, "include/hpfc"));
 }
 
+static bool sanitizes(const struct command *command)
+{
+    FOR_EACH (const char, flag, command->c_flags)
+        if (g_str_has_prefix(flag, "-fsanitize="))
+            return true;
+    return false;
+}
+
 static bool suits_installed_runtime(const struct command *command)
 {
     g_autofree char *found = g_find_program_in_path("mpicc");
 
-    FOR_EACH (const char, flag, command->c_flags)
-        if (g_str_has_prefix(flag, "-fsanitize="))
-            return false;
-    return !command->mpicc && found && system_is_same_file(found, HPFC_BUILD_MPICC);
+    return !sanitizes(command) && !command->mpicc && found &&
+           system_is_same_file(found, HPFC_BUILD_MPICC);
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -87,10 +93,12 @@ static void digest(GChecksum *checksum, const char *text)
     g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
 }
 
-/* The runtime suits every processor, so that it can tell when the program does not. */
-static bool applies_to_runtime(const char *flag)
+/* The runtime suits every processor, so that it can tell when the program does not. As the
+ * installed one, it is optimised at every level, unless a sanitizer makes that slow to build.
+ */
+static bool applies_to_runtime(const struct command *command, const char *flag)
 {
-    return !g_str_has_prefix(flag, "-m");
+    return !g_str_has_prefix(flag, "-m") && (!g_str_has_prefix(flag, "-O") || sanitizes(command));
 }
 
 /* A name for all that the library depends on. */
@@ -103,7 +111,7 @@ static const char *cached_path(const struct command *command, const GPtrArray *f
     digest(checksum, ask(command, "-show"));
     digest(checksum, ask(command, "--version"));
     FOR_EACH (const char, flag, command->c_flags)
-        if (applies_to_runtime(flag))
+        if (applies_to_runtime(command, flag))
             digest(checksum, flag);
     FOR_EACH (const char, path, files) {
         if (!system_read(command, path, &file))
@@ -123,7 +131,7 @@ static bool compile_part(const struct command *command, const char *source, cons
     job_add_words(&job,
                   (const char *[]){"-O3", "-w", "-D_GNU_SOURCE", "-c", source, "-o", object, NULL});
     FOR_EACH (const char, flag, command->c_flags)
-        if (applies_to_runtime(flag))
+        if (applies_to_runtime(command, flag))
             job_add(&job, flag);
     mpicc_add_runtime_headers(command, &job);
     return system_run(command, &job);
