@@ -69,6 +69,9 @@ class Program:
                    if flag in OPTIONS or flag.startswith("-fno-")}
         self.flags = [dice.weighted(LEVELS), *(flag for flag, chance in chances.items()
                                                if Dice(f"{flag} {self.seed}").random() < chance)]
+        if any(each.is_external and any(each.directives[array.name] for array in each.dummies)
+               for each in self.work.called()):  # it would ask for an explicit interface
+            self.flags = [flag for flag in self.flags if flag != "--check"]
         self.rank_counts = sorted({dice.weighted(RANK_COUNTS), dice.one_of(1, 1, 2, 0, 0)} - {0})
         self.settings = [f"HPF_GRAIN={dice.one_of(1, 1, 2, 3, 5, 8, 1000)}"] * dice.chance(
             0.8 if "-fopenmp" in self.flags else 0.4)
