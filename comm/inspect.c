@@ -243,7 +243,8 @@ void inspect_dump(FILE *out, const struct irregular *irregular)
                                         [TREAT_UPDATE] = "updates",
                                         [TREAT_ACCUMULATE] = "accumulates into",
                                         [TREAT_STORE] = "stores into",
-                                        [TREAT_STORE_IN_ORDER] = "stores in order into"};
+                                        [TREAT_STORE_IN_ORDER] = "stores in order into",
+                                        [TREAT_TALLY] = "tallies into"};
     const struct inspection *inspection = irregular->inspection;
 
     fprintf(out, "%s loop at line %d\n", irregular->nest->is_serial ? "serial" : "irregular",

@@ -12,7 +12,14 @@
 
 #include "cp/region.h"
 
-enum treatment { TREAT_GATHER, TREAT_UPDATE, TREAT_ACCUMULATE, TREAT_STORE, TREAT_STORE_IN_ORDER };
+enum treatment {
+    TREAT_GATHER,
+    TREAT_UPDATE,
+    TREAT_ACCUMULATE,
+    TREAT_STORE,
+    TREAT_STORE_IN_ORDER,
+    TREAT_TALLY
+};
 
 /* Subscript "axis[g]" is the index of grid loop g plus "offset[g]". */
 struct aligned {
@@ -24,7 +31,8 @@ struct aligned {
 struct indirect {
     struct variable *variable;
     enum treatment treatment;
-    struct type number;  /* TREAT_ACCUMULATE: of the elements, or of the members that are written */
+    struct type number;  /* TREAT_ACCUMULATE, TREAT_TALLY: of the elements, or of the members that
+                            are written */
     bool is_whole;       /* no inspector can tell which elements are used */
     uint64_t inspectors; /* else bit k if inspector k, from 0, marks some */
 };

@@ -211,7 +211,10 @@ static bool choose_treatment(const struct irregular *irregular, struct indirect 
         indirect->treatment = TREAT_GATHER;
     else if (!has_place &&
              (reduction_recognise(variable) || members_accumulate(variable, &indirect->number)))
-        indirect->treatment = TREAT_ACCUMULATE;
+        indirect->treatment =
+            reduction_needs_tally(irregular->nest->program, variable->op, indirect->number)
+                ? TREAT_TALLY
+                : TREAT_ACCUMULATE;
     else if (is_declared_reduction(irregular->nest, variable->symbol))
         return nest_refuse(irregular->nest, "the updates of '%s' are not those of one reduction",
                            name);
@@ -224,7 +227,8 @@ static bool choose_treatment(const struct irregular *irregular, struct indirect 
     else
         return nest_refuse(irregular->nest,
                            "one iteration may use an element of '%s' that another sets", name);
-    return true;
+    return indirect->treatment != TREAT_TALLY ||
+           reduction_may_reorder(irregular->nest, variable, indirect->number);
 }
 
 static bool treat_array(const struct irregular *irregular, struct variable *variable)

@@ -283,6 +283,7 @@ static const struct option_row {
     {"-fno-automatic", "", KEPT, set_flag, AT(front.saves_all), "give local variables SAVE"},
     {"-fconvert=", "ORDER", JOINED | KEPT, set_byte_order, 0, "native, swap, big-endian or little-endian files"},
     {"-fopenmp", "", KEPT, use_openmp, true, "share each rank's loops among OMP_NUM_THREADS threads; read !$OMP"},
+    {"--reproducible", "", KEPT, set_flag, AT(options.is_reproducible), "give the same bits on any number of ranks and threads"},
     {"-fno-openmp", "", KEPT, use_openmp, false, NULL},
     {"--auto", "", KEPT, set_flag, AT(chooses_mappings), "choose a mapping for each large array that has none"},
     {"--suggest", "", ALONE, set_flag, AT(suggests_mappings), "only print those choices, as a diff for patch"},

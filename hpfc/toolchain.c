@@ -26,6 +26,11 @@ static const char *const gcc_flags[] = {
 #endif
     NULL};
 
+/* Each copy of a statement must round alike. GCC 12's vectoriser fuses a product into alternating
+ * sums and differences even when it is told not to.
+ */
+static const char *const reproducible_flags[] = {"-ffp-contract=off", "-fno-tree-vectorize", NULL};
+
 struct build {
     const struct command *command;
     struct workspace workspace;
@@ -189,6 +194,8 @@ static bool compile_generated(struct build *build, const GString *text)
     if (!command->options.is_for_clang)
         job_add_words(&build->job, gcc_flags);
     job_add_all(&build->job, command->c_flags);
+    if (command->options.is_reproducible)
+        job_add_words(&build->job, reproducible_flags);
     mpicc_add_runtime_headers(command, &build->job);
     job_add(&build->job, "-c");
     job_add(&build->job, temporary(build, "program.c"));

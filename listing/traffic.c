@@ -374,7 +374,8 @@ static void add_indirect(struct listing *listing, const struct nest *nest,
                           "the elements that are used, of which the changed go back"},
         [TREAT_ACCUMULATE] = {"scatter", "each rank's updates, which the owners combine"},
         [TREAT_STORE] = {"scatter", "the elements that are assigned, to their owners"},
-        [TREAT_STORE_IN_ORDER] = {"scatter", "the elements that are assigned, to their owners"}};
+        [TREAT_STORE_IN_ORDER] = {"scatter", "the elements that are assigned, to their owners"},
+        [TREAT_TALLY] = {"scatter", "every term, to the owner of its element"}};
     const struct symbol *array = indirect->variable->symbol;
     const struct access *first = indirect->variable->accesses->pdata[0];
     struct listed_communication entry = {.span = nest->original->span,

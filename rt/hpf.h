@@ -5,8 +5,12 @@
 #define RT_HPF_H
 
 /* glibc then declares its vector functions, which gfortran's loops use too. Nothing else changes.
+ * They round differently from the scalar ones, so a program that defines RT_REPRODUCIBLE goes
+ * without.
  */
+#ifndef RT_REPRODUCIBLE
 #define __FAST_MATH__ 1
+#endif
 #include <math.h>
 #undef __FAST_MATH__
 
@@ -24,6 +28,7 @@
 #include "rt/processor.h"
 #include "rt/reduce.h"
 #include "rt/storage.h"
+#include "rt/tally.h"
 #include "rt/team.h"
 #include "rt/tools/check.h"
 #include "rt/tools/profile.h"

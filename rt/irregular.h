@@ -16,14 +16,15 @@
 
 #include "rt/group.h"
 #include "rt/merge.h"
-#include "rt/reduce.h"
+#include "rt/tally.h"
 
 enum rt_treatment {
-    RT_GATHER,        /* only read */
-    RT_UPDATE,        /* fetched, and the bytes that the loop changes go back to their owners */
-    RT_ACCUMULATE,    /* each ghost collects its updates, and the owner combines the ghosts */
-    RT_STORE,         /* whole elements are written, each by one iteration, and travel in a log */
-    RT_STORE_IN_ORDER /* the same by any iterations, of which the last wins */
+    RT_GATHER,         /* only read */
+    RT_UPDATE,         /* fetched, and the bytes that the loop changes go back to their owners */
+    RT_ACCUMULATE,     /* each ghost collects its updates, and the owner combines the ghosts */
+    RT_STORE,          /* whole elements are written, each by one iteration, and travel in a log */
+    RT_STORE_IN_ORDER, /* the same by any iterations, of which the last wins */
+    RT_TALLY           /* what is stored is a term or a factor, which the owner adds to a tally */
 };
 
 struct rt_member_bytes {
@@ -34,7 +35,7 @@ struct rt_indirect {
     enum rt_treatment treatment;
     struct rt_array *array;
     uint64_t inspectors;             /* bit k - 1 if inspector k marks it; none for all of it */
-    struct rt_reduction combination; /* RT_ACCUMULATE: without "data" and "count" */
+    struct rt_reduction combination; /* RT_ACCUMULATE, RT_TALLY: without "data" and "count" */
     /* RT_ACCUMULATE into structures: the members that hold the numbers. The rest may be read. */
     int n_members;
     const struct rt_member_bytes *members;
@@ -94,6 +95,11 @@ struct rt_reach {
     char *packed;          /* the ghosts side by side; NULL if they lie in the view */
     const int64_t *before; /* for each word of "marks", the number of ghosts before it */
     struct rt_log *log;
+
+    /* RT_TALLY: by element of the storage, of which "own_element" is the one at "own_first". */
+    struct rt_tally *tallies;
+    bool *is_tallied; /* by block */
+    int64_t own_element;
 };
 
 /* The versions of a loop's code. Inspector k is version k, from 1. The SCOUT is a slice that
@@ -205,6 +211,23 @@ static inline void *rt_store(struct rt_reach reach, int64_t offset, size_t size)
         log->iterations[n] = *log->iteration;
     log->offsets[n] = offset;
     return log->values + n * size;
+}
+
+enum { RT_TALLY_BLOCK = 64 }; /* elements */
+
+/* For a sum of floats or doubles, which have "size" bytes: a local element needs no log. */
+static inline void rt_add_term(struct rt_reach reach, int64_t offset, double term, size_t size)
+{
+    const uint64_t element = (uint64_t)(offset - reach.own_first + reach.own_element);
+
+    if (rt_is_own(reach, offset)) {
+        reach.is_tallied[element / RT_TALLY_BLOCK] = true;
+        rt_tally_add(&reach.tallies[element], term);
+    } else if (size == sizeof(float)) {
+        *(float *)rt_store(reach, offset, size) = (float)term;
+    } else {
+        *(double *)rt_store(reach, offset, size) = term;
+    }
 }
 
 /* The first of start, start + step, ... that does not come before "limit". */

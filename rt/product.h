@@ -33,7 +33,11 @@ void rt_product(const struct rt_product *product);
 /* Return false, with nothing done, if packing the factors would not pay. */
 static inline bool rt_product_if_large(const struct rt_product *product)
 {
+#ifdef RT_REPRODUCIBLE /* the loops round differently, and a piece's size depends on the ranks */
+    enum { LEAST_ROWS = 1, LEAST_COLUMNS = 1, LEAST_DEPTH = 16 };
+#else
     enum { LEAST_ROWS = 48, LEAST_COLUMNS = 32, LEAST_DEPTH = 16 };
+#endif
     const bool is_large =
         product->m >= LEAST_ROWS && product->n >= LEAST_COLUMNS && product->k >= LEAST_DEPTH;
 

@@ -3,6 +3,7 @@
 
 #include "rt/base/box.h"
 #include "rt/base/message.h"
+#include "rt/base/world.h"
 #include "rt/core.h"
 #include "rt/fortran/quad.h"
 
@@ -51,7 +52,10 @@ struct number_type {
 /* Integers wrap around, so they are added and multiplied without a sign. */
 #define DEFINE_INTEGER(name, type)                                                                 \
     DEFINE_NUMBER(name, type, __uint128_t, op == RT_MAX || op == RT_MIN ? EXTREME : BITWISE)
-#define DEFINE_REAL(name, type) DEFINE_NUMBER(name, type, type, isnan((double)a) ? b : EXTREME)
+/* As RT_YIELDS in rt/fortran/numeric.h. */
+#define YIELDS_AS_ZERO (rt_world.is_reproducible && a == b && !signbit((double)a) == (op == RT_MIN))
+#define DEFINE_REAL(name, type)                                                                    \
+    DEFINE_NUMBER(name, type, type, isnan((double)a) || YIELDS_AS_ZERO ? b : EXTREME)
 #define DEFINE_COMPLEX(name, type) DEFINE_NUMBER(name, type, type, b)
 
 DEFINE_INTEGER(integer1, int8_t)

@@ -191,15 +191,25 @@ RT_INLINE bool rt_any(rt_mask mask)
         return rt_pick_##T(a, rt_count_from(0) ^ width);                                           \
     }
 
+/* The extreme "plain", but as RT_YIELDS of rt/fortran/numeric.h has it. "op" joins two zeros. */
+#ifdef RT_REPRODUCIBLE
+#define RT_IN_ANY_ORDER(T, bits, op, plain)                                                        \
+    ((rt_v##T)RT_MIX(bits, a != a, b, RT_MIX(bits, a == b, (bits)a op(bits) b, plain)))
+#else
+#define RT_IN_ANY_ORDER(T, bits, op, plain) plain
+#endif
+
 /* "x86" names the instruction for the type's vectors of this width. */
 #define RT_VECTOR_REAL(T, bits, magnitude, root, x86)                                              \
     RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
-        return RT_IF_AVX(x86(max)(b, a), rt_select_##T(rt_where(b > a), b, a));                    \
+        return RT_IN_ANY_ORDER(T, bits, &,                                                         \
+                               RT_IF_AVX(x86(max)(b, a), rt_select_##T(rt_where(b > a), b, a)));   \
     }                                                                                              \
     RT_INLINE rt_v##T rt_min_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
-        return RT_IF_AVX(x86(min)(b, a), rt_select_##T(rt_where(b < a), b, a));                    \
+        return RT_IN_ANY_ORDER(T, bits, |,                                                         \
+                               RT_IF_AVX(x86(min)(b, a), rt_select_##T(rt_where(b < a), b, a)));   \
     }                                                                                              \
     RT_INLINE rt_v##T rt_abs_##T(rt_v##T a)                                                        \
     {                                                                                              \

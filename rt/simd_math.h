@@ -11,7 +11,7 @@
 /* ---- Mathematical functions: glibc's libmvec where it has them, else a lane at a time ---- */
 
 #if defined(__x86_64__) && defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235 &&       \
-    defined(__AVX2__)
+    defined(__AVX2__) && !defined(RT_REPRODUCIBLE)
 #define RT_LIBMVEC_f64 RT_BY_WIDTH("_ZGVeN8", "_ZGVdN4", "")
 #define RT_LIBMVEC_f32 RT_BY_WIDTH("_ZGVdN8", "_ZGVbN4", "")
 #define RT_VECTOR_FUNCTION(name, T, scalar, signature, parameters, lanes)                          \
@@ -58,11 +58,15 @@ RT_VECTOR_FUNCTION(any_log, f64, log, "v", (rt_vf64 a), (a[lane]))
 
 /* ---- EXP and LOG of ordinary doubles: in line, and without tables, which need gathers ---- */
 
+typedef uint64_t rt_vu64 RT_VECTOR_OF(uint64_t);
+
+#ifdef RT_REPRODUCIBLE
+#define rt_exp_f64 rt_any_exp_f64
+#define rt_log_f64 rt_any_log_f64
+#else
 #define RT_LN2_HIGH 0x1.62e42fee00000p-1 /* its multiples by exponents are exact */
 #define RT_LN2_LOW 0x1.a39ef35793c76p-33
 #define RT_WHOLE_MAKER 0x1.8p52 /* a sum with it has the nearest integer in its lowest bits */
-
-typedef uint64_t rt_vu64 RT_VECTOR_OF(uint64_t);
 
 /* The cubic with these coefficients, given x and its square. */
 #define RT_CUBIC(x, x2, c0, c1, c2, c3) (((c0) + (c1) * (x)) + (x2) * ((c2) + (c3) * (x)))
@@ -103,6 +107,7 @@ RT_INLINE rt_vf64 rt_log_f64(rt_vf64 x)
     return __builtin_expect(rt_any(is_odd), 0) ? rt_select_f64(is_odd, rt_any_log_f64(x), result)
                                                : result;
 }
+#endif
 
 /* ---- Signs and whole numbers ---- */
 

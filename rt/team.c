@@ -56,6 +56,11 @@ int rt_threads_wanted(void)
     return team.n_wanted;
 }
 
+int rt_jobs_thread(void)
+{
+    return me.thread;
+}
+
 int rt_threads_for(double n_operations)
 {
     return n_operations >= LEAST_OPERATIONS || (n_operations > 0 && rt_world.grain > 0)

@@ -3,6 +3,7 @@
 
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
+#include "hpf/support/options.h"
 
 static const struct family {
     enum expr_kind kind;
@@ -113,4 +114,35 @@ const struct expr *reduction_combine(struct arena *arena, enum reduction_op op,
         return expr_binary(arena, (enum op)family->operation, a, b);
     return expr_intrinsic(arena, (enum intrinsic_id)family->operation, a->type, 2,
                           (const struct expr *[]){a, b});
+}
+
+static const struct expr *replace_total(const struct expr *expr, void *pair)
+{
+    const struct expr *const *total_and_start = pair;
+
+    return expr_equal(expr, total_and_start[0]) ? total_and_start[1] : NULL;
+}
+
+const struct expr *reduction_term(struct arena *arena, enum reduction_op op,
+                                  const struct expr *total, const struct expr *value)
+{
+    return expr_rewrite(arena, value, replace_total,
+                        (const struct expr *[]){total, reduction_start(arena, op, total)});
+}
+
+bool reduction_needs_tally(const struct program *program, enum reduction_op op, struct type type)
+{
+    return program->options->is_reproducible && (op == REDUCE_SUM || op == REDUCE_PRODUCT) &&
+           (type.base == TYPE_REAL || type.base == TYPE_COMPLEX);
+}
+
+bool reduction_may_reorder(struct nest *nest, const struct variable *variable, struct type type)
+{
+    const bool has_members = variable->symbol->type.derived;
+
+    if (!reduction_needs_tally(nest->program, variable->op, type) ||
+        (type.kind < 16 && !has_members))
+        return true;
+    return nest_refuse(nest, "--reproducible keeps the order of the updates of '%s', which %s",
+                       variable->symbol->name, has_members ? "holds structures" : "has kind 16");
 }

@@ -17,4 +17,14 @@ const struct expr *reduction_start(struct arena *arena, enum reduction_op op,
 const struct expr *reduction_combine(struct arena *arena, enum reduction_op op,
                                      const struct expr *a, const struct expr *b);
 
+/* What "value" combines "total" with: itself, with the identity in place of that. */
+const struct expr *reduction_term(struct arena *arena, enum reduction_op op,
+                                  const struct expr *total, const struct expr *value);
+
+/* Whether the order of such updates shows in the rounding, and the program must hide that. */
+bool reduction_needs_tally(const struct program *program, enum reduction_op op, struct type type);
+/* Refuse the nest if its updates of "variable", whose numbers have "type", need a tally that
+ * rt/tally.h lacks. */
+bool reduction_may_reorder(struct nest *nest, const struct variable *variable, struct type type);
+
 #endif

@@ -288,7 +288,8 @@ static bool classify(struct classifier *c, GPtrArray *accesses)
         add(c->nest, variable, ROLE_REDUCTION);
     else
         return classify_written(c, accesses);
-    return true;
+    return variable->role != ROLE_REDUCTION || variable->selection ||
+           reduction_may_reorder(c->nest, variable, variable->symbol->type);
 }
 
 bool symbol_has_other_names(const struct symbol *symbol)

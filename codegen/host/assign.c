@@ -1,5 +1,6 @@
 /* Assignment of values and of pointers. */
 #include "codegen/host/host.h"
+#include "codegen/kernel/tally.h"
 #include "hpf/ir/walk.h"
 
 static bool is_whole_allocatable(const struct expr *expr)
@@ -147,7 +148,11 @@ static void assign_component(struct emitter *emitter, struct c_block *block,
 void assign_value(struct emitter *emitter, struct c_block *block, const struct expr *target,
                   const struct expr *value)
 {
-    if (value->kind == EXPR_CALL) {
+    const struct expr *term = tally_term(emitter, target, value);
+
+    if (term) {
+        tally_emit(emitter, block, target, emit_expr(emitter, block, term));
+    } else if (value->kind == EXPR_CALL) {
         call_emit(emitter, block, value, target, false);
     } else if (expr_is_intrinsic(value, INTRINSIC_NULL)) {
         lifetime_release(emitter, block, holder_of(emitter, block, target));

@@ -20,6 +20,7 @@ struct emitter {
     const struct stmt *stmt;           /* being translated */
     struct io_statement *io;           /* codegen/io/'s own: the enclosing I/O statement */
     int region_depth;                  /* above 0 while kernel_emit_region runs */
+    GHashTable *tallies;               /* codegen/kernel/tally.c's own */
     struct host *host;                 /* private to codegen/host/ */
 };
 

@@ -191,6 +191,7 @@ static void define(struct emitter *emitter, struct c_block *block,
     struct emitter inner = {.program = emitter->program,
                             .arena = emitter->arena,
                             .procedure = procedure,
+                            .tallies = emitter->tallies,
                             .host = emitter->host};
     const GPtrArray *parameters = signature_parameters(&inner, procedure);
 

@@ -5,6 +5,7 @@
 #include "codegen/kernel/region.h"
 #include "codegen/kernel/sums.h"
 #include "hpf/ir/walk.h"
+#include "hpf/support/options.h"
 
 static bool declares_something(const struct c_block *block)
 {
@@ -152,7 +153,8 @@ static void emit_content(struct emitter *emitter, struct c_block *block, const s
         emit_if(emitter, block, stmt);
         break;
     case STMT_DO:
-        if (emitter->region_depth > 0 && sums_fit(stmt) &&
+        if (emitter->region_depth > 0 && !emitter->program->options->is_reproducible &&
+            sums_fit(stmt) &&
             !g_hash_table_contains(emitter->host->counters, stmt->exprs[0]->symbol))
             sums_emit(emitter, block, stmt);
         else

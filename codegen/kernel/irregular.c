@@ -147,14 +147,15 @@ static const struct c_expr *describe_indirect(const struct describer *d,
                                              [TREAT_UPDATE] = "RT_UPDATE",
                                              [TREAT_ACCUMULATE] = "RT_ACCUMULATE",
                                              [TREAT_STORE] = "RT_STORE",
-                                             [TREAT_STORE_IN_ORDER] = "RT_STORE_IN_ORDER"};
+                                             [TREAT_STORE_IN_ORDER] = "RT_STORE_IN_ORDER",
+                                             [TREAT_TALLY] = "RT_TALLY"};
     struct c_expr *fields = c_braces(d->arena, NULL);
     const struct c_expr *zero = c_int(d->arena, 0);
 
     c_item(fields, c_name(d->arena, treatments[indirect->treatment]));
     c_item(fields, emit_mapped(d->emitter, indirect->variable->symbol));
     c_item(fields, c_int(d->arena, (int64_t)indirect->inspectors));
-    if (indirect->treatment != TREAT_ACCUMULATE)
+    if (indirect->treatment != TREAT_ACCUMULATE && indirect->treatment != TREAT_TALLY)
         return fields;
     c_item(fields,
            results_describe_reduction(indirect->variable->op, indirect->number, zero, zero));

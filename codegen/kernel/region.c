@@ -6,11 +6,22 @@
 #include "codegen/kernel/irregular.h"
 #include "codegen/kernel/loops.h"
 #include "codegen/kernel/results.h"
+#include "codegen/kernel/tally.h"
 #include "codegen/kernel/team.h"
 #include "cp/steps.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "sets/selection.h"
+
+static void emit_kernel(struct emitter *emitter, struct c_block *block, const struct body *body,
+                        const struct c_expr *group, const struct c_expr *piece)
+{
+    struct c_block *after = c_block_new(emitter->arena);
+
+    tally_accumulators(emitter, body, block, after);
+    loops_emit(emitter, block, body, group, piece);
+    c_append(block, after);
+}
 
 static void emit_group(struct emitter *emitter, struct c_block *block, const struct region *region,
                        struct group *group)
@@ -30,8 +41,8 @@ static void emit_group(struct emitter *emitter, struct c_block *block, const str
         group->kernels->len > 1 ? c_switch(body, c_arrow(piece, "kernel")) : NULL;
 
     for (guint k = 0; k < group->kernels->len; k++)
-        loops_emit(emitter, cases ? c_scope(c_case(cases, c_int(arena, k))) : body,
-                   body_lower(region, group, (int)k), c_address(description), piece);
+        emit_kernel(emitter, cases ? c_scope(c_case(cases, c_int(arena, k))) : body,
+                    body_lower(region, group, (int)k), c_address(description), piece);
     team_close(emitter, &team, region);
 }
 
@@ -63,8 +74,8 @@ static void emit_chain(struct emitter *emitter, struct c_block *block, const str
     struct c_block *cases = c_switch(body, c_arrow(piece, "group"));
 
     for (int g = 0; g < n; g++)
-        loops_emit(emitter, c_scope(c_case(cases, c_int(arena, g))),
-                   body_lower(region, groups[g], 0), list->args[g], piece);
+        emit_kernel(emitter, c_scope(c_case(cases, c_int(arena, g))),
+                    body_lower(region, groups[g], 0), list->args[g], piece);
     team_close(emitter, &team, region);
 }
 

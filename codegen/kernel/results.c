@@ -1,6 +1,7 @@
 /* The calls of rt/reduce.h and rt/merge.h around a region. */
 #include "codegen/kernel/results.h"
 
+#include "codegen/kernel/tally.h"
 #include "cp/steps.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
@@ -27,6 +28,13 @@ const struct c_expr *results_describe_reduction(enum reduction_op op, struct typ
                          c_name(arena, ops[op])));
 }
 
+const struct c_expr *results_describe_whole(struct emitter *emitter, struct c_block *block,
+                                            enum reduction_op op, const struct expr *whole)
+{
+    return results_describe_reduction(op, whole->type, emit_data(emitter, block, whole, block),
+                                      emit_element_count(emitter, block, whole));
+}
+
 const struct expr *results_whole(const struct region *region, const struct variable *reduction)
 {
     struct arena *arena = region->plan->arena;
@@ -41,15 +49,10 @@ static void emit_reductions(struct emitter *emitter, const struct region *region
     struct arena *arena = emitter->arena;
     struct c_expr *list = c_braces(arena, NULL);
 
-    FOR_EACH (const struct variable, variable, region->reductions) {
-        const struct expr *whole = results_whole(region, variable);
-
-        if (variable->selection)
-            continue;
-        c_item(list, results_describe_reduction(variable->op, whole->type,
-                                                emit_data(emitter, block, whole, block),
-                                                emit_element_count(emitter, block, whole)));
-    }
+    FOR_EACH (const struct variable, variable, region->reductions)
+        if (!variable->selection && !tally_is_needed(region, variable))
+            c_item(list, results_describe_whole(emitter, block, variable->op,
+                                                results_whole(region, variable)));
     if (list->n_args == 0)
         return;
 
@@ -144,6 +147,7 @@ void results_emit(struct emitter *emitter, const struct region *region, struct c
                   struct c_block *after)
 {
     emit_reductions(emitter, region, before, after);
+    tally_emit_region(emitter, region, before, after);
     emit_confinements(emitter, region, before, after);
     FOR_EACH (const struct band, band, region->bands) {
         FOR_EACH (const struct selection, selection, band->nest->selections)

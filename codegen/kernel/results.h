@@ -18,4 +18,8 @@ const struct c_expr *results_bytes_of(struct emitter *emitter, struct c_block *b
 /* The variable that collects a reduction: with time steps, the array of its values in each. */
 const struct expr *results_whole(const struct region *region, const struct variable *reduction);
 
+/* A struct rt_reduction for all of that. */
+const struct c_expr *results_describe_whole(struct emitter *emitter, struct c_block *block,
+                                            enum reduction_op op, const struct expr *whole);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "codegen/kernel/executor.h"
 #include "codegen/kernel/partial.h"
+#include "codegen/kernel/tally.h"
 #include "cp/place.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
@@ -103,8 +104,13 @@ static const struct expr *indirect_view(const struct version *v, const struct sy
     const struct c_expr *reach = NULL;
     const struct indirect *indirect = find_reach(v, array, &reach);
 
-    if (indirect->treatment >= TREAT_STORE)
-        return declare_view(v, array, array->type, "rt_store", reach);
+    if (indirect->treatment >= TREAT_STORE) {
+        const struct expr *view = declare_view(v, array, array->type, "rt_store", reach);
+
+        if (indirect->treatment == TREAT_TALLY)
+            tally_indirect(v->emitter, view->symbol, indirect->variable->op);
+        return view;
+    }
     if (v->is_packed && indirect->inspectors)
         return declare_view(v, array, array->type, "rt_locate", reach);
     return declare_view(v, array, array->type, NULL, c_member(reach, "view"));
@@ -142,7 +148,8 @@ static const struct expr *local_for(const struct version *v, const struct expr *
         emit_local(v->emitter, v->before, symbol);
         return outer;
     }
-    if (!variable || symbol->rank > 0 || symbol->type.base >= TYPE_CHARACTER ||
+    if (!variable || tally_takes(v->emitter, symbol) || symbol->rank > 0 ||
+        symbol->type.base >= TYPE_CHARACTER ||
         symbol->attributes &
             (ATTR_OPTIONAL | ATTR_POINTER | ATTR_ALLOCATABLE | ATTR_VOLATILE | ATTR_PROCEDURE))
         return outer;

@@ -4,6 +4,7 @@
 #include "codegen/kernel/team.h"
 
 #include "codegen/kernel/results.h"
+#include "codegen/kernel/tally.h"
 #include "codegen/kernel/workload.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
@@ -42,17 +43,17 @@ static void declare_elements(struct emitter *emitter, struct c_block *block, str
     struct arena *arena = emitter->arena;
     const struct expr *original = copy->original;
     const char *type = arena_printf(arena, "%s *const", emit_type(emitter, original->type));
-    const struct c_expr *data = emit_data(emitter, block, original, block), *own;
+    const struct c_expr *own = NULL;
 
     if (is_combined(copy->variable)) {
-        copy->model = c_address(emit_temporary(
-            emitter, block, "const struct rt_reduction", "reduction",
-            results_describe_reduction(copy->variable->op, original->type, data,
-                                       emit_element_count(emitter, block, original))));
+        copy->model = c_address(
+            emit_temporary(emitter, block, "const struct rt_reduction", "reduction",
+                           results_describe_whole(emitter, block, copy->variable->op, original)));
         own = c_call(arena, "rt_team_partial", copy->model);
     } else {
-        copy->model = data;
-        own = c_call(arena, "rt_team_copy", data, results_bytes_of(emitter, block, original));
+        copy->model = emit_data(emitter, block, original, block);
+        own =
+            c_call(arena, "rt_team_copy", copy->model, results_bytes_of(emitter, block, original));
     }
     copy->data = emit_temporary(emitter, block, type, original->symbol->name, own);
 }
@@ -104,6 +105,7 @@ static void open_region(struct emitter *emitter, struct c_block *block, const st
     FOR_EACH (const struct band, band, region->bands)
         FOR_EACH (const struct variable, variable, band->nest->variables)
             if (variable->role >= ROLE_INDEX && variable->role <= ROLE_REDUCTION &&
+                !tally_is_needed(region, variable) &&
                 g_hash_table_remove(symbols, variable->symbol))
                 add_copy(emitter, team, region, variable);
     FOR_EACH (const struct copy, copy, team->copies)
@@ -118,6 +120,7 @@ struct team team_open(struct emitter *emitter, struct c_block *block, const stru
 
     if (workload_is_shared(emitter, region))
         open_region(emitter, block, region, dealer, &team);
+    tally_enter(emitter, team.block, region);
 
     const struct c_expr *next =
         c_call(arena, arena_printf(arena, "rt_%s_%s", dealer->kind, team.copies ? "share" : "next"),
@@ -164,6 +167,7 @@ void team_close(struct emitter *emitter, const struct team *team, const struct r
     struct arena *arena = emitter->arena;
     struct c_block *turn = c_block_new(arena);
 
+    tally_leave(emitter, region);
     FOR_EACH (const struct copy, copy, team->copies)
         emit_end_stand_in(emitter, copy->original->symbol);
     FOR_EACH (const struct copy, copy, team->copies)

@@ -8,6 +8,7 @@
 
 #include "codegen/kernel/lanewise.h"
 #include "codegen/kernel/masks.h"
+#include "codegen/kernel/tally.h"
 #include "codegen/kernel/work.h"
 #include "cp/lanes.h"
 #include "cp/place.h"
@@ -424,13 +425,6 @@ static const struct expr *vector_variable(const struct vectoriser *v, struct c_b
     return expr_variable(v->arena, symbol);
 }
 
-static const struct expr *replace_total(const struct expr *expr, void *pair)
-{
-    const struct expr *const *total_and_start = pair;
-
-    return expr_equal(expr, total_and_start[0]) ? total_and_start[1] : NULL;
-}
-
 /* All lanes reduce into one element of an array: combine them by halves, then with the element. */
 static void fold_lanes(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
 {
@@ -439,8 +433,7 @@ static void fold_lanes(const struct vectoriser *v, struct place_in_code at, cons
     const struct type type = total->type;
     const enum reduction_op op = lanes_reduction_of(v->body->region, expr_base(total))->op;
     const struct expr *start = reduction_start(arena, op, total);
-    const struct expr *terms =
-        expr_rewrite(arena, stmt->exprs[1], replace_total, (const struct expr *[]){total, start});
+    const struct expr *terms = reduction_term(arena, op, total, stmt->exprs[1]);
     const struct expr *part =
         vector_variable(v, at.block, type,
                         c_call(arena, function(arena, "select", type), at.mask,
@@ -675,9 +668,17 @@ static void loop(const struct vectoriser *v, struct place_in_code at, const stru
 static void run_stmts(const struct vectoriser *v, struct place_in_code at, const GPtrArray *stmts)
 {
     FOR_EACH (const struct stmt, stmt, stmts) {
+        const struct expr *term = stmt->kind == STMT_ASSIGN
+                                      ? tally_term(v->emitter, stmt->exprs[0], stmt->exprs[1])
+                                      : NULL;
+
         if (v->body->lanewise && g_hash_table_contains(v->body->lanewise, stmt))
             lanewise_emit(v->emitter, at.block, v->body, stmt->body,
                           at.mask == v->in_piece && !v->loop->first ? NULL : at.mask);
+        else if (term)
+            tally_emit_lanes(
+                v->emitter, at.block, stmt->exprs[0],
+                (struct lane_terms){value_of(v, at, term), at.mask, varies(v, stmt->exprs[0])});
         else if (stmt->kind == STMT_ASSIGN && !varies(v, stmt->exprs[0]))
             fold_lanes(v, at, stmt);
         else if (stmt->kind == STMT_ASSIGN)

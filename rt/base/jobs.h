@@ -28,6 +28,8 @@ void rt_share_work(rt_work *work, const void *context, int64_t n_operations);
 
 /* How many threads to use for so many operations: one or all. */
 int rt_threads_for(double n_operations);
+/* The number of the calling thread. */
+int rt_jobs_thread(void);
 /* 0 unless the program has threads. Otherwise OMP_NUM_THREADS, or -1 if that is not set. */
 int rt_threads_wanted(void);
 

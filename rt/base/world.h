@@ -9,11 +9,12 @@
 
 struct rt_world {
     int rank, size;
-    int n_threads;       /* of each rank */
-    bool is_running;     /* between rt_start and rt_finish */
-    bool shares_nodes;   /* some node has several ranks */
-    bool is_crowded;     /* some node has more threads, of all its ranks, than cores */
-    bool spans_nodes;    /* the ranks are on several nodes */
+    int n_threads;     /* of each rank */
+    bool is_running;   /* between rt_start and rt_finish */
+    bool shares_nodes; /* some node has several ranks */
+    bool is_crowded;   /* some node has more threads, of all its ranks, than cores */
+    bool spans_nodes;  /* the ranks are on several nodes */
+    bool is_reproducible;
     bool prints_stats;   /* HPF_STATS */
     bool reports_copies; /* HPF_REPORT_COPIES */
     int64_t grain;       /* HPF_GRAIN, or 0 */

@@ -28,14 +28,24 @@
 
 RT_DEFINE_UNSIGNED_POWER(u8, uint64_t)
 
+/* Whether "b" gives way to "a" although it is not beaten. For an extreme that does not depend on
+ * the order of the values, a NaN gives way, and -0 is less than +0.
+ */
+#ifdef RT_REPRODUCIBLE
+#define RT_YIELDS(a, b, is_min)                                                                    \
+    ((b) != (b) || ((a) == (b) && !__builtin_signbit((double)(b)) == (is_min)))
+#else
+#define RT_YIELDS(a, b, is_min) false
+#endif
+
 #define RT_DEFINE_ORDERED(suffix, T)                                                               \
     static inline T rt_max_##suffix(T a, T b)                                                      \
     {                                                                                              \
-        return a > b ? a : b;                                                                      \
+        return a > b || RT_YIELDS(a, b, false) ? a : b;                                            \
     }                                                                                              \
     static inline T rt_min_##suffix(T a, T b)                                                      \
     {                                                                                              \
-        return a < b ? a : b;                                                                      \
+        return a < b || RT_YIELDS(a, b, true) ? a : b;                                             \
     }                                                                                              \
     static inline T rt_dim_##suffix(T x, T y)                                                      \
     {                                                                                              \

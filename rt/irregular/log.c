@@ -52,7 +52,8 @@ struct post_office {
     int64_t key_bytes, entry_bytes, batch_capacity;
     int64_t n_unsorted; /* of the log */
     struct rt_plots plots;
-    struct rt_pages stamps; /* for each local element, 1 + the iteration of its last store */
+    struct rt_pages stamps;   /* for each local element, 1 + the iteration of its last store */
+    struct rt_ledger *ledger; /* or NULL */
 
     struct batch **outgoing, **incoming; /* by peer */
     MPI_Request *arrivals;
@@ -130,9 +131,35 @@ static SPECIALISED void apply_sized(int64_t key_bytes, int64_t size,
     }
 }
 
+static SPECIALISED void tally_sized(int64_t key_bytes, int64_t size,
+                                    const struct post_office *office, const struct batch *batch)
+{
+    const struct rt_plots plots = office->plots;
+    const struct rt_ledger ledger = *office->ledger;
+    const int64_t step = key_bytes + size, n = batch->n;
+    int64_t elements[LOOK_AHEAD];
+
+    for (int64_t e = -LOOK_AHEAD; e < n; e++) {
+        int64_t *element = &elements[(uint64_t)e % LOOK_AHEAD];
+
+        if (e >= 0)
+            rt_ledger_take(&ledger, *element, batch->entries + e * step + key_bytes);
+        if (e + LOOK_AHEAD >= n)
+            continue;
+        *element =
+            rt_plots_byte(&plots, position_in(batch->entries + (e + LOOK_AHEAD) * step, key_bytes),
+                          size) /
+            size;
+        __builtin_prefetch(rt_ledger_at(&ledger, *element), 1);
+    }
+}
+
 static void apply(const struct post_office *office, const struct batch *batch)
 {
-    WITH_SIZES(apply_sized, office, office, batch);
+    if (office->ledger)
+        WITH_SIZES(tally_sized, office, office, batch);
+    else
+        WITH_SIZES(apply_sized, office, office, batch);
 }
 
 static void listen_to(struct post_office *office, int peer)
@@ -257,9 +284,10 @@ void rt_log_flush(struct rt_log *log)
     if (office->n_unsorted > 0)
         rt_fatal("%s: a subscript of a distributed array is out of bounds", office->where);
     n_local += office->outgoing[rt_world.rank]->n;
-    log->n_direct = !log->iterations && ((int64_t)log->n - n_local) * RARE <= (int64_t)log->n
-                        ? (uint64_t)office->space.n_own
-                        : 0;
+    log->n_direct =
+        !log->iterations && !office->ledger && ((int64_t)log->n - n_local) * RARE <= (int64_t)log->n
+            ? (uint64_t)office->space.n_own
+            : 0;
     log->n = 0;
     for (int peer = 0; peer < rt_world.size; peer++)
         if (office->outgoing[peer]->n + (int64_t)log->capacity >= office->batch_capacity ||
@@ -319,6 +347,12 @@ struct rt_log *rt_log_new(const struct rt_space *space, int64_t first, const int
     return &office->log;
 }
 
+void rt_log_keep_tallies(struct rt_log *log, struct rt_ledger *ledger)
+{
+    ((struct post_office *)log)->ledger = ledger;
+    log->n_direct = 0;
+}
+
 void rt_log_close(struct rt_log *log)
 {
     struct post_office *office = (struct post_office *)log;
@@ -336,6 +370,8 @@ void rt_log_drain(struct rt_log *log)
 
     for (int peer; (peer = rt_wait_any(office->arrivals, rt_world.size)) >= 0;)
         take_delivery(office, peer);
+    if (office->ledger)
+        rt_ledger_close(office->ledger);
     for (size_t f = 0; f < office->flights.n; f++) {
         rt_wait(&office->flights.items[f].request);
         free(office->flights.items[f].batch);

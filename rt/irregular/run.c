@@ -42,7 +42,7 @@ static struct rt_irregular_run the_run;
 
 static bool is_logged(const struct rt_indirect *indirect)
 {
-    return indirect->treatment == RT_STORE || indirect->treatment == RT_STORE_IN_ORDER;
+    return indirect->treatment >= RT_STORE;
 }
 
 static bool is_redundant(const struct rt_irregular_run *run)
@@ -93,6 +93,19 @@ static struct rt_reach reach_of(const struct rt_irregular_run *run, int i)
     return reach;
 }
 
+static void open_ledger(struct rt_irregular_run *run, int i)
+{
+    const struct rt_space *space = &run->spaces.items[i];
+    struct rt_reach *reach = &run->reaches.items[i];
+    struct rt_ledger *ledger =
+        rt_ledger_open(i, space->storage, &run->loop->indirects[i].combination);
+
+    rt_log_keep_tallies(reach->log, ledger);
+    reach->tallies = ledger->tallies;
+    reach->is_tallied = ledger->is_used;
+    reach->own_element = space->origin / space->element_size + space->own_first;
+}
+
 static void open_log(struct rt_irregular_run *run, int i)
 {
     struct rt_reach *reach = &run->reaches.items[i];
@@ -101,6 +114,8 @@ static void open_log(struct rt_irregular_run *run, int i)
     reach->log =
         rt_log_new(&run->spaces.items[i], reach->first, is_ordered ? &run->iteration : NULL,
                    is_redundant(run) ? 0 : i + 1, run->group.where);
+    if (run->loop->indirects[i].treatment == RT_TALLY)
+        open_ledger(run, i);
 }
 
 typedef void journey_step(struct rt_ghosts *ghosts, const struct rt_indirect *indirect);
@@ -343,6 +358,9 @@ static void share_iterations(struct rt_irregular_run *run)
 
 bool rt_irregular_bypass(struct rt_habit *habit, int64_t n_iterations)
 {
+    /* A bypassed sum rounds differently, so then the choice must not depend on the ranks. */
+    if (rt_world.is_reproducible)
+        return n_iterations <= SHORT_RUN_ALONE;
     if (n_iterations > (rt_world.size > 1 ? SHORT_RUN : SHORT_RUN_ALONE))
         return false;
     if (++habit->n_short_runs > PATIENCE && habit->n_short_runs % RUNS_PER_TRY > 2)

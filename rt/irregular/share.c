@@ -44,7 +44,7 @@ static bool can_share(const struct rt_indirect *indirect, const struct rt_reach 
     case RT_STORE:
         return rt_world.size == 1 && reach->n_own > 0;
     default:
-        return indirect->treatment != RT_STORE_IN_ORDER;
+        return indirect->treatment < RT_STORE;
     }
 }
 

@@ -127,7 +127,8 @@ static void multiply(const struct rt_gemm *g, const struct rt_blas *blas)
     const bool is_double = g->kind == sizeof(double);
     const void *one = is_double ? (const void *)(const double[]){1, 0} : (const float[]){1, 0};
 
-    if (!blas || (g->n | g->a.leading | g->b.leading | g->c.leading) > INT32_MAX)
+    if (!blas || rt_world.is_reproducible ||
+        (g->n | g->a.leading | g->b.leading | g->c.leading) > INT32_MAX)
         rt_gemm_run(g);
     else
         blas->gemm[g->is_complex][is_double]("N", "N", &sizes[0], &sizes[1], &sizes[2], one,

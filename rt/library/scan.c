@@ -2,7 +2,8 @@
  *
  * The slices are turned so that every scan runs in array element order or against it, and a new
  * line starts a segment. Each rank scans its own run. The elements before its first new segment
- * then take in the total that earlier ranks pass on.
+ * then take in the total that earlier ranks pass on. If that would change how reals round in a
+ * reproducible program, the ranks take turns instead.
  */
 #include "rt/base/world.h"
 #include "rt/library/operation.h"
@@ -109,6 +110,27 @@ static void carry(const struct scan *s, struct rt_portion *result, size_t summar
     free(all);
 }
 
+static bool must_take_turns(const struct scan *s, const struct rt_split *split,
+                            const struct rt_slice *array)
+{
+    const bool rounds = array->type == RT_TYPE_REAL || array->type == RT_TYPE_COMPLEX;
+
+    for (int turn = 0; rt_world.is_reproducible && rounds && split->starts && turn < rt_world.size;
+         turn++)
+        if (s->line > 0 && split->starts[turn] % s->line != 0)
+            return true;
+    return false;
+}
+
+/* Hand the summary on from the run that is scanned "first"th, and from those up to "end". */
+static void pass_turns(const struct scan *s, const struct rt_split *split, int first, int end,
+                       size_t summary_size)
+{
+    for (int n = first; n < end; n++)
+        rt_broadcast_from(rt_split_turn(split, s->direction > 0 ? n : rt_world.size - 1 - n),
+                          s->summary, summary_size);
+}
+
 static void scan_slices(struct scan *s, const struct rt_slice *result, const struct rt_slice *array,
                         const struct rt_slice *segment)
 {
@@ -120,9 +142,14 @@ static void scan_slices(struct scan *s, const struct rt_slice *result, const str
     struct rt_portion from = rt_portion_fetch(array, &split);
     struct rt_portion marks = segment ? rt_portion_fetch(segment, &split) : (struct rt_portion){0};
     struct rt_portion to = rt_portion_new(result, &split);
+    const bool takes_turns = must_take_turns(s, &split, array);
+    const int turn = rt_split_turn(&split, rt_world.rank);
+    const int n_before = s->direction > 0 ? turn : rt_world.size - 1 - turn;
 
     s->summary = rt_allocate_zeroed(1, summary_size);
     s->summary->is_unbroken = true;
+    if (takes_turns)
+        pass_turns(s, &split, 0, n_before, summary_size);
     for (int64_t done = 0, n = 0; (n = rt_portion_piece_size(&to, split.first + done)) > 0;
          done += n) {
         const int64_t at = s->direction > 0 ? split.first + done : split.end - done - n;
@@ -133,7 +160,9 @@ static void scan_slices(struct scan *s, const struct rt_slice *result, const str
     }
     rt_portion_free(&from);
     rt_portion_free(&marks);
-    if (split.starts)
+    if (takes_turns)
+        pass_turns(s, &split, n_before, rt_world.size - 1, summary_size);
+    else if (split.starts)
         carry(s, &to, summary_size);
     rt_portion_store(&to);
     rt_split_free(&split);
