@@ -1,5 +1,5 @@
 /* The header of generated programs. It names nothing of MPI. Those with partitioned loops add
- * rt/simd_complex.h, which takes longer to compile than a small program.
+ * rt/simd_complex.h and rt/simd_narrow.h, which take longer to compile than a small program.
  */
 #ifndef RT_HPF_H
 #define RT_HPF_H

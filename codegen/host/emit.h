@@ -21,6 +21,7 @@ struct emitter {
     struct io_statement *io;           /* codegen/io/'s own: the enclosing I/O statement */
     int region_depth;                  /* above 0 while kernel_emit_region runs */
     GHashTable *tallies;               /* codegen/kernel/tally.c's own */
+    bool is_narrow;                    /* vectors are those of rt/simd_narrow.h */
     struct host *host;                 /* private to codegen/host/ */
 };
 

@@ -146,8 +146,10 @@ struct c_block *emit_program(struct program *program)
         if (!usage_is_nested(usage, procedure))
             add_procedure(&emitter, unit, procedure);
     add_start(&emitter, unit);
-    if (host->has_regions)
+    if (host->has_regions) {
         c_directive(more_headers, "include \"rt/simd_complex.h\"");
+        c_directive(more_headers, "include \"rt/simd_narrow.h\"");
+    }
     if (host->has_regions && program->options->is_reproducible)
         c_directive(more_headers, "include \"rt/simd_tally.h\"");
     types_define_all(&emitter);

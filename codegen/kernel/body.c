@@ -6,6 +6,7 @@
 #include "codegen/kernel/body.h"
 
 #include "codegen/kernel/masks.h"
+#include "codegen/kernel/narrow.h"
 #include "codegen/kernel/skew.h"
 #include "codegen/kernel/work.h"
 #include "cp/lanes.h"
@@ -478,5 +479,6 @@ const struct body *body_lower(const struct region *region, const struct group *g
     body->slanted_row = lower_line(&l, box_slanted_row(l.plan, body->kernel, group->lane_axis));
     body->is_skewed = skew_pays(body);
     lower_core(&l);
+    body->is_narrow = narrow_fits(body);
     return body;
 }

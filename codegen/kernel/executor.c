@@ -403,7 +403,7 @@ void executor_emit_vectors(struct emitter *emitter, struct c_block *block, struc
     }
     block = c_for(block, NULL, NULL, NULL, fits, c_binary(C_ADD_ASSIGN, x, lanes));
     FOR_EACH (const struct symbol, local, t.body->registers)
-        c_declare(block, vector_type(arena, local->type), emit_name(emitter, local),
+        c_declare(block, vector_type(emitter, local->type), emit_name(emitter, local),
                   c_braces(arena, NULL));
     vector_emit(emitter, block, t.body, t.body->stmts, &(struct vector_loop){0});
     loop->exprs[1] = point;

@@ -31,7 +31,7 @@ static const struct expr *in_lane(const struct expr *expr, void *user)
     struct symbol *part = symbol_new(emitter->program, expr->symbol->name, expr->type);
 
     c_declare(lane->block, emit_type(emitter, part->type), emit_name(emitter, part),
-              vector_lane(emitter->arena, expr->type, emit_expr(emitter, lane->block, expr),
+              vector_lane(emitter, expr->type, emit_expr(emitter, lane->block, expr),
                           emit_expr(emitter, lane->block, lane->number)));
     return expr_variable(emitter->arena, part);
 }

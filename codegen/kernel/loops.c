@@ -68,7 +68,7 @@ static void declare_local(const struct loops *l, struct c_block *block, const st
     const char *name = emit_name(l->emitter, local);
 
     if (l->body->kernel->is_vector)
-        c_declare(block, vector_type(l->arena, local->type), name,
+        c_declare(block, vector_type(l->emitter, local->type), name,
                   value ? vector_splat(l->emitter, block, value) : c_braces(l->arena, NULL));
     else
         c_declare(block, emit_type(l->emitter, local->type), name,
@@ -87,7 +87,7 @@ static const struct expr *part_of(const struct loops *l, struct c_block *block,
         return whole;
 
     const struct c_expr *value =
-        vector_lane(l->arena, whole->type, emit_expr(l->emitter, block, whole), lane);
+        vector_lane(l->emitter, whole->type, emit_expr(l->emitter, block, whole), lane);
     struct symbol *part = symbol_new(l->emitter->program, "part", whole->type);
 
     c_declare(block, const_type(l, part->type), emit_name(l->emitter, part), value);
@@ -353,14 +353,21 @@ static void emit_row(struct loops l, struct c_block *block)
         return;
     }
 
-    const struct c_expr *step =
-        body->kernel->is_vector ? c_name(l.arena, "RT_LANES") : c_int(l.arena, 1);
+    const bool is_narrow = body->is_narrow && !l.jammed.x;
+    const struct c_expr *step = body->kernel->is_vector
+                                    ? c_name(l.arena, is_narrow ? "RT_NARROW_LANES" : "RT_LANES")
+                                    : c_int(l.arena, 1);
     const struct range core = core_starts(&l, block, step);
-    const struct c_expr *fits = c_binary(C_LE, x, core.last);
+    const struct c_expr *fits = c_binary(C_LE, x, core.last),
+                        *starts = c_binary(C_GE, x, core.first);
 
+    if (is_narrow)
+        starts = c_binary(C_AND, starts,
+                          c_unary(C_NOT, c_binary(C_BIT_AND, c_subtract(x, l.lane_start),
+                                                  c_name(l.arena, "RT_LANES"))));
     block = open_loop(&l, block, g);
 
-    struct c_block *inside = c_if(block, c_binary(C_GE, x, core.first))->body;
+    struct c_block *inside = c_if(block, starts)->body;
 
     if (l.jammed.x)
         c_assign(c_if(inside, c_binary(C_AND, c_binary(C_EQ, x, l.jammed.x),
@@ -372,9 +379,11 @@ static void emit_row(struct loops l, struct c_block *block)
                                       .after = c_block_new(l.arena),
                                       .bypasses = views_bypass(l.views)};
 
+    l.emitter->is_narrow = is_narrow;
     emit_point(&l, c_for(inside, NULL, NULL, NULL, fits, c_binary(C_ADD_ASSIGN, x, step)),
                body->core_stmts, body->is_large ? &masked : &whole);
     c_append(inside, whole.after);
+    l.emitter->is_narrow = false;
     emit_point(&l, c_if(block, c_binary(C_LE, x, l.last[g]))->body, body->stmts, &masked);
 }
 

@@ -234,7 +234,7 @@ void tally_emit_lanes(struct emitter *emitter, struct c_block *block, const stru
         target->kind == EXPR_INDEX && terms.are_spread ? tallies_each(diversion, target->type) : 0;
 
     terms.vector =
-        emit_temporary(emitter, block, vector_type(arena, target->type), "terms", terms.vector);
+        emit_temporary(emitter, block, vector_type(emitter, target->type), "terms", terms.vector);
     if (diversion->op == REDUCE_SUM && step == 0) {
         add_vector(block, diversion, target->type, tallies, terms);
         return;
@@ -246,5 +246,5 @@ void tally_emit_lanes(struct emitter *emitter, struct c_block *block, const stru
                   c_binary(C_LT, lane, c_name(arena, "RT_LANES")), c_unary(C_INCREMENT, lane));
     take(c_if(block, c_index(terms.mask, lane))->body, diversion, target->type,
          c_add(tallies, c_multiply(lane, c_int(arena, step))),
-         vector_lane(arena, target->type, terms.vector, lane));
+         vector_lane(emitter, target->type, terms.vector, lane));
 }

@@ -8,6 +8,7 @@
 
 #include "codegen/kernel/lanewise.h"
 #include "codegen/kernel/masks.h"
+#include "codegen/kernel/narrow.h"
 #include "codegen/kernel/tally.h"
 #include "codegen/kernel/work.h"
 #include "cp/lanes.h"
@@ -40,24 +41,44 @@ struct place_in_code {
     bool is_in_loop;
 };
 
-/* The name of a type in rt/simd.h. A mask is a vector of 8-byte integers. */
-static const char *suffix(struct type type)
+static const char *in_width(const struct emitter *emitter, const char *name)
+{
+    return emitter->is_narrow ? arena_printf(emitter->arena, "%sx2", name) : name;
+}
+
+/* The name of a type in rt/simd.h. A mask is a vector of integers as wide as the widest data. */
+static const char *suffix(const struct emitter *emitter, struct type type)
 {
     if (type.base == TYPE_COMPLEX)
         return type.kind == sizeof(double) ? "c64" : "c32";
     if (type.base == TYPE_REAL)
-        return type.kind == sizeof(double) ? "f64" : "f32";
+        return in_width(emitter, type.kind == sizeof(double) ? "f64" : "f32");
+    if (emitter->is_narrow)
+        return "i32x2";
     return type.kind == sizeof(int64_t) || type.base == TYPE_LOGICAL ? "i64" : "i32";
 }
 
-static const char *function(struct arena *arena, const char *stem, struct type type)
+static const char *function(const struct emitter *emitter, const char *stem, struct type type)
 {
-    return arena_printf(arena, "rt_%s_%s", stem, suffix(type));
+    return arena_printf(emitter->arena, "rt_%s_%s", stem, suffix(emitter, type));
 }
 
-const char *vector_type(struct arena *arena, struct type type)
+const char *vector_type(const struct emitter *emitter, struct type type)
 {
-    return type.base == TYPE_LOGICAL ? "rt_mask" : arena_printf(arena, "rt_v%s", suffix(type));
+    if (type.base == TYPE_LOGICAL && !emitter->is_narrow)
+        return "rt_mask";
+    return arena_printf(emitter->arena, "rt_v%s", suffix(emitter, type));
+}
+
+static const char *const_mask(const struct emitter *emitter)
+{
+    return arena_printf(emitter->arena, "const %s", vector_type(emitter, TYPE_BOOL));
+}
+
+static const struct c_expr *all_lanes(const struct emitter *emitter)
+{
+    return c_call(emitter->arena, arena_printf(emitter->arena, "rt_%s", suffix(emitter, TYPE_BOOL)),
+                  c_int(emitter->arena, -1));
 }
 
 const struct c_expr *vector_splat(struct emitter *emitter, struct c_block *block,
@@ -65,15 +86,16 @@ const struct c_expr *vector_splat(struct emitter *emitter, struct c_block *block
 {
     const struct c_expr *value = emit_expr(emitter, block, scalar);
 
-    return c_call(emitter->arena, arena_printf(emitter->arena, "rt_%s", suffix(scalar->type)),
+    return c_call(emitter->arena,
+                  arena_printf(emitter->arena, "rt_%s", suffix(emitter, scalar->type)),
                   scalar->type.base == TYPE_LOGICAL ? c_unary(C_NEGATE, value) : value);
 }
 
-const struct c_expr *vector_lane(struct arena *arena, struct type type, const struct c_expr *vector,
-                                 const struct c_expr *lane)
+const struct c_expr *vector_lane(const struct emitter *emitter, struct type type,
+                                 const struct c_expr *vector, const struct c_expr *lane)
 {
     if (type.base == TYPE_COMPLEX)
-        return c_call(arena, function(arena, "lane", type), vector, lane);
+        return c_call(emitter->arena, function(emitter, "lane", type), vector, lane);
     return type.base == TYPE_LOGICAL ? c_unary(C_NEGATE, c_index(vector, lane))
                                      : c_index(vector, lane);
 }
@@ -91,7 +113,8 @@ static bool varies(const struct vectoriser *v, const struct expr *expr)
 static const struct c_expr *convert(const struct vectoriser *v, struct type type,
                                     const struct c_expr *value)
 {
-    return c_call(v->arena, "rt_convert", c_name(v->arena, vector_type(v->arena, type)), value);
+    return c_call(v->arena, in_width(v->emitter, "rt_convert"),
+                  c_name(v->arena, vector_type(v->emitter, type)), value);
 }
 
 /* ---- Values ---- */
@@ -126,12 +149,12 @@ static const struct c_expr *spread(const struct vectoriser *v, struct place_in_c
 
     switch (lanes_pace(v->arena, subscript, v->lane_index)) {
     case PACE_DOUBLE:
-        return c_call(v->arena, function(v->arena, "load_even", type), consecutive->args[1]);
+        return c_call(v->arena, function(v->emitter, "load_even", type), consecutive->args[1]);
     case PACE_SLOW:
         if (halved_part(v, subscript))
-            return c_call(v->arena, function(v->arena, "load_twice", type), consecutive->args[1],
+            return c_call(v->arena, function(v->emitter, "load_twice", type), consecutive->args[1],
                           emit_expr(v->emitter, at.block, halved_part(v, subscript)));
-        return c_call(v->arena, function(v->arena, "pick", type), consecutive,
+        return c_call(v->arena, function(v->emitter, "pick", type), consecutive,
                       convert(v, TYPE_INT8,
                               c_subtract(value_of(v, at, subscript),
                                          vector_splat(v->emitter, at.block, subscript))));
@@ -155,8 +178,8 @@ static const struct c_expr *load(const struct vectoriser *v, struct place_in_cod
     const struct c_expr *value =
         element->args[0]->symbol->storage == STORAGE_VIEW ||
                 (at.mask == v->in_piece && !v->loop->first)
-            ? c_call(v->arena, function(v->arena, "load", type), address)
-            : c_call(v->arena, function(v->arena, "load_some", type), address, at.mask);
+            ? c_call(v->arena, function(v->emitter, "load", type), address)
+            : c_call(v->arena, function(v->emitter, "load_some", type), address, at.mask);
 
     FOR_EACH (const struct operand, operand, v->body->group->traffic->operands)
         if (operand->kind == OPERAND_WINDOW &&
@@ -164,7 +187,8 @@ static const struct c_expr *load(const struct vectoriser *v, struct place_in_cod
             value = spread(v, at, element, element->args[place_contiguous_axis(operand->array) + 1],
                            value);
     if (element->type.base == TYPE_LOGICAL)
-        return c_call(v->arena, "rt_where", c_binary(C_NE, value, c_int(v->arena, 0)));
+        return c_call(v->arena, in_width(v->emitter, "rt_where"),
+                      c_binary(C_NE, value, c_int(v->arena, 0)));
     return value;
 }
 
@@ -220,7 +244,7 @@ static const struct expr *in_lane(const struct vectoriser *v, struct place_in_co
         const struct expr *upper =
             expr_convert(arena, type, expr_upper_bound(arena, ref->args[0], a - 1));
         const struct c_expr *all = emit_temporary(
-            v->emitter, at.block, vector_type(arena, type), "subscripts",
+            v->emitter, at.block, vector_type(v->emitter, type), "subscripts",
             value_of(v, at, expr_max(arena, expr_min(arena, subscript, upper), lower)));
         struct symbol *own = symbol_new(v->emitter->program, "subscript", type);
 
@@ -235,8 +259,8 @@ static const struct c_expr *look_up(const struct vectoriser *v, struct place_in_
                                     const struct expr *ref)
 {
     struct arena *arena = v->arena;
-    const struct c_expr *found = emit_temporary(v->emitter, at.block, vector_type(arena, ref->type),
-                                                "found", c_braces(arena, NULL));
+    const struct c_expr *found = emit_temporary(
+        v->emitter, at.block, vector_type(v->emitter, ref->type), "found", c_braces(arena, NULL));
     const struct c_expr *lane = c_name(arena, emit_fresh(v->emitter, "lane"));
     struct c_block *each = c_block_new(arena);
     const struct c_expr *value = emit_expr(v->emitter, each, in_lane(v, at, each, lane, ref));
@@ -260,8 +284,8 @@ static const struct c_expr *conversion(const struct vectoriser *v, struct place_
     if (expr->type.base != TYPE_COMPLEX)
         return convert(v, expr->type, was_complex ? c_member(value, "re") : value);
     if (was_complex)
-        return c_call(v->arena, function(v->arena, "rekind", expr->type), value);
-    return c_call(v->arena, function(v->arena, "make", expr->type), convert(v, part, value),
+        return c_call(v->arena, function(v->emitter, "rekind", expr->type), value);
+    return c_call(v->arena, function(v->emitter, "make", expr->type), convert(v, part, value),
                   vector_splat(v->emitter, at.block, expr_zero(v->arena, part)));
 }
 
@@ -275,7 +299,7 @@ static const struct c_expr *tame_value_of(const struct vectoriser *v, struct pla
 
     if (!varies(v, expr))
         return value;
-    return c_call(v->arena, function(v->arena, "select", expr->type), at.mask, value,
+    return c_call(v->arena, function(v->emitter, "select", expr->type), at.mask, value,
                   vector_splat(v->emitter, at.block, expr_convert(v->arena, expr->type, harmless)));
 }
 
@@ -304,15 +328,16 @@ static const struct c_expr *operate(const struct vectoriser *v, enum op op, stru
                  [OP_NOT] = {.op = C_COMPLEMENT}};
 
     if (type.base == TYPE_COMPLEX)
-        return c_apply(c_name(v->arena, function(v->arena, forms[op].of_complex, type)),
+        return c_apply(c_name(v->arena, function(v->emitter, forms[op].of_complex, type)),
                        right ? 2 : 1, (const struct c_expr *[]){left, right});
     if (!right)
         return c_unary(forms[op].op, left);
 
     const struct c_expr *result = c_binary(forms[op].op, left, right);
 
-    return forms[op].op >= C_LT && forms[op].op <= C_NE ? c_call(v->arena, "rt_where", result)
-                                                        : result;
+    return forms[op].op >= C_LT && forms[op].op <= C_NE
+               ? c_call(v->arena, in_width(v->emitter, "rt_where"), result)
+               : result;
 }
 
 /* By repeated squaring, as rt_unsigned_power does: x**3 is x * x**2, and x**4 is (x**2)**2. */
@@ -320,7 +345,7 @@ static const struct c_expr *integer_power(const struct vectoriser *v, struct pla
                                           const struct expr *expr)
 {
     const struct type type = expr->type;
-    const char *name = arena_printf(v->arena, "const %s", vector_type(v->arena, type));
+    const char *name = arena_printf(v->arena, "const %s", vector_type(v->emitter, type));
     const struct c_expr *factor = value_of(v, at, expr->args[0]), *result = NULL;
     const int64_t exponent = expr->args[1]->integer;
 
@@ -349,7 +374,7 @@ static const struct c_expr *operation(const struct vectoriser *v, struct place_i
     if (expr->op == OP_POWER && right->kind == EXPR_REAL && right->real == 2)
         return value_of(v, at, expr_binary(v->arena, OP_POWER, left, expr_int4(v->arena, 2)));
     if (expr->op == OP_POWER)
-        return c_call(v->arena, function(v->arena, "pow", expr->type), tame_value_of(v, at, left),
+        return c_call(v->arena, function(v->emitter, "pow", expr->type), tame_value_of(v, at, left),
                       tame_value_of(v, at, right));
 
     const struct c_expr *value = value_of(v, at, left);
@@ -365,7 +390,7 @@ static const struct c_expr *intrinsic(const struct vectoriser *v, struct place_i
 {
     const struct intrinsic *row = intrinsic_get(expr->intrinsic);
     const struct type type = expr->args[0]->type;
-    const char *name = function(v->arena, row->name, type);
+    const char *name = function(v->emitter, row->name, type);
     const bool is_mathematical =
         row->stem && expr->intrinsic >= INTRINSIC_ACOS && expr->intrinsic != INTRINSIC_SQRT;
     const bool divides = expr->intrinsic == INTRINSIC_MOD || expr->intrinsic == INTRINSIC_MODULO;
@@ -373,8 +398,8 @@ static const struct c_expr *intrinsic(const struct vectoriser *v, struct place_i
         (is_mathematical ? tame_value_of : value_of)(v, at, expr->args[0]);
 
     if (expr->intrinsic == INTRINSIC_MERGE)
-        return c_call(v->arena, function(v->arena, "select", type), value_of(v, at, expr->args[2]),
-                      result, value_of(v, at, expr->args[1]));
+        return c_call(v->arena, function(v->emitter, "select", type),
+                      value_of(v, at, expr->args[2]), result, value_of(v, at, expr->args[1]));
     if (expr->n_args == 1)
         result = c_call(v->arena, name, result);
     for (int a = 1; a < expr->n_args; a++)
@@ -401,7 +426,7 @@ static const struct c_expr *value_of(const struct vectoriser *v, struct place_in
     case EXPR_CONVERT:
         return conversion(v, at, expr);
     case EXPR_COMPLEX:
-        return c_call(v->arena, function(v->arena, "make", expr->type),
+        return c_call(v->arena, function(v->emitter, "make", expr->type),
                       value_of(v, at, expr->args[0]), value_of(v, at, expr->args[1]));
     case EXPR_OPERATOR:
         return operation(v, at, expr);
@@ -420,7 +445,7 @@ static const struct expr *vector_variable(const struct vectoriser *v, struct c_b
 {
     struct symbol *symbol = symbol_new(v->emitter->program, "part", type);
 
-    c_declare(block, vector_type(v->arena, type), emit_name(v->emitter, symbol), value);
+    c_declare(block, vector_type(v->emitter, type), emit_name(v->emitter, symbol), value);
     g_hash_table_add(v->varying, symbol);
     return expr_variable(v->arena, symbol);
 }
@@ -436,7 +461,7 @@ static void fold_lanes(const struct vectoriser *v, struct place_in_code at, cons
     const struct expr *terms = reduction_term(arena, op, total, stmt->exprs[1]);
     const struct expr *part =
         vector_variable(v, at.block, type,
-                        c_call(arena, function(arena, "select", type), at.mask,
+                        c_call(arena, function(v->emitter, "select", type), at.mask,
                                value_of(v, at, terms), vector_splat(v->emitter, at.block, start)));
     const struct c_expr *name = emit_expr(v->emitter, at.block, part);
     const struct c_expr *width = c_name(arena, emit_fresh(v->emitter, "width"));
@@ -445,11 +470,12 @@ static void fold_lanes(const struct vectoriser *v, struct place_in_code at, cons
                                                 c_binary(C_ADD_ASSIGN, width, width)),
                                           at.mask, false};
     const struct expr *other = vector_variable(
-        v, halving.block, type, c_call(arena, function(arena, "swap", type), name, width));
+        v, halving.block, type, c_call(arena, function(v->emitter, "swap", type), name, width));
 
     c_assign(halving.block, name, value_of(v, halving, reduction_combine(arena, op, part, other)));
     c_assign(at.block, emit_expr(v->emitter, at.block, total),
-             vector_lane(arena, type, value_of(v, at, reduction_combine(arena, op, total, part)),
+             vector_lane(v->emitter, type,
+                         value_of(v, at, reduction_combine(arena, op, total, part)),
                          c_int(arena, 0)));
 }
 
@@ -484,9 +510,10 @@ static void store_late(const struct vectoriser *v, struct place_in_code at, stru
     const struct c_expr *zeros = c_braces(arena, NULL);
     const struct c_expr *late[] = {
         emit_temporary(v->emitter, before, "void *", "late", c_name(arena, "NULL")),
-        emit_temporary(v->emitter, before, vector_type(arena, type), "late_value", zeros),
-        emit_temporary(v->emitter, before, "rt_mask", "late_on", zeros)};
-    const struct c_expr *store = c_apply(c_name(arena, function(arena, "store", type)), 3, late);
+        emit_temporary(v->emitter, before, vector_type(v->emitter, type), "late_value", zeros),
+        emit_temporary(v->emitter, before, vector_type(v->emitter, TYPE_BOOL), "late_on", zeros)};
+    const struct c_expr *store =
+        c_apply(c_name(arena, function(v->emitter, "store", type)), 3, late);
 
     c_evaluate(c_if(at.block, late[0])->body, store);
     c_assign(at.block, late[0], address);
@@ -527,29 +554,83 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
             const struct c_stmt *at_edge =
                 c_if(at.block, c_call(v->arena, "rt_is_partial", v->in_piece));
 
-            c_evaluate(at_edge->body, c_call(v->arena, function(v->arena, "store_some", type),
+            c_evaluate(at_edge->body, c_call(v->arena, function(v->emitter, "store_some", type),
                                              address, value, at.mask));
             at.block = at_edge->orelse;
         }
         if (v->loop->before && overlaps_next_load(v, target))
             store_late(v, at, type, address, value);
         else if (v->loop->bypasses && g_hash_table_contains(v->body->streamed, stmt))
-            c_evaluate(at.block, c_call(v->arena, function(v->arena, "stream", type), address,
+            c_evaluate(at.block, c_call(v->arena, function(v->emitter, "stream", type), address,
                                         value, v->loop->bypasses));
         else if (at.mask == v->in_piece && !v->loop->first)
             c_evaluate(at.block,
-                       c_call(v->arena, function(v->arena, "store_all", type), address, value));
+                       c_call(v->arena, function(v->emitter, "store_all", type), address, value));
         else
-            c_evaluate(at.block,
-                       c_call(v->arena, function(v->arena, store, type), address, value, at.mask));
+            c_evaluate(at.block, c_call(v->arena, function(v->emitter, store, type), address, value,
+                                        at.mask));
         return;
     }
     if ((g_hash_table_contains(v->accumulators, target->symbol) &&
          (v->loop->first || at.mask != v->in_piece)) ||
         (at.mask != v->in_piece && !g_hash_table_contains(v->body->overwrites, stmt)))
         value =
-            c_call(v->arena, function(v->arena, "select", target->type), at.mask, value, object);
+            c_call(v->arena, function(v->emitter, "select", target->type), at.mask, value, object);
     c_assign(at.block, object, value);
+}
+
+struct halving {
+    const struct vectoriser *v;
+    struct place_in_code whole, half;
+    const struct c_expr *which;
+};
+
+static const struct c_expr *half_of(const struct halving *h, struct type type,
+                                    const struct c_expr *whole)
+{
+    const struct c_expr *half =
+        c_call(h->v->arena, function(h->v->emitter, "half", stored_type(type)), whole, h->which);
+
+    return type.base == TYPE_LOGICAL ? convert(h->v, type, half) : half;
+}
+
+static const struct expr *take_half(const struct expr *expr, void *user)
+{
+    const struct halving *h = user;
+    struct emitter *emitter = h->v->emitter;
+
+    if (!narrow_varies(h->v->body, expr))
+        return NULL;
+    emitter->is_narrow = true;
+
+    const struct c_expr *whole =
+        emit_temporary(emitter, h->whole.block, vector_type(emitter, expr->type), "terms",
+                       value_of(h->v, h->whole, expr));
+
+    emitter->is_narrow = false;
+    return vector_variable(h->v, h->half.block, expr->type, half_of(h, expr->type, whole));
+}
+
+/* An accumulator is an ordinary vector, and takes narrow terms in two halves. */
+static void accumulate_halves(const struct vectoriser *v, struct place_in_code at,
+                              const struct stmt *stmt)
+{
+    struct arena *arena = v->arena;
+    struct halving h = {v, at, at, c_name(arena, emit_fresh(v->emitter, "half"))};
+
+    h.whole.block = c_sequence(at.block);
+    h.half.block = c_for(at.block, "int", h.which->text, c_int(arena, 0),
+                         c_binary(C_LT, h.which, c_int(arena, 2)), c_unary(C_INCREMENT, h.which));
+    v->emitter->is_narrow = false;
+
+    struct vectoriser ordinary = *v;
+
+    ordinary.in_piece = all_lanes(v->emitter);
+    h.half.mask = at.mask == v->in_piece ? ordinary.in_piece : half_of(&h, TYPE_BOOL, at.mask);
+    assign(&ordinary, h.half,
+           stmt_assign(arena, stmt->span, stmt->exprs[0],
+                       expr_rewrite(arena, stmt->exprs[1], take_half, &h)));
+    v->emitter->is_narrow = true;
 }
 
 static bool is_costly(const struct expr *expr)
@@ -593,7 +674,7 @@ static void run_masked(const struct vectoriser *v, struct place_in_code at, cons
 
     const struct place_in_code outside = at;
 
-    at.mask = emit_temporary(v->emitter, at.block, "const rt_mask", "on",
+    at.mask = emit_temporary(v->emitter, at.block, const_mask(v->emitter), "on",
                              c_binary(C_BIT_AND, at.mask, condition));
     if (needs_no_branch(v, test->exprs[0], stmts)) {
         run_stmts(v, at, stmts);
@@ -602,13 +683,14 @@ static void run_masked(const struct vectoriser *v, struct place_in_code at, cons
     /* In an inner loop each masked assignment would lengthen a chain through the iterations. */
     if (at.is_in_loop && outside.mask == v->in_piece && !v->loop->first &&
         stmts_count(stmts) >= LEAST_UNMASKED_STMTS) {
-        const struct c_stmt *all_on = c_if(
-            at.block, c_unary(C_NOT, c_call(v->arena, "rt_any", c_unary(C_COMPLEMENT, at.mask))));
+        const struct c_stmt *all_on =
+            c_if(at.block, c_unary(C_NOT, c_call(v->arena, in_width(v->emitter, "rt_any"),
+                                                 c_unary(C_COMPLEMENT, at.mask))));
 
         run_stmts(v, (struct place_in_code){all_on->body, outside.mask, false}, stmts);
         at.block = all_on->orelse;
     }
-    at.block = c_if(at.block, c_call(v->arena, "rt_any", at.mask))->body;
+    at.block = c_if(at.block, c_call(v->arena, in_width(v->emitter, "rt_any"), at.mask))->body;
     run_stmts(v, at, stmts);
 }
 
@@ -622,7 +704,7 @@ static const struct c_expr *condition_of(const struct vectoriser *v, struct plac
 
     if (is_early) {
         at.block = v->loop->before;
-        at.mask = c_call(v->arena, "rt_i64", c_int(v->arena, -1));
+        at.mask = all_lanes(v->emitter);
         first.lanes = c_call(v->arena, "rt_count_from",
                              c_name(v->arena, emit_name(v->emitter, v->lane_index)));
     }
@@ -632,8 +714,8 @@ static const struct c_expr *condition_of(const struct vectoriser *v, struct plac
 
     if (!is_early && (!is_mask || stmt->orelse->len == 0))
         return value;
-    return emit_temporary(v->emitter, at.block, is_mask ? "const rt_mask" : "const bool", "holds",
-                          value);
+    return emit_temporary(v->emitter, at.block, is_mask ? const_mask(v->emitter) : "const bool",
+                          "holds", value);
 }
 
 static void branch(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
@@ -681,6 +763,9 @@ static void run_stmts(const struct vectoriser *v, struct place_in_code at, const
                 (struct lane_terms){value_of(v, at, term), at.mask, varies(v, stmt->exprs[0])});
         else if (stmt->kind == STMT_ASSIGN && !varies(v, stmt->exprs[0]))
             fold_lanes(v, at, stmt);
+        else if (stmt->kind == STMT_ASSIGN && v->emitter->is_narrow &&
+                 g_hash_table_contains(v->accumulators, expr_base(stmt->exprs[0])))
+            accumulate_halves(v, at, stmt);
         else if (stmt->kind == STMT_ASSIGN)
             assign(v, at, stmt);
         else if (stmt->kind == STMT_IF)
@@ -721,9 +806,9 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
         emitter, block, "const rt_vi64", "lanes",
         c_call(arena, "rt_count_from", c_name(arena, emit_name(emitter, v.lane_index))));
     v.in_piece =
-        emit_temporary(emitter, block, "const rt_mask", "on",
+        emit_temporary(emitter, block, const_mask(emitter), "on",
                        loop->first ? c_binary(C_BIT_AND, c_binary(C_GE, v.lanes, loop->first),
                                               c_binary(C_LE, v.lanes, loop->last))
-                                   : c_call(arena, "rt_i64", c_int(arena, -1)));
+                                   : all_lanes(emitter));
     run_stmts(&v, (struct place_in_code){block, v.in_piece, false}, stmts);
 }

@@ -5,13 +5,13 @@
 #include "codegen/host/emit.h"
 #include "codegen/kernel/body.h"
 
-const char *vector_type(struct arena *arena, struct type type);
+const char *vector_type(const struct emitter *emitter, struct type type);
 /* A scalar in every lane. */
 const struct c_expr *vector_splat(struct emitter *emitter, struct c_block *block,
                                   const struct expr *scalar);
 /* The scalar in one lane. */
-const struct c_expr *vector_lane(struct arena *arena, struct type type, const struct c_expr *vector,
-                                 const struct c_expr *lane);
+const struct c_expr *vector_lane(const struct emitter *emitter, struct type type,
+                                 const struct c_expr *vector, const struct c_expr *lane);
 
 /* The innermost loop. Either it masks its lanes, or all its vectors are whole. */
 struct vector_loop {

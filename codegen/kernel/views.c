@@ -262,7 +262,7 @@ const struct views *views_declare(struct emitter *emitter, struct c_block *block
             emitter, block, "const bool", "bypass",
             c_call(arena, "rt_bypasses_cache", group, piece,
                    c_name(arena, arena_printf(arena, "%#" PRIx64, body->streamed_operands)),
-                   c_name(arena, "RT_LANES")));
+                   c_name(arena, body->is_narrow ? "RT_NARROW_LANES" : "RT_LANES")));
     return views;
 }
 

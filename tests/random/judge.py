@@ -54,7 +54,8 @@ def switches_of(hpfc: Path) -> list[str]:
 def precompile_headers(hpfc: Path, folder: Path) -> None:
     """Halve the C compiler's time at -O0. Under other options it passes over the result."""
     (folder / "empty.f90").write_text("end\n")
-    (folder / "all.h").write_text('#include "rt/hpf.h"\n#include "rt/simd_complex.h"\n')
+    (folder / "all.h").write_text("".join(
+        f'#include "rt/{name}.h"\n' for name in ("hpf", "simd_complex", "simd_narrow")))
     (folder / "rt").mkdir()
     log = runner.execute([str(hpfc), "-v", "-O0", "empty.f90"], folder).stderr
     command = next(shlex.split(line) for line in log.split("\n") if " -c " in line)
