@@ -38,7 +38,7 @@ FAULTS = [
     Fault("comm/traffic.c", "a sweep gets its neighbour's old values",
           "? components & fresh : 0", "? 0 : 0"),
     Fault("codegen/kernel/loops.c", "a whole vector runs one point past the core of its row",
-          "c_offset(c_add(x, step), -1), core.last", "c_offset(c_add(x, step), -2), core.last"),
+          "c_offset(c_subtract(core.last, step), 1)", "c_offset(c_subtract(core.last, step), 2)"),
     Fault("codegen/kernel/loops.c", "a backward sweep runs forwards",
           "l->body->kernel->direction.on[g] < 0", "false"),
     Fault("codegen/kernel/results.c", "ranks agree on the greatest of their minima",
