@@ -85,16 +85,30 @@ static bool scan_stmt(struct stmt *stmt, void *user)
     return true;
 }
 
+static void collect_bound(const struct expr **bound, void *found)
+{
+    if (*bound && (*bound)->kind == EXPR_VARIABLE)
+        add_mode(found, (*bound)->symbol, ACCESS_READ);
+}
+
+/* A lifted procedure's dummies may have others as their bounds, which no statement names. */
+static void collect_bounds(struct symbol *symbol, void *found)
+{
+    symbol_visit_bounds(symbol, collect_bound, found);
+}
+
 static bool summarise(struct effects *effects, const struct call_node *node)
 {
     g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
     struct update update = {effects, g_hash_table_lookup(effects->summaries, node), found, false};
     unsigned before = update.summary->effects;
 
-    if (node->procedure)
+    if (node->procedure) {
+        procedure_visit_symbols(node->procedure, collect_bounds, found);
         stmts_walk(node->procedure->body, scan_stmt, &update);
-    else
+    } else {
         update.summary->effects |= scan_unknown(effects, found);
+    }
     g_hash_table_foreach(found, file_entry, &update);
     return update.changed || update.summary->effects != before;
 }
