@@ -85,6 +85,15 @@ RT_INLINE rt_vi64 rt_count_from(int64_t first)
                                ((rt_vi64){0, 1}));
 }
 
+/* The same as a constant vector of any type of integers. */
+#define RT_COUNT_FROM(type, first)                                                                 \
+    __extension__({                                                                                \
+        type Rt_count = {0};                                                                       \
+        _Pragma("GCC unroll 16") for (unsigned lane = 0; lane < sizeof(type) / sizeof Rt_count[0]; \
+                                      lane++) Rt_count[lane] = (first) + lane;                     \
+        Rt_count;                                                                                  \
+    })
+
 RT_INLINE bool rt_any(rt_mask mask)
 {
     return RT_BY_WIDTH(_mm512_movepi64_mask((__m512i)mask), _mm256_movemask_pd((__m256d)mask),

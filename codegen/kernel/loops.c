@@ -6,6 +6,7 @@
 #include "codegen/kernel/jam.h"
 #include "codegen/kernel/product.h"
 #include "codegen/kernel/skew.h"
+#include "codegen/kernel/slide.h"
 #include "codegen/kernel/vector.h"
 #include "codegen/kernel/views.h"
 #include "codegen/kernel/work.h"
@@ -201,9 +202,14 @@ static void emit_point(const struct loops *l, struct c_block *block, const GPtrA
     views_move_to_point(l->views, block);
     if (body->kernel->is_vector)
         views_prefetch(l->views, block,
-                       c_subtract(coordinate(l, body->group->lane_axis), l->lane_start));
+                       c_subtract(coordinate(l, body->group->lane_axis), l->lane_start),
+                       loop->bypasses != NULL);
     FOR_EACH (const struct symbol, local, body->registers)
         declare_local(l, block, local, NULL);
+    if (body->kernel->is_vector && loop->before) {
+        body = slide_emit(l->emitter, block, body, loop);
+        stmts = body->core_stmts;
+    }
     if (body->kernel->is_vector) {
         vector_emit(l->emitter, block, body, stmts, loop);
         return;
@@ -280,7 +286,7 @@ static struct c_block *open_chunks(struct loops *l, struct c_block *block)
     c_declare(ahead, "const int64_t", coordinate(l, g)->text,
               (sign > 0 ? c_add : c_subtract)(start, offset));
     views_move_to_point(l->views, ahead);
-    views_prefetch(l->views, ahead, offset);
+    views_prefetch(l->views, ahead, offset, false);
     l->first[g] = sign > 0 ? start
                            : emit_temporary(l->emitter, block, "const int64_t", "chunk_lo",
                                             c_call(arena, "rt_max_i8", first,
@@ -315,12 +321,33 @@ static void emit_bundles(struct loops *l, struct c_block *block)
     l->first[g] = next;
 }
 
+/* A line of the cache that is written both through it and past it costs more than either. */
+static struct range whole_lines(const struct loops *l, struct c_block *block, struct range core)
+{
+    const struct c_expr *bypasses = views_bypass(l->views);
+    const struct c_expr *spare = c_int(l->arena, POINTS_PER_LINE - 1);
+
+    if (!bypasses || l->jammed.x)
+        return core;
+    spare = c_conditional(bypasses, spare, c_int(l->arena, 0));
+    return (struct range){
+        emit_temporary(
+            l->emitter, block, "const int64_t", "lines_lo",
+            c_add(core.first, c_binary(C_BIT_AND, c_subtract(l->lane_start, core.first), spare))),
+        emit_temporary(
+            l->emitter, block, "const int64_t", "lines_hi",
+            c_subtract(
+                core.last,
+                c_binary(C_BIT_AND, c_offset(c_subtract(core.last, l->lane_start), 1), spare)))};
+}
+
 /* The first and last places where a step of the core's loop may start. */
 static struct range core_starts(const struct loops *l, struct c_block *block,
                                 const struct c_expr *step)
 {
     const int g = l->body->group->lane_axis;
-    const struct range core = declare_range(l, block, "core", &l->body->core_row);
+    const struct range core =
+        whole_lines(l, block, declare_range(l, block, "core", &l->body->core_row));
     const struct c_expr *last_whole = c_offset(c_subtract(core.last, step), 1);
 
     if (!l->body->is_large)

@@ -132,7 +132,7 @@ struct c_block *skew_open(struct emitter *emitter, struct c_block *block, const 
     move(in_turn, &along, diagonal);
     move(in_turn, &across, c_add(done, c_binary(C_BIT_AND, diagonal, c_offset(most, -1))));
     views_move_to_point(views, in_turn);
-    views_prefetch(views, in_turn, zero);
+    views_prefetch(views, in_turn, zero, false);
 
     const struct c_expr *next = c_offset(diagonal, 1);
     const struct c_expr *row = count(

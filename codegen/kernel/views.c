@@ -353,7 +353,8 @@ void views_move_to_point(const struct views *views, struct c_block *block)
     }
 }
 
-void views_prefetch(const struct views *views, struct c_block *block, const struct c_expr *offset)
+void views_prefetch(const struct views *views, struct c_block *block, const struct c_expr *offset,
+                    bool may_stream)
 {
     struct arena *arena = block->arena;
     struct c_block *if_cold = NULL, *if_cached = NULL;
@@ -366,7 +367,7 @@ void views_prefetch(const struct views *views, struct c_block *block, const stru
     FOR_EACH (const struct stream, stream, views->streams) {
         if (!is_leading(views, stream))
             continue;
-        if (is_streamed(views->body, stream)) {
+        if (may_stream && is_streamed(views->body, stream)) {
             if_cached = if_cached ? if_cached : c_if(block, c_unary(C_NOT, views->bypass))->body;
             prefetch(views, if_cached, stream, offset);
         } else if (is_new_to_batch(views->body, stream)) {

@@ -13,8 +13,11 @@ const struct views *views_declare(struct emitter *emitter, struct c_block *block
                                   const struct c_expr *piece);
 /* Declare the views whose origin is the current point. */
 void views_move_to_point(const struct views *views, struct c_block *block);
-/* After that, prefetch for later points. The current one is "offset" from the row's start. */
-void views_prefetch(const struct views *views, struct c_block *block, const struct c_expr *offset);
+/* After that, prefetch for later points. The current one is "offset" from the row's start.
+ * "may_stream" tells that the stores there are those that may bypass the cache.
+ */
+void views_prefetch(const struct views *views, struct c_block *block, const struct c_expr *offset,
+                    bool may_stream);
 /* Whether the kernel is a recurrence along its rows that prefetches between chunks of them. A
  * prefetch in its loop would stop the C compiler from carrying values in registers.
  */
