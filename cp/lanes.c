@@ -7,6 +7,7 @@
 #include "cp/place.h"
 #include "cp/recompute.h"
 #include "cp/unit.h"
+#include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "hpf/support/options.h"
 
@@ -191,6 +192,18 @@ bool lanes_has_operation(const struct expr *expr)
 
 static bool value_fits(const struct fitter *f, const struct expr *expr);
 
+/* Integers and logicals of one or two bytes are widened as they are loaded. */
+static bool narrow_fits(const struct fitter *f, const struct expr *expr)
+{
+    const struct field *field = field_of(f->region->plan, expr);
+
+    return (expr->type.base == TYPE_INTEGER || expr->type.base == TYPE_LOGICAL) &&
+           expr->type.kind < TYPE_INT4.kind && f->axis == 0 &&
+           !expr_is_intrinsic(expr, INTRINSIC_ISHFT) &&
+           (!field || field->kind != FIELD_WINDOW ||
+            has_pace(f, expr, place_contiguous_axis(field->array), PACE_UNIT));
+}
+
 /* Whether the designator lies in a replicated array that is only read, a lane at a time. */
 static bool lookup_fits(const struct fitter *f, const struct expr *ref)
 {
@@ -216,7 +229,7 @@ static bool value_fits(const struct fitter *f, const struct expr *expr)
 {
     if (!expr)
         return true;
-    if (!lanes_has_type(expr->type))
+    if (!lanes_has_type(expr->type) && !narrow_fits(f, expr))
         return false;
     if (!varies(f, expr) || expr->kind == EXPR_VARIABLE)
         return true;
@@ -228,18 +241,52 @@ static bool value_fits(const struct fitter *f, const struct expr *expr)
     return lanes_has_operation(expr);
 }
 
-static bool check_stmt(struct stmt *stmt, void *user)
+/* Lanes share the index, so only one bound may differ between them, as the depth of a column does. */
+static bool header_fits(const struct fitter *f, const struct stmt *loop)
 {
-    struct fitter *f = user;
+    const struct expr *const *parts = loop->exprs;
+    const int n_varying = varies(f, parts[1]) + varies(f, parts[2]);
 
-    for (int e = 0; e < stmt->n_exprs; e++)
-        f->fits = f->fits && (stmt->kind == STMT_DO ? !varies(f, stmt->exprs[e])
-                                                    : value_fits(f, stmt->exprs[e]));
-    f->fits = f->fits &&
-              (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_IF || stmt->kind == STMT_BLOCK ||
-               (stmt->kind == STMT_DO && stmt->exprs[3]->kind == EXPR_INTEGER &&
-                !expr_mentions(stmt->exprs[2], stmt->exprs[0]->symbol)));
-    return f->fits;
+    for (int e = 1; e <= 2; e++)
+        if (varies(f, parts[e]) && !(varies_with_data(f, parts[e]) && value_fits(f, parts[e])))
+            return false;
+    return !varies(f, parts[0]) && parts[3]->kind == EXPR_INTEGER &&
+           !expr_mentions(parts[2], parts[0]->symbol) &&
+           (n_varying == 0 || (n_varying == 1 && ABS(parts[3]->integer) == 1 &&
+                               parts[0]->type.base == TYPE_INTEGER && parts[0]->type.kind == TYPE_INT4.kind));
+}
+
+static void check_list(struct fitter *f, const GPtrArray *stmts, const GSList *outer);
+
+/* Jumps may go to the labels "ahead": those that follow in the lists around the statement. */
+static void check_stmt(struct fitter *f, const struct stmt *stmt, const GSList *ahead)
+{
+    if (stmt->kind == STMT_DO)
+        f->fits = f->fits && header_fits(f, stmt);
+    else if (stmt->kind == STMT_GOTO)
+        f->fits = f->fits && g_slist_find((GSList *)ahead, stmt->label);
+    else if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_IF)
+        for (int e = 0; e < stmt->n_exprs; e++)
+            f->fits = f->fits && value_fits(f, stmt->exprs[e]);
+    else if (stmt->kind != STMT_BLOCK && stmt->kind != STMT_LOOP && stmt->kind != STMT_LABEL)
+        f->fits = false;
+    check_list(f, stmt->body, ahead);
+    check_list(f, stmt->orelse, ahead);
+}
+
+static void check_list(struct fitter *f, const GPtrArray *stmts, const GSList *outer)
+{
+    GSList *ahead = (GSList *)outer;
+
+    for (guint s = stmts ? stmts->len : 0; f->fits && s-- > 0;) {
+        const struct stmt *stmt = stmts->pdata[s];
+
+        check_stmt(f, stmt, ahead);
+        if (stmt->kind == STMT_LABEL)
+            ahead = g_slist_prepend(ahead, stmt->label);
+    }
+    while (ahead != outer)
+        ahead = g_slist_delete_link(ahead, ahead);
 }
 
 static void check_unit(struct fitter *f, const struct unit *unit, GHashTable *seen)
@@ -247,7 +294,7 @@ static void check_unit(struct fitter *f, const struct unit *unit, GHashTable *se
     f->unit = unit;
     f->fits = f->fits && (!unit->is_pinned || unit->work_arrays);
     if (f->fits)
-        stmt_walk(unit->stmt, check_stmt, f);
+        check_stmt(f, unit->stmt, NULL);
     FOR_EACH_USE (use, unit->uses)
         if (use->field->recipe && g_hash_table_add(seen, use->field))
             FOR_EACH (const struct unit, step, use->field->recipe->units)

@@ -40,6 +40,7 @@ typedef double rt_vf64 RT_VECTOR_OF(double);
 typedef float rt_vf32 RT_VECTOR_OF(float);
 typedef int64_t rt_vi64 RT_VECTOR_OF(int64_t);
 typedef int32_t rt_vi32 RT_VECTOR_OF(int32_t);
+typedef uint32_t rt_unsigned_i32 RT_VECTOR_OF(uint32_t);
 typedef rt_vi64 rt_mask;
 
 #if RT_LANES == 4
@@ -101,6 +102,15 @@ RT_INLINE bool rt_any(rt_mask mask)
 }
 
 #define rt_is_partial(mask) __builtin_expect(rt_any(~(mask)), false)
+
+/* The greatest or least of the lanes of "mask", which has some. */
+RT_INLINE int64_t rt_outermost(rt_vi64 values, rt_mask mask, bool is_greatest)
+{
+    int64_t result = is_greatest ? INT32_MIN : INT32_MAX;
+
+    RT_EACH_LANE if (mask[lane] && (values[lane] > result) == is_greatest) result = values[lane];
+    return result;
+}
 
 /* For each type T:
  *   rt_T(x)                        x in every lane
@@ -253,6 +263,48 @@ RT_INLINE bool rt_any(rt_mask mask)
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* Narrow integers are rt_vi32 but in memory. rt_wrap_T(v) drops the bits that they lack. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define RT_DEFINE_NARROW(T, scalar) \
+    typedef scalar rt_packed_##T RT_VECTOR_OF(scalar) __attribute__((aligned(1))); \
+    RT_INLINE rt_vi32 rt_wrap_##T(rt_vi32 a) \
+    { \
+        const int spare = 8 * (int)(sizeof(int32_t) - sizeof(scalar)); \
+        return (rt_vi32)((rt_unsigned_i32)a << spare) >> spare; \
+    } \
+    RT_INLINE rt_vi32 rt_load_some_##T(const scalar *from, rt_mask mask) \
+    { \
+        rt_vi32 result = {0}; \
+        RT_EACH_LANE if (mask[lane]) result[lane] = (int32_t)from[lane]; \
+        return result; \
+    } \
+    RT_INLINE rt_vi32 rt_load_##T(const scalar *from) \
+    { \
+        return rt_convert(rt_vi32, *(const rt_packed_##T *)from); \
+    } \
+    RT_INLINE void rt_store_all_##T(scalar *to, rt_vi32 value) \
+    { \
+        *(rt_packed_##T *)to = rt_convert(rt_packed_##T, value); \
+    } \
+    RT_INLINE void rt_store_some_##T(scalar *to, rt_vi32 value, rt_mask mask) \
+    { \
+        RT_EACH_LANE if (mask[lane]) to[lane] = (scalar)value[lane]; \
+    } \
+    RT_INLINE void rt_store_##T(scalar *to, rt_vi32 value, rt_mask mask) \
+    { \
+        rt_store_all_##T(to, rt_select_i32(mask, value, rt_load_##T(to))); \
+    } \
+    RT_INLINE void rt_store_most_##T(scalar *to, rt_vi32 value, rt_mask mask) \
+    { \
+        rt_store_##T(to, value, mask); \
+    } \
+    RT_INLINE void rt_stream_##T(scalar *to, rt_vi32 value, bool bypasses) \
+    { \
+        (void)bypasses; \
+        rt_store_all_##T(to, value); \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
 /* A mask with lanes of the type "bits", as AVX takes it. */
 #define RT_NATIVE_MASK(bits, mask)                                                                 \
     ((long long __attribute__((vector_size(sizeof(bits)))))rt_convert(bits, mask))
@@ -284,6 +336,8 @@ RT_DEFINE_VECTOR(i64, int64_t, rt_vi64, _mm512_maskz_loadu_epi64, _mm512_mask_st
                  _mm256_maskload_pd, _mm256_maskstore_pd, _mm256_blendv_pd, double)
 RT_DEFINE_VECTOR(i32, int32_t, rt_vi32, _mm256_maskz_loadu_epi32, _mm256_mask_storeu_epi32, __m256i,
                  _mm_maskload_ps, _mm_maskstore_ps, _mm_blendv_ps, float)
+RT_DEFINE_NARROW(i8, int8_t)
+RT_DEFINE_NARROW(i16, int16_t)
 RT_VECTOR_REAL(f64, rt_vi64, INT64_MAX, __builtin_sqrt, RT_X86_F64)
 RT_VECTOR_REAL(f32, rt_vi32, INT32_MAX, __builtin_sqrtf, RT_X86_F32)
 RT_VECTOR_INTEGER(i64, a % b)

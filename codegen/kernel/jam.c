@@ -16,6 +16,7 @@ struct copy {
 
 struct survey {
     struct symbol *const *point;
+    GPtrArray *registers;
     int n_stmts;
     bool is_plain, has_shared_read;
 };
@@ -23,6 +24,17 @@ struct survey {
 static bool mentions_point(const struct survey *survey, const struct expr *expr)
 {
     return expr_mentions(expr, survey->point[0]) || expr_mentions(expr, survey->point[1]);
+}
+
+/* Whether a bound is the same at all points. */
+static bool is_common(const struct survey *survey, const struct expr *bound)
+{
+    for (int a = 0; bound && a < bound->n_args; a++)
+        if (!is_common(survey, bound->args[a]))
+            return false;
+    return !bound || bound->kind != EXPR_VARIABLE ||
+           !(mentions_point(survey, bound) || bound->symbol->storage == STORAGE_VIEW ||
+             g_ptr_array_find(survey->registers, bound->symbol, NULL));
 }
 
 static bool find_shared_read(const struct expr *expr, void *user)
@@ -43,7 +55,7 @@ static void survey_stmts(struct survey *survey, const GPtrArray *stmts, bool is_
             stmt_walk_exprs(stmt, find_shared_read, survey);
         for (int e = 0; stmt->kind != STMT_ASSIGN && e < stmt->n_exprs; e++)
             survey->is_plain = survey->is_plain && stmt->kind == STMT_DO &&
-                               !mentions_point(survey, stmt->exprs[e]);
+                               is_common(survey, stmt->exprs[e]);
         survey_stmts(survey, stmt->body, is_in_loop || stmt->kind == STMT_DO);
     }
 }
@@ -99,7 +111,7 @@ static GPtrArray *jam_stmts(struct copy *copies, const GPtrArray *stmts)
 static bool gains(const struct body *body)
 {
     const struct line *core = &body->core_row;
-    struct survey survey = {body->region->plan->point, .is_plain = true};
+    struct survey survey = {body->region->plan->point, body->registers, .is_plain = true};
 
     if (!body->kernel->is_vector || !core->exists || body->region->grid.rank < 2 ||
         body->group->kernels->len > 1 || body->work_arrays->len > 0 || body->slanted_row.exists ||

@@ -22,11 +22,14 @@ static GHashTable *count_mentions(const GPtrArray *stmts)
 }
 
 /* "stmts" lie in a branch with the mentions "inside". Loops are left out: a lane that is idle in
- * one iteration may need its value in the next.
+ * one iteration may need its value in the next. So are jumps.
  */
 static void search(const struct body *body, const GPtrArray *stmts, GHashTable *inside,
                    GHashTable *everywhere)
 {
+    FOR_EACH (const struct stmt, stmt, stmts)
+        if (stmt->kind == STMT_LABEL)
+            return;
     FOR_EACH (struct stmt, stmt, stmts) {
         if (stmt->kind == STMT_ASSIGN && stmt->exprs[0]->kind == EXPR_VARIABLE &&
             g_hash_table_lookup(inside, stmt->exprs[0]->symbol) ==

@@ -7,6 +7,7 @@
 #include "codegen/kernel/vector.h"
 
 #include "codegen/kernel/lanewise.h"
+#include "codegen/kernel/exits.h"
 #include "codegen/kernel/masks.h"
 #include "codegen/kernel/narrow.h"
 #include "codegen/kernel/tally.h"
@@ -32,6 +33,7 @@ struct vectoriser {
     GHashTable *accumulators;   /* struct symbol */
     const struct c_expr *in_piece; /* the outermost mask */
     const struct vector_loop *loop;
+    struct exits exits;
 };
 
 /* The statements in "block" run for the lanes of "mask". */
@@ -61,6 +63,18 @@ static const char *suffix(const struct emitter *emitter, struct type type)
 static const char *function(const struct emitter *emitter, const char *stem, struct type type)
 {
     return arena_printf(emitter->arena, "rt_%s_%s", stem, suffix(emitter, type));
+}
+
+static bool is_short(struct type type)
+{
+    return type.base == TYPE_INTEGER && type.kind < TYPE_INT4.kind;
+}
+
+/* A load or store. Integers of one or two bytes have four in a vector. */
+static const char *memory_function(const struct emitter *emitter, const char *stem, struct type type)
+{
+    return is_short(type) ? arena_printf(emitter->arena, "rt_%s_i%d", stem, type.kind * CHAR_BIT)
+                           : function(emitter, stem, type);
 }
 
 const char *vector_type(const struct emitter *emitter, struct type type)
@@ -122,7 +136,7 @@ static const struct c_expr *convert(const struct vectoriser *v, struct type type
 static const struct c_expr *value_of(const struct vectoriser *v, struct place_in_code at,
                                      const struct expr *expr);
 
-/* Logicals are stored as 4-byte integers. */
+/* Logicals are stored as integers. */
 static struct type stored_type(struct type type)
 {
     return type.base == TYPE_LOGICAL ? (struct type){.base = TYPE_INTEGER, .kind = type.kind}
@@ -178,8 +192,8 @@ static const struct c_expr *load(const struct vectoriser *v, struct place_in_cod
     const struct c_expr *value =
         element->args[0]->symbol->storage == STORAGE_VIEW ||
                 (at.mask == v->in_piece && !v->loop->first)
-            ? c_call(v->arena, function(v->emitter, "load", type), address)
-            : c_call(v->arena, function(v->emitter, "load_some", type), address, at.mask);
+            ? c_call(v->arena, memory_function(v->emitter, "load", type), address)
+            : c_call(v->arena, memory_function(v->emitter, "load_some", type), address, at.mask);
 
     FOR_EACH (const struct operand, operand, v->body->group->traffic->operands)
         if (operand->kind == OPERAND_WINDOW &&
@@ -411,11 +425,9 @@ static const struct c_expr *intrinsic(const struct vectoriser *v, struct place_i
     return row->stem && !is_mathematical ? convert(v, expr->type, result) : result;
 }
 
-static const struct c_expr *value_of(const struct vectoriser *v, struct place_in_code at,
+static const struct c_expr *wide_value_of(const struct vectoriser *v, struct place_in_code at,
                                      const struct expr *expr)
 {
-    if (!varies(v, expr))
-        return vector_splat(v->emitter, at.block, expr);
     switch (expr->kind) {
     case EXPR_VARIABLE:
         return expr->symbol == v->lane_index ? v->lanes : emit_expr(v->emitter, at.block, expr);
@@ -433,6 +445,19 @@ static const struct c_expr *value_of(const struct vectoriser *v, struct place_in
     default:
         return intrinsic(v, at, expr);
     }
+}
+
+static const struct c_expr *value_of(const struct vectoriser *v, struct place_in_code at,
+                                     const struct expr *expr)
+{
+    if (!varies(v, expr))
+        return vector_splat(v->emitter, at.block, expr);
+
+    const struct c_expr *value = wide_value_of(v, at, expr);
+
+    if (!is_short(expr->type) || expr_base(expr))
+        return value;
+    return c_call(v->arena, memory_function(v->emitter, "wrap", expr->type), value);
 }
 
 /* ---- Statements ---- */
@@ -513,7 +538,7 @@ static void store_late(const struct vectoriser *v, struct place_in_code at, stru
         emit_temporary(v->emitter, before, vector_type(v->emitter, type), "late_value", zeros),
         emit_temporary(v->emitter, before, vector_type(v->emitter, TYPE_BOOL), "late_on", zeros)};
     const struct c_expr *store =
-        c_apply(c_name(arena, function(v->emitter, "store", type)), 3, late);
+        c_apply(c_name(arena, memory_function(v->emitter, "store", type)), 3, late);
 
     c_evaluate(c_if(at.block, late[0])->body, store);
     c_assign(at.block, late[0], address);
@@ -554,20 +579,20 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
             const struct c_stmt *at_edge =
                 c_if(at.block, c_call(v->arena, "rt_is_partial", v->in_piece));
 
-            c_evaluate(at_edge->body, c_call(v->arena, function(v->emitter, "store_some", type),
+            c_evaluate(at_edge->body, c_call(v->arena, memory_function(v->emitter, "store_some", type),
                                              address, value, at.mask));
             at.block = at_edge->orelse;
         }
         if (v->loop->before && overlaps_next_load(v, target))
             store_late(v, at, type, address, value);
         else if (v->loop->bypasses && g_hash_table_contains(v->body->streamed, stmt))
-            c_evaluate(at.block, c_call(v->arena, function(v->emitter, "stream", type), address,
+            c_evaluate(at.block, c_call(v->arena, memory_function(v->emitter, "stream", type), address,
                                         value, v->loop->bypasses));
         else if (at.mask == v->in_piece && !v->loop->first)
             c_evaluate(at.block,
-                       c_call(v->arena, function(v->emitter, "store_all", type), address, value));
+                       c_call(v->arena, memory_function(v->emitter, "store_all", type), address, value));
         else
-            c_evaluate(at.block, c_call(v->arena, function(v->emitter, store, type), address, value,
+            c_evaluate(at.block, c_call(v->arena, memory_function(v->emitter, store, type), address, value,
                                         at.mask));
         return;
     }
@@ -658,10 +683,10 @@ static bool needs_no_branch(const struct vectoriser *v, const struct expr *condi
                             const GPtrArray *stmts)
 {
     FOR_EACH (const struct stmt, stmt, stmts)
-        if (stmt->kind != STMT_ASSIGN || stmt->exprs[0]->kind != EXPR_VARIABLE ||
+        if (stmt->kind != STMT_GOTO && (stmt->kind != STMT_ASSIGN || stmt->exprs[0]->kind != EXPR_VARIABLE ||
             expr_contains(stmt->exprs[1], is_costly) ||
             (g_hash_table_contains(v->accumulators, stmt->exprs[0]->symbol) &&
-             expr_mentions(condition, stmt->exprs[0]->symbol)))
+             expr_mentions(condition, stmt->exprs[0]->symbol))))
             return false;
     return stmts->len <= MOST_UNBRANCHED_STMTS && reads_data(v, condition);
 }
@@ -733,22 +758,72 @@ static void branch(const struct vectoriser *v, struct place_in_code at, const st
     run_masked(v, at, stmt, c_unary(C_COMPLEMENT, condition), stmt->orelse);
 }
 
-/* The bounds do not vary, and depend on nothing that the body assigns. */
+/* Go on under "mask", if any lane of it is on. If none is, "ends_loop" leaves the innermost loop. */
+static struct place_in_code narrowed(const struct vectoriser *v, struct place_in_code at,
+                                     const struct c_expr *mask, bool ends_loop)
+{
+    if (mask == at.mask)
+        return at;
+    at.mask = emit_temporary(v->emitter, at.block, const_mask(v->emitter), "on", mask);
+
+    const struct c_expr *is_on = c_call(v->arena, "rt_any", at.mask);
+
+    if (ends_loop)
+        c_stmt(c_if(at.block, c_unary(C_NOT, is_on))->body, C_BREAK);
+    else
+        at.block = c_if(at.block, is_on)->body;
+    return at;
+}
+
+/* One bound may vary, as the depth of a column does. The loop then covers those of all lanes, and
+ * "within" gets the lanes that have the iteration.
+ */
+static const struct c_expr *bound_of(const struct vectoriser *v, struct place_in_code at,
+                                     const struct stmt *loop, int e, const struct c_expr **within)
+{
+    struct arena *arena = v->arena;
+    const struct expr *bound = loop->exprs[e];
+    const bool is_upper = (e == 2) == (loop->exprs[3]->integer > 0);
+
+    if (!varies(v, bound))
+        return emit_expr(v->emitter, at.block, bound);
+
+    const struct c_expr *all = emit_temporary(v->emitter, at.block, "const rt_vi64", "bounds",
+                                              convert(v, TYPE_INT8, value_of(v, at, bound)));
+
+    *within = c_binary(is_upper ? C_LE : C_GE, emit_expr(v->emitter, at.block, loop->exprs[0]), all);
+    return emit_temporary(v->emitter, at.block, "const int64_t", "outermost",
+                          c_call(arena, "rt_outermost", all, at.mask, c_int(arena, is_upper)));
+}
+
+/* The bounds depend on nothing that the body assigns. */
 static void loop(const struct vectoriser *v, struct place_in_code at, const struct stmt *stmt)
 {
-    const struct c_expr *parts[4] = {0};
+    const struct c_expr *within = NULL;
 
-    for (int e = 0; e < stmt->n_exprs; e++)
-        parts[e] = emit_expr(v->emitter, at.block, stmt->exprs[e]);
-    at.block = c_for(at.block, NULL, parts[0]->text, parts[1],
-                     c_binary(stmt->exprs[3]->integer > 0 ? C_LE : C_GE, parts[0], parts[2]),
-                     c_binary(C_ADD_ASSIGN, parts[0], parts[3]));
+    if (stmt->kind == STMT_DO) {
+        const struct c_expr *index = emit_expr(v->emitter, at.block, stmt->exprs[0]);
+        const struct c_expr *first = bound_of(v, at, stmt, 1, &within);
+        const struct c_expr *last = bound_of(v, at, stmt, 2, &within);
+
+        at.block = c_for(at.block, NULL, index->text, first,
+                         c_binary(stmt->exprs[3]->integer > 0 ? C_LE : C_GE, index, last),
+                         c_binary(C_ADD_ASSIGN, index, c_int(v->arena, stmt->exprs[3]->integer)));
+    } else {
+        at.block = c_for(at.block, NULL, NULL, NULL, NULL, NULL);
+    }
     at.is_in_loop = true;
+    at = narrowed(v, at, exits_remaining(&v->exits, stmt->body, stmt->body->len, at.mask), true);
+    if (within)
+        at = narrowed(v, at, c_binary(C_BIT_AND, at.mask, within), false);
     run_stmts(v, at, stmt->body);
 }
 
 static void run_stmts(const struct vectoriser *v, struct place_in_code at, const GPtrArray *stmts)
 {
+    const struct place_in_code entry = at;
+
+    exits_declare(&v->exits, at.block, stmts);
     FOR_EACH (const struct stmt, stmt, stmts) {
         const struct expr *term = stmt->kind == STMT_ASSIGN
                                       ? tally_term(v->emitter, stmt->exprs[0], stmt->exprs[1])
@@ -770,10 +845,15 @@ static void run_stmts(const struct vectoriser *v, struct place_in_code at, const
             assign(v, at, stmt);
         else if (stmt->kind == STMT_IF)
             branch(v, at, stmt);
-        else if (stmt->kind == STMT_DO)
+        else if (stmt_is_loop(stmt))
             loop(v, at, stmt);
-        else
+        else if (stmt->kind == STMT_GOTO)
+            exits_jump(&v->exits, at.block, stmt->label, at.mask);
+        else if (stmt->kind == STMT_BLOCK)
             run_stmts(v, at, stmt->body);
+        if (stmt_index + 1 < stmts->len && exits_change_lanes(stmt))
+            at = narrowed(v, entry, exits_remaining(&v->exits, stmts, stmt_index + 1, entry.mask),
+                          false);
     }
 }
 
@@ -783,13 +863,14 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
     struct arena *arena = emitter->arena;
     g_autoptr(GHashTable) varying = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) accumulators = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) waiting = g_hash_table_new(NULL, NULL);
     struct vectoriser v = {emitter,
                            arena,
                            body,
                            body->region->plan->point[body->group->lane_axis],
                            .varying = varying,
                            .accumulators = accumulators,
-                           .loop = loop};
+                           .loop = loop, .exits = {emitter, waiting}};
 
     FOR_EACH (struct symbol, local, body->registers)
         g_hash_table_add(varying, local);

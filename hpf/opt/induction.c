@@ -139,18 +139,18 @@ static struct stmt *close_form(const struct counter *c, struct stmt *loop)
 
 struct survey {
     struct arena *arena;
-    const struct symbol *index;
     GPtrArray *counters; /* struct expr */
     GHashTable *read;    /* the symbols that statements other than additions mention */
-    bool has_jump, follows_data;
+    GHashTable *steering; /* those in the subscripts of mapped arrays */
+    bool has_jump;
 };
 
 static bool note_element(const struct expr *expr, void *user)
 {
     struct survey *survey = user;
 
-    if (expr->kind == EXPR_INDEX && expr_is_mapped(expr) && expr_mentions(expr, survey->index))
-        survey->follows_data = true;
+    if (expr->kind == EXPR_INDEX && expr_is_mapped(expr))
+        expr_walk(expr, expr_collect_symbols, survey->steering);
     return expr_collect_symbols(expr, survey->read);
 }
 
@@ -173,13 +173,18 @@ static struct stmt *close_counters(struct counter *c, struct stmt *loop)
 {
     g_autoptr(GPtrArray) counters = g_ptr_array_new();
     g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
-    struct survey survey = {c->arena, expr_base(loop->exprs[0]), counters, .read = read};
+    g_autoptr(GHashTable) steering = g_hash_table_new(NULL, NULL);
+    struct survey survey = {c->arena, counters, read, steering, false};
     struct stmt *whole = loop;
     struct stmt **place = &whole;
 
     stmts_walk(loop->body, note_stmt, &survey);
-    FOR_EACH (const struct expr, variable,
-              survey.follows_data && !survey.has_jump ? counters : NULL) {
+
+    bool follows_data = g_hash_table_contains(steering, expr_base(loop->exprs[0]));
+
+    FOR_EACH (const struct expr, variable, counters)
+        follows_data = follows_data || g_hash_table_contains(steering, variable->symbol);
+    FOR_EACH (const struct expr, variable, follows_data && !survey.has_jump ? counters : NULL) {
         if (!g_hash_table_contains(read, variable->symbol) || !symbol_is_plain(variable->symbol))
             continue;
         c->effects = c->effects ? c->effects : effects_new(c->program);

@@ -5,6 +5,8 @@
 #include "hpf/ir/mapping.h"
 
 enum { MAX_SMALL_EXTENT = 16, MAX_COMPONENTS = 64 };
+/* A lone component axis may be longer, as for the velocities of a lattice Boltzmann model. */
+enum { MAX_LONE_EXTENT = 27 };
 
 enum steered_axis {
     STEERS_DISTRIBUTED = 1 << 0,

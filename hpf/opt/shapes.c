@@ -202,6 +202,18 @@ struct layout {
     GHashTable *passed; /* arrays whose layout a mapped dummy shares */
 };
 
+/* Whether "axis" is far shorter than each of at least three others. */
+static bool is_lone_short_axis(const struct symbol *symbol, int axis)
+{
+    const int64_t extent = symbol_constant_extent(symbol, axis);
+
+    for (int other = 0; other < symbol->rank; other++)
+        if (other != axis && symbol_constant_extent(symbol, other) >= 0 &&
+            symbol_constant_extent(symbol, other) < 2 * extent)
+            return false;
+    return symbol->rank > 3 && extent > 0 && extent <= MAX_LONE_EXTENT;
+}
+
 static void choose_component_axes(struct symbol *symbol, void *user)
 {
     const struct layout *layout = user;
@@ -214,7 +226,7 @@ static void choose_component_axes(struct symbol *symbol, void *user)
     for (int axis = 0; axis < symbol->rank; axis++) {
         int64_t extent = symbol_constant_extent(symbol, axis);
 
-        if (mapping_distributes(symbol->mapping, axis) || extent <= 0 || extent > MAX_SMALL_EXTENT)
+        if (mapping_distributes(symbol->mapping, axis) || extent <= 0 || (extent > MAX_SMALL_EXTENT && !is_lone_short_axis(symbol, axis)))
             continue;
         if (size * extent <= MAX_COMPONENTS) {
             axes |= 1U << axis;

@@ -26,7 +26,7 @@ static bool is_worth_unrolling(const struct stmt *loop, int64_t trips,
     unsigned wanted = STEERS_COMPONENT | (context->in_nest ? STEERS_SMALL : 0);
     bool has_io = false;
 
-    if (trips > MAX_SMALL_EXTENT ||
+    if (trips > MAX_LONE_EXTENT ||
         (trips > 1 && !context->in_nest && stmts_count(loop->body) > MAX_OUTER_BODY) ||
         trips * context->copies * MAX(stmts_count(loop->body), 1) > MAX_UNROLLED_SIZE)
         return false;
@@ -34,7 +34,7 @@ static bool is_worth_unrolling(const struct stmt *loop, int64_t trips,
     unsigned axes = nest_steered_axes(loop);
 
     /* The C compiler vectorises the loops over a dense block better than their copies. */
-    if (axes & STEERS_BLOCK)
+    if (axes & STEERS_BLOCK || trips > MAX_SMALL_EXTENT)
         wanted = STEERS_COMPONENT;
     stmts_walk(loop->body, find_io, &has_io);
     return (axes & wanted) && !(axes & STEERS_DISTRIBUTED) && !has_io;
@@ -55,7 +55,7 @@ static GPtrArray *unroll(struct program *program, const struct stmt *loop,
     int64_t first = control[1]->integer;
     int64_t step = control[3]->integer;
     double span = ((double)control[2]->integer - (double)first + (double)step) / (double)step;
-    int64_t trips = (int64_t)CLAMP(span, 0, MAX_SMALL_EXTENT + 1);
+    int64_t trips = (int64_t)CLAMP(span, 0, MAX_LONE_EXTENT + 1);
 
     if (trips > 0 && !is_worth_unrolling(loop, trips, context))
         return NULL;
