@@ -7,6 +7,7 @@
 #include "hpf/opt/forward.h"
 #include "hpf/opt/nest.h"
 #include "hpf/opt/opt.h"
+#include "hpf/opt/reshape.h"
 #include "hpf/opt/shapes.h"
 
 /* The most statements that the copies of one loop of the source may hold together. */
@@ -74,6 +75,16 @@ static GPtrArray *unroll(struct program *program, const struct stmt *loop,
     return copies;
 }
 
+static GPtrArray *replace_loop(struct program *program, const struct stmt *loop,
+                               struct loop_context *context)
+{
+    GPtrArray *replacement = reshape_unrolled(program, loop);
+
+    if (!replacement && context->in_nest)
+        replacement = reshape_neighbourhood(program, loop);
+    return replacement ? replacement : unroll(program, loop, context);
+}
+
 void opt_unroll(struct program *program)
 {
     if (!program_has_mappings(program))
@@ -84,5 +95,5 @@ void opt_unroll(struct program *program)
     forward_simplify(program, NULL);
     shapes_infer(program, false);
     cleanup_hoist_guards(program);
-    forward_simplify(program, unroll);
+    forward_simplify(program, replace_loop);
 }
