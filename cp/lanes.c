@@ -241,7 +241,8 @@ static bool value_fits(const struct fitter *f, const struct expr *expr)
     return lanes_has_operation(expr);
 }
 
-/* Lanes share the index, so only one bound may differ between them, as the depth of a column does. */
+/* Lanes share the index, so only one bound may differ between them, as the depth of a column does.
+ */
 static bool header_fits(const struct fitter *f, const struct stmt *loop)
 {
     const struct expr *const *parts = loop->exprs;
@@ -252,8 +253,9 @@ static bool header_fits(const struct fitter *f, const struct stmt *loop)
             return false;
     return !varies(f, parts[0]) && parts[3]->kind == EXPR_INTEGER &&
            !expr_mentions(parts[2], parts[0]->symbol) &&
-           (n_varying == 0 || (n_varying == 1 && ABS(parts[3]->integer) == 1 &&
-                               parts[0]->type.base == TYPE_INTEGER && parts[0]->type.kind == TYPE_INT4.kind));
+           (n_varying == 0 ||
+            (n_varying == 1 && ABS(parts[3]->integer) == 1 && parts[0]->type.base == TYPE_INTEGER &&
+             parts[0]->type.kind == TYPE_INT4.kind));
 }
 
 static void check_list(struct fitter *f, const GPtrArray *stmts, const GSList *outer);

@@ -265,43 +265,43 @@ RT_INLINE int64_t rt_outermost(rt_vi64 values, rt_mask mask, bool is_greatest)
 
 /* Narrow integers are rt_vi32 but in memory. rt_wrap_T(v) drops the bits that they lack. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define RT_DEFINE_NARROW(T, scalar) \
-    typedef scalar rt_packed_##T RT_VECTOR_OF(scalar) __attribute__((aligned(1))); \
-    RT_INLINE rt_vi32 rt_wrap_##T(rt_vi32 a) \
-    { \
-        const int spare = 8 * (int)(sizeof(int32_t) - sizeof(scalar)); \
-        return (rt_vi32)((rt_unsigned_i32)a << spare) >> spare; \
-    } \
-    RT_INLINE rt_vi32 rt_load_some_##T(const scalar *from, rt_mask mask) \
-    { \
-        rt_vi32 result = {0}; \
-        RT_EACH_LANE if (mask[lane]) result[lane] = (int32_t)from[lane]; \
-        return result; \
-    } \
-    RT_INLINE rt_vi32 rt_load_##T(const scalar *from) \
-    { \
-        return rt_convert(rt_vi32, *(const rt_packed_##T *)from); \
-    } \
-    RT_INLINE void rt_store_all_##T(scalar *to, rt_vi32 value) \
-    { \
-        *(rt_packed_##T *)to = rt_convert(rt_packed_##T, value); \
-    } \
-    RT_INLINE void rt_store_some_##T(scalar *to, rt_vi32 value, rt_mask mask) \
-    { \
-        RT_EACH_LANE if (mask[lane]) to[lane] = (scalar)value[lane]; \
-    } \
-    RT_INLINE void rt_store_##T(scalar *to, rt_vi32 value, rt_mask mask) \
-    { \
-        rt_store_all_##T(to, rt_select_i32(mask, value, rt_load_##T(to))); \
-    } \
-    RT_INLINE void rt_store_most_##T(scalar *to, rt_vi32 value, rt_mask mask) \
-    { \
-        rt_store_##T(to, value, mask); \
-    } \
-    RT_INLINE void rt_stream_##T(scalar *to, rt_vi32 value, bool bypasses) \
-    { \
-        (void)bypasses; \
-        rt_store_all_##T(to, value); \
+#define RT_DEFINE_NARROW(T, scalar)                                                                \
+    typedef scalar rt_packed_##T RT_VECTOR_OF(scalar) __attribute__((aligned(1)));                 \
+    RT_INLINE rt_vi32 rt_wrap_##T(rt_vi32 a)                                                       \
+    {                                                                                              \
+        const int spare = 8 * (int)(sizeof(int32_t) - sizeof(scalar));                             \
+        return (rt_vi32)((rt_unsigned_i32)a << spare) >> spare;                                    \
+    }                                                                                              \
+    RT_INLINE rt_vi32 rt_load_some_##T(const scalar *from, rt_mask mask)                           \
+    {                                                                                              \
+        rt_vi32 result = {0};                                                                      \
+        RT_EACH_LANE if (mask[lane]) result[lane] = (int32_t)from[lane];                           \
+        return result;                                                                             \
+    }                                                                                              \
+    RT_INLINE rt_vi32 rt_load_##T(const scalar *from)                                              \
+    {                                                                                              \
+        return rt_convert(rt_vi32, *(const rt_packed_##T *)from);                                  \
+    }                                                                                              \
+    RT_INLINE void rt_store_all_##T(scalar *to, rt_vi32 value)                                     \
+    {                                                                                              \
+        *(rt_packed_##T *)to = rt_convert(rt_packed_##T, value);                                   \
+    }                                                                                              \
+    RT_INLINE void rt_store_some_##T(scalar *to, rt_vi32 value, rt_mask mask)                      \
+    {                                                                                              \
+        RT_EACH_LANE if (mask[lane]) to[lane] = (scalar)value[lane];                               \
+    }                                                                                              \
+    RT_INLINE void rt_store_##T(scalar *to, rt_vi32 value, rt_mask mask)                           \
+    {                                                                                              \
+        rt_store_all_##T(to, rt_select_i32(mask, value, rt_load_##T(to)));                         \
+    }                                                                                              \
+    RT_INLINE void rt_store_most_##T(scalar *to, rt_vi32 value, rt_mask mask)                      \
+    {                                                                                              \
+        rt_store_##T(to, value, mask);                                                             \
+    }                                                                                              \
+    RT_INLINE void rt_stream_##T(scalar *to, rt_vi32 value, bool bypasses)                         \
+    {                                                                                              \
+        (void)bypasses;                                                                            \
+        rt_store_all_##T(to, value);                                                               \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 

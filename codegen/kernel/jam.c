@@ -54,8 +54,8 @@ static void survey_stmts(struct survey *survey, const GPtrArray *stmts, bool is_
         if (stmt->kind == STMT_ASSIGN && is_in_loop)
             stmt_walk_exprs(stmt, find_shared_read, survey);
         for (int e = 0; stmt->kind != STMT_ASSIGN && e < stmt->n_exprs; e++)
-            survey->is_plain = survey->is_plain && stmt->kind == STMT_DO &&
-                               is_common(survey, stmt->exprs[e]);
+            survey->is_plain =
+                survey->is_plain && stmt->kind == STMT_DO && is_common(survey, stmt->exprs[e]);
         survey_stmts(survey, stmt->body, is_in_loop || stmt->kind == STMT_DO);
     }
 }

@@ -126,7 +126,8 @@ static bool stmt_fits(const struct body *body, const struct stmt *stmt)
         return !body->region->plan->program->options->is_reproducible &&
                is_made_of_terms(body, stmt->exprs[1]);
     for (int e = 0; e < stmt->n_exprs; e++)
-        if (stmt->exprs[e] && form_of(body, stmt->exprs[e]) >= (stmt->kind == STMT_DO ? NARROW : UNFIT))
+        if (stmt->exprs[e] &&
+            form_of(body, stmt->exprs[e]) >= (stmt->kind == STMT_DO ? NARROW : UNFIT))
             return false;
     if (stmt->kind == STMT_ASSIGN)
         return stmt->exprs[0]->kind == EXPR_VARIABLE ? narrow_varies(body, stmt->exprs[0])

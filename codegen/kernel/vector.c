@@ -6,8 +6,8 @@
  */
 #include "codegen/kernel/vector.h"
 
-#include "codegen/kernel/lanewise.h"
 #include "codegen/kernel/exits.h"
+#include "codegen/kernel/lanewise.h"
 #include "codegen/kernel/masks.h"
 #include "codegen/kernel/narrow.h"
 #include "codegen/kernel/tally.h"
@@ -71,10 +71,11 @@ static bool is_short(struct type type)
 }
 
 /* A load or store. Integers of one or two bytes have four in a vector. */
-static const char *memory_function(const struct emitter *emitter, const char *stem, struct type type)
+static const char *memory_function(const struct emitter *emitter, const char *stem,
+                                   struct type type)
 {
     return is_short(type) ? arena_printf(emitter->arena, "rt_%s_i%d", stem, type.kind * CHAR_BIT)
-                           : function(emitter, stem, type);
+                          : function(emitter, stem, type);
 }
 
 const char *vector_type(const struct emitter *emitter, struct type type)
@@ -426,7 +427,7 @@ static const struct c_expr *intrinsic(const struct vectoriser *v, struct place_i
 }
 
 static const struct c_expr *wide_value_of(const struct vectoriser *v, struct place_in_code at,
-                                     const struct expr *expr)
+                                          const struct expr *expr)
 {
     switch (expr->kind) {
     case EXPR_VARIABLE:
@@ -579,21 +580,22 @@ static void assign(const struct vectoriser *v, struct place_in_code at, const st
             const struct c_stmt *at_edge =
                 c_if(at.block, c_call(v->arena, "rt_is_partial", v->in_piece));
 
-            c_evaluate(at_edge->body, c_call(v->arena, memory_function(v->emitter, "store_some", type),
-                                             address, value, at.mask));
+            c_evaluate(at_edge->body,
+                       c_call(v->arena, memory_function(v->emitter, "store_some", type), address,
+                              value, at.mask));
             at.block = at_edge->orelse;
         }
         if (v->loop->before && overlaps_next_load(v, target))
             store_late(v, at, type, address, value);
         else if (v->loop->bypasses && g_hash_table_contains(v->body->streamed, stmt))
-            c_evaluate(at.block, c_call(v->arena, memory_function(v->emitter, "stream", type), address,
-                                        value, v->loop->bypasses));
+            c_evaluate(at.block, c_call(v->arena, memory_function(v->emitter, "stream", type),
+                                        address, value, v->loop->bypasses));
         else if (at.mask == v->in_piece && !v->loop->first)
-            c_evaluate(at.block,
-                       c_call(v->arena, memory_function(v->emitter, "store_all", type), address, value));
+            c_evaluate(at.block, c_call(v->arena, memory_function(v->emitter, "store_all", type),
+                                        address, value));
         else
-            c_evaluate(at.block, c_call(v->arena, memory_function(v->emitter, store, type), address, value,
-                                        at.mask));
+            c_evaluate(at.block, c_call(v->arena, memory_function(v->emitter, store, type), address,
+                                        value, at.mask));
         return;
     }
     if ((g_hash_table_contains(v->accumulators, target->symbol) &&
@@ -683,10 +685,11 @@ static bool needs_no_branch(const struct vectoriser *v, const struct expr *condi
                             const GPtrArray *stmts)
 {
     FOR_EACH (const struct stmt, stmt, stmts)
-        if (stmt->kind != STMT_GOTO && (stmt->kind != STMT_ASSIGN || stmt->exprs[0]->kind != EXPR_VARIABLE ||
-            expr_contains(stmt->exprs[1], is_costly) ||
-            (g_hash_table_contains(v->accumulators, stmt->exprs[0]->symbol) &&
-             expr_mentions(condition, stmt->exprs[0]->symbol))))
+        if (stmt->kind != STMT_GOTO &&
+            (stmt->kind != STMT_ASSIGN || stmt->exprs[0]->kind != EXPR_VARIABLE ||
+             expr_contains(stmt->exprs[1], is_costly) ||
+             (g_hash_table_contains(v->accumulators, stmt->exprs[0]->symbol) &&
+              expr_mentions(condition, stmt->exprs[0]->symbol))))
             return false;
     return stmts->len <= MOST_UNBRANCHED_STMTS && reads_data(v, condition);
 }
@@ -758,7 +761,8 @@ static void branch(const struct vectoriser *v, struct place_in_code at, const st
     run_masked(v, at, stmt, c_unary(C_COMPLEMENT, condition), stmt->orelse);
 }
 
-/* Go on under "mask", if any lane of it is on. If none is, "ends_loop" leaves the innermost loop. */
+/* Go on under "mask", if any lane of it is on. If none is, "ends_loop" leaves the innermost loop.
+ */
 static struct place_in_code narrowed(const struct vectoriser *v, struct place_in_code at,
                                      const struct c_expr *mask, bool ends_loop)
 {
@@ -791,7 +795,8 @@ static const struct c_expr *bound_of(const struct vectoriser *v, struct place_in
     const struct c_expr *all = emit_temporary(v->emitter, at.block, "const rt_vi64", "bounds",
                                               convert(v, TYPE_INT8, value_of(v, at, bound)));
 
-    *within = c_binary(is_upper ? C_LE : C_GE, emit_expr(v->emitter, at.block, loop->exprs[0]), all);
+    *within =
+        c_binary(is_upper ? C_LE : C_GE, emit_expr(v->emitter, at.block, loop->exprs[0]), all);
     return emit_temporary(v->emitter, at.block, "const int64_t", "outermost",
                           c_call(arena, "rt_outermost", all, at.mask, c_int(arena, is_upper)));
 }
@@ -870,7 +875,8 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
                            body->region->plan->point[body->group->lane_axis],
                            .varying = varying,
                            .accumulators = accumulators,
-                           .loop = loop, .exits = {emitter, waiting}};
+                           .loop = loop,
+                           .exits = {emitter, waiting}};
 
     FOR_EACH (struct symbol, local, body->registers)
         g_hash_table_add(varying, local);

@@ -139,8 +139,8 @@ static struct stmt *close_form(const struct counter *c, struct stmt *loop)
 
 struct survey {
     struct arena *arena;
-    GPtrArray *counters; /* struct expr */
-    GHashTable *read;    /* the symbols that statements other than additions mention */
+    GPtrArray *counters;  /* struct expr */
+    GHashTable *read;     /* the symbols that statements other than additions mention */
     GHashTable *steering; /* those in the subscripts of mapped arrays */
     bool has_jump;
 };

@@ -32,8 +32,8 @@ static bool repeats_first(struct arena *arena, const struct stmt *loop, guint po
     bool repeats = stmt->kind == STMT_ASSIGN && !stmt_call(stmt);
 
     for (int e = 0; repeats && e < stmt->n_exprs; e++)
-        repeats =
-            expr_equal(expr_substitute(arena, first->exprs[e], index->symbol, later), stmt->exprs[e]);
+        repeats = expr_equal(expr_substitute(arena, first->exprs[e], index->symbol, later),
+                             stmt->exprs[e]);
     return repeats;
 }
 
@@ -50,14 +50,15 @@ GPtrArray *reshape_unrolled(struct program *program, const struct stmt *loop)
         return NULL;
 
     const struct expr *const *control = loop->exprs;
-    const struct expr *count = expr_binary(arena, OP_MULTIPLY, control[3],
-                                           expr_trip_count(arena, control[1], control[2], control[3]));
+    const struct expr *count = expr_binary(
+        arena, OP_MULTIPLY, control[3], expr_trip_count(arena, control[1], control[2], control[3]));
     struct stmt *rolled = stmt_like(arena, loop, STMT_DO, loop->n_exprs);
 
     rolled->exprs[0] = control[0];
     rolled->exprs[1] = control[1];
-    rolled->exprs[2] = expr_convert(
-        arena, control[0]->type, expr_offset(arena, expr_binary(arena, OP_ADD, control[1], count), -1));
+    rolled->exprs[2] =
+        expr_convert(arena, control[0]->type,
+                     expr_offset(arena, expr_binary(arena, OP_ADD, control[1], count), -1));
     rolled->exprs[3] = expr_integer(arena, control[0]->type, 1);
     g_ptr_array_add(rolled->body, loop->body->pdata[0]);
     return list_of(arena, rolled);
@@ -104,7 +105,8 @@ static const struct expr *find_start(struct arena *arena, const struct stmt *loo
             const struct expr *gap = expr_binary(arena, OP_SUBTRACT, end, start);
 
             if (start->kind == EXPR_OPERATOR && !expr_contains(start, is_element) &&
-                gap->kind == EXPR_INTEGER && gap->integer > 0 && gap->integer < WIDEST_NEIGHBOURHOOD) {
+                gap->kind == EXPR_INTEGER && gap->integer > 0 &&
+                gap->integer < WIDEST_NEIGHBOURHOOD) {
                 *width = gap->integer + 1;
                 return start;
             }
@@ -132,21 +134,25 @@ GPtrArray *reshape_neighbourhood(struct program *program, const struct stmt *loo
     struct stmt *test = stmt_like(arena, loop, STMT_IF, 1);
     const struct expr *first = block_capture(program, block, "first", loop->exprs[1]);
     const struct expr *last = block_capture(program, block, "last", loop->exprs[2]);
-    const bool is_clamped = start != loop->exprs[1] || expr_is_intrinsic(loop->exprs[2], INTRINSIC_MIN);
+    const bool is_clamped =
+        start != loop->exprs[1] || expr_is_intrinsic(loop->exprs[2], INTRINSIC_MIN);
 
     start = block_capture(program, block, "start", start);
     distances->exprs[0] = block_add_local(program, block, index->symbol->name, index->type);
     distances->exprs[1] = expr_zero(arena, index->type);
     distances->exprs[2] = expr_integer(arena, index->type, width - 1);
     distances->exprs[3] = loop->exprs[3];
-    stmts_add_assign(arena, distances->body, loop, index,
-                     expr_convert(arena, index->type, expr_binary(arena, OP_ADD, start, distances->exprs[0])));
-    test->exprs[0] = is_clamped ? expr_binary(arena, OP_AND, expr_binary(arena, OP_GE, index, first),
-                                              expr_binary(arena, OP_LE, index, last))
-                                : expr_logical(arena, true);
+    stmts_add_assign(
+        arena, distances->body, loop, index,
+        expr_convert(arena, index->type, expr_binary(arena, OP_ADD, start, distances->exprs[0])));
+    test->exprs[0] = is_clamped
+                         ? expr_binary(arena, OP_AND, expr_binary(arena, OP_GE, index, first),
+                                       expr_binary(arena, OP_LE, index, last))
+                         : expr_logical(arena, true);
     test->body = loop->body;
     g_ptr_array_add(distances->body, test);
     g_ptr_array_add(block->body, distances);
-    stmts_add_assign(arena, block->body, loop, index, expr_max(arena, first, expr_offset(arena, last, 1)));
+    stmts_add_assign(arena, block->body, loop, index,
+                     expr_max(arena, first, expr_offset(arena, last, 1)));
     return list_of(arena, block);
 }

@@ -226,7 +226,8 @@ static void choose_component_axes(struct symbol *symbol, void *user)
     for (int axis = 0; axis < symbol->rank; axis++) {
         int64_t extent = symbol_constant_extent(symbol, axis);
 
-        if (mapping_distributes(symbol->mapping, axis) || extent <= 0 || (extent > MAX_SMALL_EXTENT && !is_lone_short_axis(symbol, axis)))
+        if (mapping_distributes(symbol->mapping, axis) || extent <= 0 ||
+            (extent > MAX_SMALL_EXTENT && !is_lone_short_axis(symbol, axis)))
             continue;
         if (size * extent <= MAX_COMPONENTS) {
             axes |= 1U << axis;
