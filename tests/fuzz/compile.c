@@ -102,7 +102,8 @@ static bool translate(const struct command *command, const struct inputs *inputs
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const options[8][2] = {{"--check"}, {"--list"}, {"--auto"}};
+    static const char *const options[8][2] = {
+        {"--check"}, {"--list"}, {"--auto"}, {"-fopenmp"}, {"--reproducible"}};
     struct arena *arena = arena_new();
     struct diags diags = {0};
     struct command *command = command_new(arena, &diags);
@@ -115,6 +116,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     g_ptr_array_add(inputs.sources, &source);
     command_parse(command, options[size % G_N_ELEMENTS(options)]);
+    source.front.options.reads_openmp = command->front.reads_openmp;
     /* A refusal must come with an error. */
     if (!translate(command, &inputs) && diags.n_errors == 0)
         abort();
