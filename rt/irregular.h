@@ -196,7 +196,8 @@ struct rt_log {
 void rt_log_flush(struct rt_log *log);
 
 /* The place for a value to be stored in the element. */
-static inline void *rt_store(struct rt_reach reach, int64_t offset, size_t size)
+static inline __attribute__((always_inline)) void *rt_store(struct rt_reach reach, int64_t offset,
+                                                            size_t size)
 {
     struct rt_log *log = reach.log;
 
@@ -216,7 +217,8 @@ static inline void *rt_store(struct rt_reach reach, int64_t offset, size_t size)
 enum { RT_TALLY_BLOCK = 64 }; /* elements */
 
 /* For a sum of floats or doubles, which have "size" bytes: a local element needs no log. */
-static inline void rt_add_term(struct rt_reach reach, int64_t offset, double term, size_t size)
+static inline __attribute__((always_inline)) void rt_add_term(struct rt_reach reach, int64_t offset,
+                                                              double term, size_t size)
 {
     const uint64_t element = (uint64_t)(offset - reach.own_first + reach.own_element);
 

@@ -10,20 +10,28 @@
 
 /* ---- Mathematical functions: glibc's libmvec where it has them, else a lane at a time ---- */
 
-#if defined(__x86_64__) && defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235 &&       \
-    defined(__AVX2__) && !defined(RT_REPRODUCIBLE)
-#define RT_LIBMVEC_f64 RT_BY_WIDTH("_ZGVeN8", "_ZGVdN4", "")
-#define RT_LIBMVEC_f32 RT_BY_WIDTH("_ZGVdN8", "_ZGVbN4", "")
-#define RT_VECTOR_FUNCTION(name, T, scalar, signature, parameters, lanes)                          \
-    rt_v##T rt_##name##_##T parameters __asm__(RT_LIBMVEC_##T signature "_" #scalar)               \
-        __attribute__((const));
-#else
-#define RT_VECTOR_FUNCTION(name, T, scalar, signature, parameters, lanes)                          \
+#define RT_BY_LANES(name, T, scalar, signature, parameters, lanes)                                 \
     RT_INLINE rt_v##T rt_##name##_##T parameters                                                   \
     {                                                                                              \
         RT_EACH_LANE a[lane] = scalar lanes;                                                       \
         return a;                                                                                  \
     }
+
+#if defined(__x86_64__) && defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235 &&       \
+    defined(__AVX2__)
+#define RT_LIBMVEC_f64 RT_BY_WIDTH("_ZGVeN8", "_ZGVdN4", "")
+#define RT_LIBMVEC_f32 RT_BY_WIDTH("_ZGVdN8", "_ZGVbN4", "")
+#define RT_FAST_FUNCTION(name, T, scalar, signature, parameters, lanes)                            \
+    rt_v##T rt_##name##_##T parameters __asm__(RT_LIBMVEC_##T signature "_" #scalar)               \
+        __attribute__((const));
+#else
+#define RT_FAST_FUNCTION RT_BY_LANES
+#endif
+
+#ifdef RT_REPRODUCIBLE /* see rt/reproducible.h */
+#define RT_VECTOR_FUNCTION RT_BY_LANES
+#else
+#define RT_VECTOR_FUNCTION RT_FAST_FUNCTION
 #endif
 
 #define RT_UNARY_FUNCTION(name)                                                                    \
@@ -39,18 +47,20 @@ RT_UNARY_FUNCTION(asin)
 RT_UNARY_FUNCTION(asinh)
 RT_UNARY_FUNCTION(atan)
 RT_UNARY_FUNCTION(atanh)
-RT_UNARY_FUNCTION(cos)
 RT_UNARY_FUNCTION(cosh)
 RT_UNARY_FUNCTION(erf)
 RT_UNARY_FUNCTION(erfc)
 RT_UNARY_FUNCTION(log10)
-RT_UNARY_FUNCTION(sin)
 RT_UNARY_FUNCTION(sinh)
 RT_UNARY_FUNCTION(tan)
 RT_UNARY_FUNCTION(tanh)
 RT_BINARY_FUNCTION(atan2)
 RT_BINARY_FUNCTION(hypot)
 RT_BINARY_FUNCTION(pow)
+RT_FAST_FUNCTION(cos, f64, cos, "v", (rt_vf64 a), (a[lane]))
+RT_VECTOR_FUNCTION(cos, f32, cosf, "v", (rt_vf32 a), (a[lane]))
+RT_FAST_FUNCTION(sin, f64, sin, "v", (rt_vf64 a), (a[lane]))
+RT_VECTOR_FUNCTION(sin, f32, sinf, "v", (rt_vf32 a), (a[lane]))
 RT_VECTOR_FUNCTION(exp, f32, expf, "v", (rt_vf32 a), (a[lane]))
 RT_VECTOR_FUNCTION(log, f32, logf, "v", (rt_vf32 a), (a[lane]))
 RT_VECTOR_FUNCTION(any_exp, f64, exp, "v", (rt_vf64 a), (a[lane]))
@@ -60,10 +70,6 @@ RT_VECTOR_FUNCTION(any_log, f64, log, "v", (rt_vf64 a), (a[lane]))
 
 typedef uint64_t rt_vu64 RT_VECTOR_OF(uint64_t);
 
-#ifdef RT_REPRODUCIBLE
-#define rt_exp_f64 rt_any_exp_f64
-#define rt_log_f64 rt_any_log_f64
-#else
 #define RT_LN2_HIGH 0x1.62e42fee00000p-1 /* its multiples by exponents are exact */
 #define RT_LN2_LOW 0x1.a39ef35793c76p-33
 #define RT_WHOLE_MAKER 0x1.8p52 /* a sum with it has the nearest integer in its lowest bits */
@@ -87,6 +93,9 @@ RT_INLINE rt_vf64 rt_exp_f64(rt_vf64 x)
                                                : result;
 }
 
+#ifdef RT_REPRODUCIBLE
+#define rt_log_f64 rt_any_log_f64
+#else
 /* log(2^k (1 + f)) = k ln 2 + 2 atanh(s), with s = f / (2 + f) and 1 + f within a factor of
  * sqrt(2) of 1.
  */

@@ -62,7 +62,7 @@ void rt_tally_add_any(struct rt_tally *tally, long double x);
 void rt_tally_merge(struct rt_tally *tally, struct rt_tally other);
 
 /* No branch depends on whether the term is the first. */
-static inline void rt_tally_add(struct rt_tally *tally, double x)
+static inline __attribute__((always_inline)) void rt_tally_add(struct rt_tally *tally, double x)
 {
     const int needed = rt_top_for(x), old = tally->top, top = needed > old ? needed : old;
 

@@ -120,7 +120,8 @@ static const struct expr *replace_total(const struct expr *expr, void *pair)
 {
     const struct expr *const *total_and_start = pair;
 
-    return expr_equal(expr, total_and_start[0]) ? total_and_start[1] : NULL;
+    return expr->rank == 0 && expr_base(expr) == expr_base(total_and_start[0]) ? total_and_start[1]
+                                                                               : NULL;
 }
 
 const struct expr *reduction_term(struct arena *arena, enum reduction_op op,

@@ -17,7 +17,8 @@ const struct expr *reduction_start(struct arena *arena, enum reduction_op op,
 const struct expr *reduction_combine(struct arena *arena, enum reduction_op op,
                                      const struct expr *a, const struct expr *b);
 
-/* What "value" combines "total" with: itself, with the identity in place of that. */
+/* What "value" combines "total" with: itself, with the identity for its one mention of that
+ * variable. */
 const struct expr *reduction_term(struct arena *arena, enum reduction_op op,
                                   const struct expr *total, const struct expr *value);
 

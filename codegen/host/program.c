@@ -150,8 +150,8 @@ struct c_block *emit_program(struct program *program)
         c_directive(more_headers, "include \"rt/simd_complex.h\"");
         c_directive(more_headers, "include \"rt/simd_narrow.h\"");
     }
-    if (host->has_regions && program->options->is_reproducible)
-        c_directive(more_headers, "include \"rt/simd_tally.h\"");
+    if (program->options->is_reproducible)
+        c_directive(more_headers, "include \"rt/reproducible.h\"");
     types_define_all(&emitter);
     return unit;
 }

@@ -384,7 +384,7 @@ static GHashTable *find_reduced(const struct version *v)
 
         if (indirect->treatment == TREAT_STORE_IN_ORDER)
             return NULL;
-        if (indirect->treatment == TREAT_ACCUMULATE && view)
+        if ((indirect->treatment == TREAT_ACCUMULATE || indirect->treatment == TREAT_TALLY) && view)
             g_hash_table_add(reduced, view->symbol);
     }
     return irregular->nest->is_serial ? NULL : reduced;
@@ -410,8 +410,7 @@ void stint_emit(struct emitter *emitter, struct c_block *block, const struct irr
                         .copies = arena_table(arena, expr_hash, expr_equal)};
 
     const GPtrArray *stmts = stmts_of(&v, irregular->nest->root);
-    GHashTable *reduced = !inspector && emitter->program->options->vectorise &&
-                                  !emitter->program->options->is_reproducible && stmts->len == 1
+    GHashTable *reduced = !inspector && emitter->program->options->vectorise && stmts->len == 1
                               ? find_reduced(&v)
                               : NULL;
 

@@ -26,6 +26,14 @@
         return result;                                                                             \
     }
 
+#define RT_DEFINE_SIGNED_POWER(name, suffix, T)                                                    \
+    RT_DEFINE_UNSIGNED_POWER(suffix, T)                                                            \
+    static inline T rt_##name##_##suffix(T x, int64_t n)                                           \
+    {                                                                                              \
+        return n < 0 ? rt_unsigned_power_##suffix(1 / x, -(uint64_t)n)                             \
+                     : rt_unsigned_power_##suffix(x, (uint64_t)n);                                 \
+    }
+
 RT_DEFINE_UNSIGNED_POWER(u8, uint64_t)
 
 /* Whether "b" gives way to "a" although it is not beaten. For an extreme that does not depend on
@@ -36,6 +44,13 @@ RT_DEFINE_UNSIGNED_POWER(u8, uint64_t)
     ((b) != (b) || ((a) == (b) && !__builtin_signbit((double)(b)) == (is_min)))
 #else
 #define RT_YIELDS(a, b, is_min) false
+#endif
+
+/* Whether a power of a real must round as in a vector, rather than as in gfortran. */
+#ifdef RT_REPRODUCIBLE
+#define RT_AS_VECTORS_DO true
+#else
+#define RT_AS_VECTORS_DO false
 #endif
 
 #define RT_DEFINE_ORDERED(suffix, T)                                                               \
@@ -193,6 +208,7 @@ RT_DEFINE_UNSIGNED_POWER(u8, uint64_t)
 
 #define RT_DEFINE_REAL(suffix, T, F)                                                               \
     RT_DEFINE_ORDERED(suffix, T)                                                                   \
+    RT_DEFINE_SIGNED_POWER(power_by_squaring, suffix, T)                                           \
     static inline T rt_abs_##suffix(T a)                                                           \
     {                                                                                              \
         return F(fabs)(a);                                                                         \
@@ -215,6 +231,8 @@ RT_DEFINE_UNSIGNED_POWER(u8, uint64_t)
     }                                                                                              \
     static inline T rt_power_##suffix(T x, int64_t n)                                              \
     {                                                                                              \
+        if (RT_AS_VECTORS_DO)                                                                      \
+            return rt_power_by_squaring_##suffix(x, n);                                            \
         if (n == (int)n)                                                                           \
             return F(powi)(x, (int)n);                                                             \
         return F(pow)(x, (T)(n - n % 2)) * F(powi)(x, (int)(n % 2));                               \
@@ -262,18 +280,10 @@ RT_DEFINE_UNSIGNED_POWER(u8, uint64_t)
         return F(nextafter)(x, F(copysign)(__builtin_inf(), (T)s));                                \
     }
 
-#define RT_DEFINE_COMPLEX(suffix, T)                                                               \
-    RT_DEFINE_UNSIGNED_POWER(suffix, T)                                                            \
-    static inline T rt_power_##suffix(T x, int64_t n)                                              \
-    {                                                                                              \
-        return n < 0 ? rt_unsigned_power_##suffix(1 / x, -(uint64_t)n)                             \
-                     : rt_unsigned_power_##suffix(x, (uint64_t)n);                                 \
-    }
-
 #define RT_DEFINE_REAL_KIND(kind, T, COMPLEX, MODEL)                                               \
     RT_DEFINE_REAL(r##kind, T, RT_MATH_##kind)                                                     \
     RT_DEFINE_MODEL(r##kind, T, RT_MATH_##kind, MODEL)                                             \
-    RT_DEFINE_COMPLEX(c##kind, COMPLEX)
+    RT_DEFINE_SIGNED_POWER(power, c##kind, COMPLEX)
 
 // NOLINTEND(bugprone-macro-parentheses)
 

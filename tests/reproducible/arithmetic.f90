@@ -77,6 +77,16 @@ program arithmetic
     s = s + x(link(i)) * i
   end do
   print *, 'irregular', s, dot_product(x, y), dot_product(w, w * x + (0, 1))
+  do i = 1, k
+    y(link(i)) = y(link(i)) + sqrt(x(i)) / (1 + x(i)**5) + abs(exp(w(i) / (x(i) + w(i))))
+    s = s + cos(x(i)) / x(link(i))
+  end do
+  do i = 1, k
+    p = exp(-x(i) / 1d6) * log(x(i) + 2)**3 / (1 + sin(x(i))**2)
+    y(link(i)) = y(link(i)) + p / 3
+    s = s + p / x(link(i))
+  end do
+  print *, 'vectors', s
   call show('updates', [y, aimag(w)])
 
   ! The ends of the range, and results that must be exact.

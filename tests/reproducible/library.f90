@@ -16,10 +16,12 @@ program library
   integer :: link(n), i
 !HPF$ DISTRIBUTE (BLOCK) :: x, y, z, p, link
 
-  forall (i = 1:n) x(i) = exp(sin(0.1d0 * i)) * log(i + 0.5d0) + 1.1d0**(i / 7d0)
+  forall (i = 1:n) x(i) = exp(sin(0.1d0 * i)) * log(i + 0.5d0) &
+    + 1.1d0**(i / 7d0) + (i / 99d0)**7 + (i / 7d0)**(-3)
   forall (i = 1:n) link(i) = mod(i * i, 17) * 16 + 1
   do i = 1, n
-    plain(i) = exp(sin(0.1d0 * i)) * log(i + 0.5d0) + 1.1d0**(i / 7d0)
+    plain(i) = exp(sin(0.1d0 * i)) * log(i + 0.5d0) &
+      + 1.1d0**(i / 7d0) + (i / 99d0)**7 + (i / 7d0)**(-3)
   end do
   up = plain
   down = 1 + plain / 99
