@@ -84,12 +84,14 @@ RT_DEFINE_NARROW(i32x2, i32, int32_t)
 
 RT_INLINE rt_vf32x2 rt_max_f32x2(rt_vf32x2 a, rt_vf32x2 b)
 {
-    return RT_IF_AVX(RT_X86_F32X2(max)(b, a), rt_select_f32x2(b > a, b, a));
+    return RT_IN_ANY_ORDER(f32x2, rt_vi32x2, &,
+                           RT_IF_AVX(RT_X86_F32X2(max)(b, a), rt_select_f32x2(b > a, b, a)));
 }
 
 RT_INLINE rt_vf32x2 rt_min_f32x2(rt_vf32x2 a, rt_vf32x2 b)
 {
-    return RT_IF_AVX(RT_X86_F32X2(min)(b, a), rt_select_f32x2(b < a, b, a));
+    return RT_IN_ANY_ORDER(f32x2, rt_vi32x2, |,
+                           RT_IF_AVX(RT_X86_F32X2(min)(b, a), rt_select_f32x2(b < a, b, a)));
 }
 
 RT_INLINE rt_vf32x2 rt_abs_f32x2(rt_vf32x2 a)

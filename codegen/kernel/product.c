@@ -4,7 +4,6 @@
 #include "cp/lanes.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
-#include "hpf/support/options.h"
 
 struct factor {
     const struct expr *element, *scale;
@@ -205,7 +204,7 @@ struct c_block *product_emit(struct emitter *emitter, struct c_block *block,
     struct product p = {body, arena, body->region->plan->point,
                         .condition = expr_logical(arena, true)};
 
-    if (emitter->program->options->is_reproducible || !match(&p))
+    if (!match(&p))
         return block;
 
     const struct c_expr *is_done =

@@ -103,6 +103,9 @@ program arithmetic
   if (command_argument_count() > 0) then
     y = sign(0d0, 350d0 - link)
     print *, maxval(y), minval(y), maxval(-y), minval(-y)
+    single = sign(0.0, real(a) - 2)
+    single = max(single, 0 * real(mod(int(b), 2) - 1, 4))
+    print *, maxval(single), minval(single), count(sign(1.0, single) > 0)
   end if
 contains
   subroutine show(name, values)
