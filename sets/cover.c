@@ -2,6 +2,7 @@
 #include "sets/cover.h"
 
 #include "hpf/ir/walk.h"
+#include "sets/depths.h"
 
 struct coverage {
     struct nest *nest;
@@ -156,26 +157,26 @@ static bool is_taken_as_new(struct nest *nest, const struct access *read, const 
 /* ---- By sets ---- */
 
 /* Whether "write" runs at every point of its domain, given that "read" runs. */
-static bool is_certain(const struct nest *nest, const struct access *write,
-                       const struct access *read)
+static bool is_certain(struct depths *depths, const struct access *write, const struct access *read)
 {
     const struct scope *common = scope_common(write->scope, read->scope);
 
     for (const struct scope *scope = write->scope; scope != common; scope = scope->parent)
-        if (!scope->is_affine)
+        if (!depths_describe(depths, scope))
             return false;
-    return common->kind != SCOPE_JUMPS || nest_no_jump_avoids(nest, write->index, read->index);
+    return common->kind != SCOPE_JUMPS ||
+           nest_no_jump_avoids(depths->nest, write->index, read->index);
 }
 
 /* Common scopes that the sets do not describe are sure to be entered only in the reader's own
  * iteration. Return the number of outer loops on which the writer must therefore agree.
  */
-static int loops_to_share(const struct access *write, const struct access *read,
-                          const struct scope *level)
+static int loops_to_share(struct depths *depths, const struct access *write,
+                          const struct access *read)
 {
     const struct scope *scope = scope_common(write->scope, read->scope);
 
-    while (scope != level && scope->is_affine)
+    while (scope != depths->level && depths_describe(depths, scope))
         scope = scope->parent;
     return scope->depth;
 }
@@ -195,7 +196,12 @@ static bool presume(struct nest *nest, __isl_keep isl_map *uncovered)
     return true;
 }
 
-enum proof { PROOF_NONE, PROOF_PRESUMED, PROOF_SURE };
+enum proof {
+    PROOF_NONE,
+    PROOF_PRESUMED,
+    PROOF_SURE,
+    PROOF_BY_DEPTHS /* for this variable alone */
+};
 
 /* Decide whether  reads  is a subset of
  *
@@ -205,13 +211,16 @@ static enum proof prove(struct nest *nest, const struct access *read, const GPtr
                         const struct scope *level)
 {
     const unsigned components = read->variable->component_axes;
-    isl_map *uncovered = nest_elements(nest, read, components, &(bool){true});
+    const struct access *first = read->variable->accesses->pdata[0];
+    g_autoptr(GHashTable) parameters = g_hash_table_new(expr_hash, expr_equal);
+    struct depths depths = {nest, level, first->index, parameters};
+    isl_map *uncovered = depths_elements(&depths, read, components, &(bool){true});
 
     FOR_EACH (const struct access, write, writes) {
-        bool is_exact = is_certain(nest, write, read);
-        isl_map *written = nest_elements(nest, write, components, &is_exact);
+        bool is_exact = is_certain(&depths, write, read);
+        isl_map *written = depths_elements(&depths, write, components, &is_exact);
         isl_map *before = nest_precedes(write->scope, read->scope,
-                                        (struct precedence){loops_to_share(write, read, level),
+                                        (struct precedence){loops_to_share(&depths, write, read),
                                                             write->index < read->index, false});
 
         written = isl_map_apply_range(isl_map_reverse(before), written);
@@ -222,8 +231,10 @@ static enum proof prove(struct nest *nest, const struct access *read, const GPtr
 
     enum proof proof = isl_map_is_empty(uncovered) == isl_bool_true ? PROOF_SURE : PROOF_NONE;
 
+    if (proof == PROOF_SURE && g_hash_table_size(parameters) > 0)
+        proof = PROOF_BY_DEPTHS;
     if (proof == PROOF_NONE && nest->presumption.usual && read->symbol->rank > 0 &&
-        level->kind == SCOPE_DO && presume(nest, uncovered))
+        level->kind == SCOPE_DO && g_hash_table_size(parameters) == 0 && presume(nest, uncovered))
         proof = PROOF_PRESUMED;
     isl_map_free(uncovered);
     return proof;
@@ -269,8 +280,10 @@ static bool is_covered_by_sets(struct coverage *coverage, const struct access *r
     g_string_append_printf(question, "%d,%d", variable->level->id, variable->symbol->rank);
     if (!g_hash_table_lookup_extended(coverage->proofs, question->str, NULL, &answer)) {
         answer = GINT_TO_POINTER(prove(coverage->nest, read, distinct, variable->level));
-        g_hash_table_insert(coverage->proofs,
-                            arena_printf(coverage->nest->sets->arena, "%s", question->str), answer);
+        if (GPOINTER_TO_INT(answer) != PROOF_BY_DEPTHS)
+            g_hash_table_insert(coverage->proofs,
+                                arena_printf(coverage->nest->sets->arena, "%s", question->str),
+                                answer);
     }
     if (GPOINTER_TO_INT(answer) == PROOF_PRESUMED)
         g_ptr_array_add(coverage->nest->presumption.arrays, read->symbol);

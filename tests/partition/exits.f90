@@ -6,15 +6,15 @@
 ! DUMP cp: kernel at line 63: vectors along x
 ! DUMP cp: kernel at line 78: vectors along x
 ! DUMP cp: kernel at line 94: vectors along x
+! DUMP cp: kernel at line 107: vectors along x
 program exits
-  implicit none
   integer, allocatable :: a(:,:), b(:,:), depth(:,:), c(:,:,:)
   integer(1), allocatable :: flag(:,:)
   integer(2), allocatable :: short(:,:)
   logical(1), allocatable :: is_odd(:,:)
 !HPF$ DISTRIBUTE (*,BLOCK) :: a, b, depth, flag, short, is_odd
 !HPF$ ALIGN c(i,j,*) WITH a(i,j)
-  integer :: f(19,40,38,38), table(5), weights(37,9)
+  integer :: f(19,40,38,38), table(5), scratch(0:9), weights(37,9)
 !HPF$ DISTRIBUTE f(*,*,*,BLOCK)
   integer :: n, m, i, j, k, l, x, total
 
@@ -102,6 +102,21 @@ program exits
     end do
   end do
   print *, sum(flag*depth), count(is_odd)
+
+  ! Scratch as deep as the column needs no NEW.
+  do j = 1, m
+    do i = 1, n
+      l = depth(i,j)
+      scratch(0) = i
+      do k = 1, l
+        scratch(k) = scratch(k-1) + c(i,j,k)
+      end do
+      do k = l, 1, -1
+        c(i,j,k) = scratch(k) - 2*scratch(k-1)
+      end do
+    end do
+  end do
+  print *, sum(c)
 
   ! Many components, and a counter as the only subscript.
   forall (l = 1:19, i = 1:40, j = 1:38, k = 1:38) f(l,i,j,k) = mod(l*i + j - k, 5)
