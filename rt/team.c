@@ -16,6 +16,7 @@
 
 enum {
     LEAST_OPERATIONS = 1 << 16, /* fewer do not pay for waking the threads */
+    LEAST_IF_CROWDED = 1 << 25, /* nor for the time slices in which OpenMP's idle threads spin */
     POLLS_BEFORE_YIELD = 4000
 };
 
@@ -63,9 +64,11 @@ int rt_jobs_thread(void)
 
 int rt_threads_for(double n_operations)
 {
-    return n_operations >= LEAST_OPERATIONS || (n_operations > 0 && rt_world.grain > 0)
-               ? rt_world.n_threads
-               : 1;
+    const int least = rt_world.grain > 0    ? 1
+                      : rt_world.is_crowded ? LEAST_IF_CROWDED
+                                            : LEAST_OPERATIONS;
+
+    return n_operations >= least ? rt_world.n_threads : 1;
 }
 
 /* Making the private copies counts as a first job, so that no original changes meanwhile. */
