@@ -5,7 +5,7 @@
 #ifndef RT_SIMD_NARROW_H
 #define RT_SIMD_NARROW_H
 
-#include "rt/simd.h"
+#include "rt/simd_math.h"
 
 enum { RT_NARROW_LANES = 2 * RT_LANES };
 
@@ -107,5 +107,31 @@ RT_INLINE rt_vf32x2 rt_sqrt_f32x2(rt_vf32x2 a)
 }
 
 RT_VECTOR_INTEGER(i32x2, a % b)
+
+#define rt_iand_i32x2(a, b) ((a) & (b))
+#define rt_ior_i32x2(a, b) ((a) | (b))
+#define rt_ieor_i32x2(a, b) ((a) ^ (b))
+
+#ifdef RT_LIBMVEC_f32
+#define RT_NARROW_FUNCTION(name)                                                                   \
+    rt_vf32x2 rt_##name##_f32x2(rt_vf32x2 a) __asm__(                                              \
+        RT_BY_WIDTH("_ZGVeN16", "_ZGVdN8", "") "v_" #name "f") __attribute__((const));
+#else
+#define RT_NARROW_FUNCTION(name)                                                                   \
+    RT_INLINE rt_vf32x2 rt_##name##_f32x2(rt_vf32x2 a)                                             \
+    {                                                                                              \
+        for (int lane = 0; lane < RT_NARROW_LANES; lane++)                                         \
+            a[lane] = name##f(a[lane]);                                                            \
+        return a;                                                                                  \
+    }
+#endif
+
+RT_NARROW_FUNCTION(atan)
+RT_NARROW_FUNCTION(cos)
+RT_NARROW_FUNCTION(exp)
+RT_NARROW_FUNCTION(log)
+RT_NARROW_FUNCTION(sin)
+RT_NARROW_FUNCTION(tan)
+RT_NARROW_FUNCTION(tanh)
 
 #endif

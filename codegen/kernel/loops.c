@@ -7,6 +7,7 @@
 #include "codegen/kernel/product.h"
 #include "codegen/kernel/skew.h"
 #include "codegen/kernel/slide.h"
+#include "codegen/kernel/split.h"
 #include "codegen/kernel/vector.h"
 #include "codegen/kernel/views.h"
 #include "codegen/kernel/work.h"
@@ -299,6 +300,35 @@ static struct c_block *open_chunks(struct loops *l, struct c_block *block)
     return block;
 }
 
+/* Run the whole strips at the start of the row in two parts, and leave the rest. */
+static void emit_split(struct loops *l, struct c_block *block)
+{
+    const struct split *split = split_body(l->body);
+    const int g = l->body->group->lane_axis;
+
+    if (!split)
+        return;
+
+    const struct c_expr *start =
+        c_declare(block, "int64_t", emit_name(l->emitter, split->start), l->first[g]);
+    const struct c_expr *last = c_offset(start, SPLIT_STRIP - 1);
+    struct loops part = *l;
+
+    block = c_for(block, NULL, NULL, NULL, c_binary(C_LE, last, l->last[g]),
+                  c_binary(C_ADD_ASSIGN, start, c_int(l->arena, SPLIT_STRIP)));
+    FOR_EACH (const struct symbol, array, split->terms)
+        emit_local(l->emitter, block, array);
+    part.body = &split->vector;
+    part.is_decided = NULL;
+    part.lane_start = part.first[g] = start;
+    part.last[g] = last;
+    emit_point(&part, open_loop(&part, block, g), part.body->stmts, &(struct vector_loop){0});
+    part.body = &split->scalar;
+    part.is_decided = l->is_decided;
+    emit_point(&part, open_loop(&part, block, g), part.body->stmts, NULL);
+    l->first[g] = start;
+}
+
 /* Run the whole bundles at the start of the row, and leave the rest. */
 static void emit_bundles(struct loops *l, struct c_block *block)
 {
@@ -372,6 +402,7 @@ static void emit_row(struct loops l, struct c_block *block)
     if (views_runs_in_chunks(body))
         block = open_chunks(&l, block);
     emit_bundles(&l, block);
+    emit_split(&l, block);
 
     const struct vector_loop masked = {.first = l.first[g], .last = l.last[g]};
 

@@ -38,7 +38,14 @@ static bool is_narrow(struct type type)
            (type.kind == NARROW_KIND && (type.base == TYPE_REAL || type.base == TYPE_INTEGER));
 }
 
-static bool has_narrow_form(const struct expr *expr)
+static bool is_narrow_function(enum intrinsic_id id)
+{
+    return id == INTRINSIC_EXP || id == INTRINSIC_LOG || id == INTRINSIC_SIN ||
+           id == INTRINSIC_COS || id == INTRINSIC_TAN || id == INTRINSIC_TANH ||
+           id == INTRINSIC_ATAN;
+}
+
+static bool has_narrow_form(const struct body *body, const struct expr *expr)
 {
     if (expr->kind == EXPR_CONVERT)
         return is_narrow(expr->type);
@@ -51,9 +58,12 @@ static bool has_narrow_form(const struct expr *expr)
         return false;
     if (expr->intrinsic == INTRINSIC_MOD || expr->intrinsic == INTRINSIC_MODULO)
         return expr->args[1]->kind == EXPR_INTEGER;
-    return expr->intrinsic == INTRINSIC_ABS || expr->intrinsic == INTRINSIC_SQRT ||
-           expr->intrinsic == INTRINSIC_MAX || expr->intrinsic == INTRINSIC_MIN ||
-           expr->intrinsic == INTRINSIC_MERGE;
+    if (is_narrow_function(expr->intrinsic))
+        return !body->region->plan->program->options->is_reproducible;
+    return expr->intrinsic == INTRINSIC_IAND || expr->intrinsic == INTRINSIC_IOR ||
+           expr->intrinsic == INTRINSIC_IEOR || expr->intrinsic == INTRINSIC_ABS ||
+           expr->intrinsic == INTRINSIC_SQRT || expr->intrinsic == INTRINSIC_MAX ||
+           expr->intrinsic == INTRINSIC_MIN || expr->intrinsic == INTRINSIC_MERGE;
 }
 
 static enum form form_of(const struct body *body, const struct expr *expr);
@@ -99,7 +109,7 @@ static enum form form_of(const struct body *body, const struct expr *expr)
 
     const enum form form = form_of_operands(body, expr, 0);
 
-    return form == NARROW && !has_narrow_form(expr) ? UNFIT : form;
+    return form == NARROW && !has_narrow_form(body, expr) ? UNFIT : form;
 }
 
 bool narrow_varies(const struct body *body, const struct expr *expr)

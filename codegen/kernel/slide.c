@@ -1,6 +1,7 @@
 /* Finding the terms that differ only by a shift along the lanes, and keeping them in registers. */
 #include "codegen/kernel/slide.h"
 
+#include "codegen/kernel/input.h"
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 
@@ -23,25 +24,10 @@ struct slider {
     const struct expr *distance; /* for shift_load */
 };
 
-/* The argument of "expr" that runs along the lanes, if it loads what the group never writes; or 0.
- */
+/* The argument of an input that runs along the lanes, or 0. */
 static int lane_argument(const struct slider *s, const struct expr *expr)
 {
-    const struct group *group = s->body->group;
-    const struct operand *found = NULL;
-
-    FOR_EACH (const struct operand, operand, group->traffic->operands)
-        if (expr->kind == EXPR_INDEX && s->body->views[operand->index] == expr_base(expr))
-            found = operand;
-    if (!found || found->kind != OPERAND_ALIGNED)
-        return 0;
-    FOR_EACH (const struct operand, operand, group->traffic->operands)
-        if (operand->writes && operand->array == found->array)
-            return 0;
-    for (int a = 1; a < expr->n_args; a++)
-        if (expr->args[a]->kind != EXPR_INTEGER)
-            return 0;
-    return 1 + found->alignment->axis[group->lane_axis];
+    return 1 + input_lane_axis(s->body, expr);
 }
 
 /* The number of loads, or -1 unless "expr" is real arithmetic on those and on invariants. */
@@ -55,10 +41,8 @@ static int count_loads(const struct slider *s, const struct expr *expr, const st
         *first = *first ? *first : expr;
         return 1;
     }
-    FOR_EACH (const struct binding, binding,
-              expr->kind == EXPR_VARIABLE ? s->body->invariants : NULL)
-        if (binding->local == expr->symbol)
-            return 0;
+    if (expr->kind == EXPR_VARIABLE && input_is_invariant(s->body, expr->symbol))
+        return 0;
     if (expr->kind != EXPR_OPERATOR || expr->op == OP_POWER)
         return expr->kind == EXPR_REAL ? 0 : -1;
     for (int a = 0; a < expr->n_args; a++) {
