@@ -34,7 +34,7 @@ FAULTS = [
     Fault("comm/traffic.c", "one message serves reads at different distances",
           "!distance_equal(&known->distance, &need.distance)", "false"),
     Fault("comm/traffic.c", "a message lacks some components",
-          "known->components |= need.components;", "{}"),
+          "need.components &= ~known->components;", "need.components = 0;"),
     Fault("comm/traffic.c", "a sweep gets its neighbour's old values",
           "? components & fresh : 0", "? 0 : 0"),
     Fault("codegen/kernel/loops.c", "a whole vector runs one point past the core of its row",
