@@ -13,6 +13,7 @@
 #include "cp/irregular.h"
 #include "cp/join.h"
 #include "cp/peel.h"
+#include "cp/pivot.h"
 #include "cp/place.h"
 #include "cp/prune.h"
 #include "cp/recompute.h"
@@ -30,6 +31,7 @@ struct partitioner {
     struct surroundings around;
     GHashTable *bands;     /* struct stmt -> its band, for each nest that is partitioned */
     GHashTable *obstacles; /* struct stmt -> why not, for each that was tried in vain */
+    GHashTable *split;     /* the set of the statements that pivot_split made */
 };
 
 /* ---- Which statements to try ---- */
@@ -281,6 +283,38 @@ static bool peel_loops(struct partitioner *p, const GPtrArray *procedures)
     return g_hash_table_size(p->around.peeled) > n_peeled;
 }
 
+/* Split the loops that fail for a pivot, and return whether there were any. */
+static bool split_at_pivots(struct partitioner *p, GPtrArray *stmts)
+{
+    bool has_any = false;
+
+    FOR_EACH (struct stmt, stmt, stmts) {
+        if (g_hash_table_contains(p->bands, stmt) || g_hash_table_contains(p->split, stmt))
+            continue;
+
+        struct stmt *parts =
+            g_hash_table_contains(p->obstacles, stmt) ? pivot_split(p->plan->program, stmt) : NULL;
+
+        if (parts)
+            g_hash_table_add(p->split, stmts->pdata[stmt_index] = parts);
+        else
+            has_any |= split_at_pivots(p, stmt->body) | split_at_pivots(p, stmt->orelse);
+        has_any |= parts != NULL;
+    }
+    return has_any;
+}
+
+/* Return whether any loop was rewritten. */
+static bool rewrite_loops(struct partitioner *p, const GPtrArray *procedures)
+{
+    bool has_any = peel_loops(p, procedures);
+
+    FOR_EACH (const struct procedure, procedure,
+              p->plan->program->options->partition ? procedures : NULL)
+        has_any |= split_at_pivots(p, procedure->body);
+    return has_any;
+}
+
 static void find_bands(struct partitioner *p, const GPtrArray *procedures)
 {
     const struct options *options = p->plan->program->options;
@@ -414,6 +448,7 @@ static void find_regions(struct plan *plan)
     g_autoptr(GPtrArray) procedures = g_ptr_array_new();
     g_autoptr(GHashTable) live_arrays = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) peeled = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) split = g_hash_table_new(NULL, NULL);
     struct effects *effects = effects_new(program);
 
     FOR_EACH (struct procedure, procedure, program->procedures)
@@ -421,11 +456,11 @@ static void find_regions(struct plan *plan)
             g_ptr_array_add(procedures, procedure);
 
     struct partitioner p = {
-        plan, {plan->sets, program, effects, NULL, live_arrays, peeled}, bands, obstacles};
+        plan, {plan->sets, program, effects, NULL, live_arrays, peeled}, bands, obstacles, split};
 
     FOR_EACH (struct procedure, procedure, procedures)
         invariants_capture(program, plan->sets, effects, procedure);
-    for (bool is_stale = procedures->len > 0; is_stale; is_stale = peel_loops(&p, procedures))
+    for (bool is_stale = procedures->len > 0; is_stale; is_stale = rewrite_loops(&p, procedures))
         find_bands(&p, procedures);
     FOR_EACH (struct procedure, procedure, procedures) {
         make_regions(&p, procedure->body);

@@ -390,6 +390,27 @@ static struct range core_starts(const struct loops *l, struct c_block *block,
                                                        last_whole, core.last))};
 }
 
+/* A row's vectors go through an inner loop together, which then reads whole lines of the cache. */
+static void emit_jammed_row(struct loops l, struct c_block *block, const struct c_expr *last_start)
+{
+    struct symbol *lanes = symbol_new(l.emitter->program, "n_lanes", TYPE_INT8);
+    const struct c_expr *x = coordinate(&l, l.body->group->lane_axis);
+
+    l.body = jam_body(l.body, lanes, JAM_COPIES);
+    if (!l.body)
+        return;
+
+    const struct c_expr *n =
+        c_declare(block, "const int64_t", emit_name(l.emitter, lanes), c_name(l.arena, "RT_LANES"));
+
+    emit_point(
+        &l,
+        c_for(block, NULL, NULL, NULL,
+              c_binary(C_LE, c_add(x, c_multiply(n, c_int(l.arena, JAM_COPIES - 1))), last_start),
+              c_binary(C_ADD_ASSIGN, x, c_multiply(n, c_int(l.arena, JAM_COPIES)))),
+        l.body->core_stmts, &(struct vector_loop){0});
+}
+
 /* Within the core, the lane loop hands over to an inner one without guards. */
 static void emit_row(struct loops l, struct c_block *block)
 {
@@ -432,6 +453,8 @@ static void emit_row(struct loops l, struct c_block *block)
                                        c_binary(C_LT, coordinate(&l, 1), l.jammed.y_end)))
                      ->body,
                  x, l.jammed.x_end);
+    else
+        emit_jammed_row(l, inside, core.last);
 
     const struct vector_loop whole = {.before = c_sequence(inside),
                                       .after = c_block_new(l.arena),
@@ -487,7 +510,7 @@ static void emit_blocks(struct loops *l, struct c_block *block)
     struct symbol *lanes = symbol_new(l->emitter->program, "n_lanes", TYPE_INT8);
     struct loops blocks = *l;
 
-    blocks.body = jam_body(l->body, lanes);
+    blocks.body = jam_body(l->body, lanes, JAM_VECTORS);
     if (!blocks.body)
         return;
 
