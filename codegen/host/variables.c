@@ -180,13 +180,15 @@ static void declare_mapped(struct emitter *emitter, struct c_block *block,
     mapped_initialise(emitter, block, symbol);
 }
 
-/* Whether several threads may be running the code that is being emitted. */
+/* Whether several threads may be running the code that is being emitted. An internal procedure that
+ * they reach may write its host's variables. */
 static bool may_run_in_team(const struct emitter *emitter)
 {
     return emitter->program->options->has_threads &&
            (emitter->region_depth > 0 ||
             (!emitter->procedure->is_main &&
-             !effects_of_procedure(emitter->host->effects, emitter->procedure)));
+             !(effects_of_procedure(emitter->host->effects, emitter->procedure) &
+               ~(unsigned)EFFECT_WRITES_OUTER)));
 }
 
 /* Scalars start as zero, so that a program that forgets to set one takes one path on all ranks. As
