@@ -1,6 +1,7 @@
 /* Statements, and the control flow between them. */
 #include "codegen/host/host.h"
 #include "codegen/io/io.h"
+#include "codegen/kernel/bundle.h"
 #include "codegen/kernel/irregular.h"
 #include "codegen/kernel/region.h"
 #include "codegen/kernel/sums.h"
@@ -157,7 +158,7 @@ static void emit_content(struct emitter *emitter, struct c_block *block, const s
             sums_fit(stmt) &&
             !g_hash_table_contains(emitter->host->counters, stmt->exprs[0]->symbol))
             sums_emit(emitter, block, stmt);
-        else
+        else if (!bundle_emit_lanes(emitter, block, stmt))
             emit_do(emitter, block, stmt);
         break;
     case STMT_LOOP:

@@ -255,6 +255,27 @@ static GPtrArray *add_lane_loop(const struct bundler *b, GPtrArray *out, struct 
                     expr_int4(b->arena, b->width - 1));
 }
 
+/* Marks the loops over the lanes of an array's copy. */
+static const struct independent across_copies;
+
+bool bundle_emit_lanes(struct emitter *emitter, struct c_block *block, const struct stmt *loop)
+{
+    if (loop->independent != &across_copies)
+        return false;
+
+    const struct c_expr *lane = emit_expr(emitter, block, loop->exprs[0]);
+    const struct c_expr *fits = c_binary(C_LE, lane, emit_expr(emitter, block, loop->exprs[2]));
+
+    /* Unrolled first, it would be vectorised along the wrong loop, or not at all. */
+    c_directive(block, "pragma GCC ivdep");
+    c_directive(block, "pragma GCC unroll 1");
+    emit_stmts(
+        emitter,
+        c_for(block, NULL, lane->text, c_int(emitter->arena, 0), fits, c_unary(C_INCREMENT, lane)),
+        loop->body);
+    return true;
+}
+
 /* Change a copy of the statements in place. */
 static void bundle_stmts(struct bundler *b, GPtrArray *stmts)
 {
@@ -263,8 +284,13 @@ static void bundle_stmts(struct bundler *b, GPtrArray *stmts)
     list_move(old, stmts, 0);
     FOR_EACH (struct stmt, stmt, old) {
         if (is_per_point(b, stmt)) {
-            g_ptr_array_add(add_lane_loop(b, stmts, stmt->span),
-                            stmt_copy(b->program, stmt, at_lane, b));
+            struct stmt *own = stmt_copy(b->program, stmt, at_lane, b);
+            const struct symbol *target =
+                stmt->kind == STMT_ASSIGN ? expr_base(stmt->exprs[0]) : NULL;
+
+            g_ptr_array_add(add_lane_loop(b, stmts, stmt->span), own);
+            if (target && target->rank > 0 && g_hash_table_contains(b->copies, target))
+                ((struct stmt *)stmts->pdata[stmts->len - 1])->independent = &across_copies;
             continue;
         }
         FOR_EACH (struct symbol, local, stmt->kind == STMT_BLOCK ? stmt->locals : NULL)

@@ -5,6 +5,7 @@
 #ifndef CODEGEN_KERNEL_BUNDLE_H
 #define CODEGEN_KERNEL_BUNDLE_H
 
+#include "codegen/host/emit.h"
 #include "codegen/kernel/body.h"
 
 struct bundle {
@@ -15,5 +16,7 @@ struct bundle {
 
 /* NULL if the kernel would gain nothing. */
 const struct bundle *bundle_body(const struct body *body);
+/* If the STMT_DO is one that goes across the copies of a line, emit it and return true. */
+bool bundle_emit_lanes(struct emitter *emitter, struct c_block *block, const struct stmt *loop);
 
 #endif
