@@ -12,6 +12,7 @@
 #include "cp/invariants.h"
 #include "cp/irregular.h"
 #include "cp/join.h"
+#include "cp/levels.h"
 #include "cp/peel.h"
 #include "cp/pivot.h"
 #include "cp/place.h"
@@ -476,6 +477,7 @@ void cp_partition(struct program *program)
 
     if (program->options->partition && program_has_mappings(program)) {
         unflatten_columns(program, plan->sets);
+        levels_tell_apart(program);
         guard_scratch(program, plan->sets);
         if (program->options->fuse)
             versions_make(plan);
