@@ -8,6 +8,7 @@
 #include "codegen/kernel/masks.h"
 #include "codegen/kernel/narrow.h"
 #include "codegen/kernel/skew.h"
+#include "codegen/kernel/unbranch.h"
 #include "codegen/kernel/work.h"
 #include "cp/lanes.h"
 #include "cp/place.h"
@@ -386,6 +387,8 @@ static GPtrArray *stmts_within(struct lowering *l, __isl_keep isl_set *core)
     add_stores(l);
     if (l->body->kernel->is_vector)
         masks_find_overwrites(l->body, l->stmts);
+    else
+        unbranch(l->plan->program, l->stmts);
     return l->stmts;
 }
 

@@ -64,6 +64,35 @@ GPtrArray *reshape_unrolled(struct program *program, const struct stmt *loop)
     return list_of(arena, rolled);
 }
 
+/* ---- Sums of several terms ---- */
+
+/* "value" less "sum", if that is its leftmost term and its only mention. Else NULL. */
+static const struct expr *other_terms(struct arena *arena, const struct expr *value,
+                                      const struct expr *sum)
+{
+    if (value->kind != EXPR_OPERATOR || (value->op != OP_ADD && value->op != OP_SUBTRACT) ||
+        expr_mentions(value->args[1], sum->symbol))
+        return NULL;
+    if (expr_equal(value->args[0], sum))
+        return value->op == OP_ADD ? value->args[1] : expr_unary(arena, OP_NEGATE, value->args[1]);
+
+    const struct expr *earlier = other_terms(arena, value->args[0], sum);
+
+    return earlier ? expr_binary(arena, value->op, earlier, value->args[1]) : NULL;
+}
+
+void reshape_sum(struct arena *arena, const struct stmt *loop)
+{
+    const struct stmt *update = loop->body->len == 1 ? loop->body->pdata[0] : NULL;
+    const struct expr *sum = update && update->kind == STMT_ASSIGN ? update->exprs[0] : NULL;
+    const struct expr *terms = sum && sum->kind == EXPR_VARIABLE && sum->type.base == TYPE_REAL
+                                   ? other_terms(arena, update->exprs[1], sum)
+                                   : NULL;
+
+    if (terms && !expr_equal(update->exprs[1]->args[0], sum))
+        update->exprs[1] = expr_binary(arena, OP_ADD, sum, terms);
+}
+
 /* ---- Neighbourhoods ---- */
 
 struct write_search {

@@ -135,6 +135,8 @@ static GPtrArray *replace_loop(struct program *program, const struct stmt *loop,
 {
     GPtrArray *replacement = reshape_unrolled(program, loop);
 
+    if (context->in_nest)
+        reshape_sum(program->arena, loop);
     if (!replacement && context->in_nest)
         replacement = reshape_neighbourhood(program, loop);
     return replacement ? replacement : unroll(program, loop, context);
