@@ -5,6 +5,7 @@
  */
 #include "codegen/kernel/body.h"
 
+#include "codegen/kernel/joined.h"
 #include "codegen/kernel/masks.h"
 #include "codegen/kernel/narrow.h"
 #include "codegen/kernel/skew.h"
@@ -482,6 +483,7 @@ const struct body *body_lower(const struct region *region, const struct group *g
     body->slanted_row = lower_line(&l, box_slanted_row(l.plan, body->kernel, group->lane_axis));
     body->is_skewed = skew_pays(body);
     lower_core(&l);
+    body->is_joined = body->core_row.exists && joined_fits(body);
     body->is_narrow = narrow_fits(body);
     return body;
 }

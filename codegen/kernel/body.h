@@ -26,6 +26,7 @@ struct body {
     bool is_large;        /* so that masks cost little, and the core's loop takes partial vectors */
     struct line slanted_row; /* see box_slanted_row */
     bool is_skewed;          /* see skew.h */
+    bool is_joined;          /* see joined.h; its core is then all of the row */
     bool is_narrow;          /* see narrow.h */
     /* By operand; NULL for those that the kernel does not use. But for a window's, a view's origin
      * is at the point.

@@ -4,6 +4,7 @@
 #include "codegen/kernel/bundle.h"
 #include "codegen/kernel/decided.h"
 #include "codegen/kernel/jam.h"
+#include "codegen/kernel/joined.h"
 #include "codegen/kernel/product.h"
 #include "codegen/kernel/skew.h"
 #include "codegen/kernel/slide.h"
@@ -377,7 +378,9 @@ static struct range core_starts(const struct loops *l, struct c_block *block,
 {
     const int g = l->body->group->lane_axis;
     const struct range core =
-        whole_lines(l, block, declare_range(l, block, "core", &l->body->core_row));
+        whole_lines(l, block,
+                    l->body->is_joined ? (struct range){l->first[g], l->last[g]}
+                                       : declare_range(l, block, "core", &l->body->core_row));
     const struct c_expr *last_whole = c_offset(c_subtract(core.last, step), 1);
 
     if (!l->body->is_large)
@@ -542,6 +545,8 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
 
     comment_on_sources(&l, block);
     declare_surroundings(&l, block);
+    if (body->is_joined)
+        joined_extend_row(emitter, block, body, l.first, l.last);
     FOR_EACH (const struct binding, accumulator, body->accumulators)
         declare_local(&l, block, accumulator->local,
                       reduction_start(l.arena, accumulator->reduction->op, accumulator->outer));

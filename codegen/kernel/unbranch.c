@@ -48,9 +48,11 @@ static bool fits(const struct stmt *test)
         if (stmt->kind != STMT_ASSIGN || !is_harmless(stmt->exprs[0], condition) ||
             !is_harmless(stmt->exprs[1], condition) ||
             !expr_mentions(stmt->exprs[1], expr_base(stmt->exprs[0])) ||
-            (stmt->exprs[0]->kind == EXPR_VARIABLE && expr_mentions(condition, stmt->exprs[0]->symbol)))
+            (stmt->exprs[0]->kind == EXPR_VARIABLE &&
+             expr_mentions(condition, stmt->exprs[0]->symbol)))
             return false;
-    return test->body->len <= MOST_STMTS && test->orelse->len == 0 && expr_contains(condition, is_real);
+    return test->body->len <= MOST_STMTS && test->orelse->len == 0 &&
+           expr_contains(condition, is_real);
 }
 
 static const struct expr *bits(struct arena *arena, enum intrinsic_id id, const struct expr *a,
@@ -79,8 +81,9 @@ static void replace_test(struct stmt *stmt, GPtrArray *out, void *user)
         const struct expr *old = update->exprs[0];
         const struct expr *change = bits(arena, INTRINSIC_IEOR, old, update->exprs[1]);
 
-        stmts_add_assign(arena, block->body, update, old,
-                         bits(arena, INTRINSIC_IEOR, old, bits(arena, INTRINSIC_IAND, change, mask)));
+        stmts_add_assign(
+            arena, block->body, update, old,
+            bits(arena, INTRINSIC_IEOR, old, bits(arena, INTRINSIC_IAND, change, mask)));
     }
     g_ptr_array_add(out, block);
 }
