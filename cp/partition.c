@@ -19,6 +19,7 @@
 #include "cp/prune.h"
 #include "cp/recompute.h"
 #include "cp/steps.h"
+#include "cp/trips.h"
 #include "cp/unflatten.h"
 #include "cp/versions.h"
 #include "cp/warn.h"
@@ -284,23 +285,29 @@ static bool peel_loops(struct partitioner *p, const GPtrArray *procedures)
     return g_hash_table_size(p->around.peeled) > n_peeled;
 }
 
-/* Split the loops that fail for a pivot, and return whether there were any. */
-static bool split_at_pivots(struct partitioner *p, GPtrArray *stmts)
+/* Give the loops that failed another form, and return whether there were any. */
+static bool reshape_failures(struct partitioner *p, GPtrArray *stmts)
 {
+    struct program *program = p->plan->program;
     bool has_any = false;
 
     FOR_EACH (struct stmt, stmt, stmts) {
-        if (g_hash_table_contains(p->bands, stmt) || g_hash_table_contains(p->split, stmt))
+        if (g_hash_table_contains(p->bands, stmt) || g_hash_table_contains(p->split, stmt) ||
+            stmt->kind == STMT_IO)
             continue;
 
-        struct stmt *parts =
-            g_hash_table_contains(p->obstacles, stmt) ? pivot_split(p->plan->program, stmt) : NULL;
+        struct stmt *other =
+            g_hash_table_contains(p->obstacles, stmt) ? pivot_split(program, stmt) : NULL;
 
-        if (parts)
-            g_hash_table_add(p->split, stmts->pdata[stmt_index] = parts);
+        if (other)
+            g_hash_table_add(p->split, other);
+        else if (stmt->kind == STMT_DO && stmt->independent && has_mapped_element(stmt, NULL))
+            other = trips_count(program, stmt);
+        if (other)
+            stmts->pdata[stmt_index] = other;
         else
-            has_any |= split_at_pivots(p, stmt->body) | split_at_pivots(p, stmt->orelse);
-        has_any |= parts != NULL;
+            has_any |= reshape_failures(p, stmt->body) | reshape_failures(p, stmt->orelse);
+        has_any |= other != NULL;
     }
     return has_any;
 }
@@ -312,7 +319,7 @@ static bool rewrite_loops(struct partitioner *p, const GPtrArray *procedures)
 
     FOR_EACH (const struct procedure, procedure,
               p->plan->program->options->partition ? procedures : NULL)
-        has_any |= split_at_pivots(p, procedure->body);
+        has_any |= reshape_failures(p, procedure->body);
     return has_any;
 }
 

@@ -1,0 +1,43 @@
+/* From  do i = a, b, s: S  to  do t = 0, trips - 1: i = a + t*s; S. */
+#include "cp/trips.h"
+
+#include "hpf/ir/build.h"
+#include "hpf/ir/shape.h"
+#include "hpf/ir/walk.h"
+#include "hpf/opt/edit.h"
+
+struct stmt *trips_count(struct program *program, const struct stmt *loop)
+{
+    struct arena *arena = program->arena;
+
+    if (loop->kind != STMT_DO || loop->exprs[3]->kind == EXPR_INTEGER ||
+        loop->exprs[0]->type.base != TYPE_INTEGER)
+        return NULL;
+
+    struct stmt *block = stmt_like(arena, loop, STMT_BLOCK, 0),
+                *counted = stmt_copy(program, loop, NULL, NULL);
+    const struct expr *index = loop->exprs[0];
+    const struct expr *first = block_capture(program, block, "first", loop->exprs[1]);
+    const struct expr *step = block_capture(program, block, "step", loop->exprs[3]);
+    const struct expr *trips = block_capture(
+        program, block, "trips",
+        expr_convert(arena, index->type, expr_trip_count(arena, first, loop->exprs[2], step)));
+    const struct expr *trip = block_add_local(program, block, "trip", index->type);
+    const struct expr *value =
+        expr_binary(arena, OP_ADD, first, expr_binary(arena, OP_MULTIPLY, trip, step));
+    struct stmt *body = stmt_like(arena, loop, STMT_BLOCK, 0);
+
+    body->body = counted->body;
+    counted->exprs[0] = trip;
+    counted->exprs[1] = expr_integer(arena, index->type, 0);
+    counted->exprs[2] = expr_offset(arena, trips, -1);
+    counted->exprs[3] = expr_integer(arena, index->type, 1);
+    counted->body = arena_list(arena);
+    stmts_add_assign(arena, counted->body, loop, index, value);
+    g_ptr_array_add(counted->body, stmt_substitute(program, body, index->symbol, value));
+    g_ptr_array_add(block->body, counted);
+    stmts_add_assign(
+        arena, block->body, loop, index,
+        expr_binary(arena, OP_ADD, first, expr_binary(arena, OP_MULTIPLY, trips, step)));
+    return block;
+}
