@@ -8,8 +8,9 @@
 #include "rt/data/storage.h"
 
 #include <string.h>
+#include <sys/queue.h>
 
-enum { MOST_PLANS = 512, MOST_BYTES = 32 << 20, HASH_ROTATION = 29 };
+enum { USUAL_PLANS = 512, N_BUCKETS = 8192, MOST_BYTES = 32 << 20, HASH_ROTATION = 29 };
 
 static const uint64_t hash_multiplier = 0x9e3779b97f4a7c15;
 
@@ -21,13 +22,20 @@ struct key {
 struct entry {
     struct key key;
     struct rt_plan *plan;
+    LIST_ENTRY(entry) in_bucket;
+    TAILQ_ENTRY(entry) by_age;
 };
 
+static struct bucket {
+    LIST_HEAD(, entry) entries;
+    uint64_t last_dropped; /* the hash of its key */
+} buckets[N_BUCKETS];
+
 static struct {
-    struct entry entries[MOST_PLANS + 1]; /* the most recently used last */
-    size_t n, bytes;
+    TAILQ_HEAD(, entry) by_age; /* the most recently used last */
+    size_t n, most, bytes;
     struct key wanted;
-} cache;
+} cache = {.by_age = TAILQ_HEAD_INITIALIZER(cache.by_age), .most = USUAL_PLANS};
 
 static void put(struct key *key, int64_t word)
 {
@@ -143,37 +151,55 @@ static size_t bytes_of(const struct entry *entry)
     return rt_plan_bytes(entry->plan) + RT_LIST_BYTES(entry->key.words);
 }
 
-static struct entry take_entry(size_t e)
+static struct bucket *bucket_of(const struct key *key)
 {
-    struct entry entry = cache.entries[e];
-
-    memmove(&cache.entries[e], &cache.entries[e + 1], (--cache.n - e) * sizeof entry);
-    cache.bytes -= bytes_of(&entry);
-    return entry;
+    return &buckets[(key->hash * hash_multiplier >> HASH_ROTATION) % N_BUCKETS];
 }
 
-static const struct rt_plan *keep(struct entry entry)
+static void drop(struct entry *entry)
 {
-    cache.entries[cache.n++] = entry;
-    cache.bytes += bytes_of(&entry);
-    while (cache.n > MOST_PLANS || (cache.n > 1 && cache.bytes > MOST_BYTES)) {
-        struct entry oldest = take_entry(0);
+    LIST_REMOVE(entry, in_bucket);
+    TAILQ_REMOVE(&cache.by_age, entry, by_age);
+    bucket_of(&entry->key)->last_dropped = entry->key.hash;
+    cache.n--;
+    cache.bytes -= bytes_of(entry);
+    rt_plan_free(entry->plan);
+    free(entry->key.words.items);
+    free(entry);
+}
 
-        rt_plan_free(oldest.plan);
-        free(oldest.key.words.items);
+static void keep(struct entry *entry)
+{
+    cache.n++;
+    cache.bytes += bytes_of(entry);
+    for (struct entry *oldest = TAILQ_FIRST(&cache.by_age), *next;
+         oldest && (cache.n > cache.most || cache.bytes > MOST_BYTES); oldest = next) {
+        next = TAILQ_NEXT(oldest, by_age);
+        drop(oldest);
     }
-    return entry.plan;
+    LIST_INSERT_HEAD(&bucket_of(&entry->key)->entries, entry, in_bucket);
+    TAILQ_INSERT_TAIL(&cache.by_age, entry, by_age);
 }
 
 const struct rt_plan *rt_plan_for(const struct rt_group *group)
 {
+    struct entry *entry;
+
     spell_key(&cache.wanted, group);
-    for (size_t e = cache.n; e-- > 0;)
-        if (same_key(&cache.entries[e].key, &cache.wanted))
-            return keep(take_entry(e));
 
-    struct entry entry = {.plan = rt_plan_new(group)};
+    const struct bucket *bucket = bucket_of(&cache.wanted);
 
-    spell_key(&entry.key, group); /* again, since shadows may have grown */
-    return keep(entry);
+    LIST_FOREACH (entry, &bucket->entries, in_bucket)
+        if (same_key(&entry->key, &cache.wanted)) {
+            TAILQ_REMOVE(&cache.by_age, entry, by_age);
+            TAILQ_INSERT_TAIL(&cache.by_age, entry, by_age);
+            return entry->plan;
+        }
+    /* A plan that comes back shows that more are worth keeping. */
+    cache.most += bucket->last_dropped == cache.wanted.hash;
+    entry = rt_allocate_zeroed(1, sizeof *entry);
+    entry->plan = rt_plan_new(group);
+    spell_key(&entry->key, group); /* again, since shadows may have grown */
+    keep(entry);
+    return entry->plan;
 }
