@@ -108,6 +108,15 @@ def components(g: Loops) -> Lines:
     return g.plain(g.order[:depth], do(f"l = 1, {g.target.components}", body))
 
 
+def fluxes(g: Loops) -> Lines:
+    """The components of one neighbour are read in different parts of the space."""
+    source = max(g.sources, key=lambda array: array.components)
+    point, axis = g.near(), g.axis()
+    first, second = (g.assign(g.target, lambda: source.at(point, str(component)))
+                     for component in g.dice.shuffled([1, source.components]))
+    return g.plain(g.order, [first, *guarded(f"{INDICES[axis]} > {g.one_of(2, 3)}", [second])])
+
+
 def convolution(g: Loops) -> Lines:
     axis = g.axis()
     reach = f"{-g.low[axis]}, {g.one_of(str(g.high[axis]), f'min(m, {g.high[axis]})')}"
@@ -237,4 +246,4 @@ KINDS: Kinds = {
     stencil: 8, tangle: 1, private_scalars: 3, subscript_scalars: 1.5, guarded_edges: 1.5, skips: 2,
     masks: 1, complex_values: 1, components: 2, convolution: 1, boundaries: 3, producer: 4,
     relay: 3, red_black: 1, grids: 1.5, transposed: 1.5, product: 1, line_call: 1.5,
-    one_element: 1.5}
+    one_element: 1.5, fluxes: 2}
