@@ -10,9 +10,9 @@
 #include <string.h>
 
 /* When the pattern keeps changing, an array is taken whole if each rank has this many iterations
- * for each of its elements.
+ * for each of its elements. One that is only read needs fewer, once the change proves lasting.
  */
-enum { ITERATIONS_PER_ELEMENT = 2 };
+enum { ITERATIONS_PER_ELEMENT = 2, LACKING_PER_ITERATION = 2, LASTING_CHANGES = 4 };
 
 /* After so many short runs in vain a loop is bypassed, but for a new try now and then. */
 enum { SHORT_RUN = 128, SHORT_RUN_ALONE = 16, PATIENCE = 128, RUNS_PER_TRY = 1024 };
@@ -291,12 +291,12 @@ const struct rt_stint *rt_irregular_share(struct rt_irregular_run *run)
 
 static bool goes_whole(const struct rt_irregular_run *run, int i)
 {
-    int64_t iterations = rt_box_volume(run->group.rank, &run->group.kernels[0].domain);
+    const struct rt_indirect *indirect = &run->loop->indirects[i];
+    const int64_t n = run->spaces.items[i].n_positions, n_changes = run->schedule->n_changes;
+    const int64_t iterations = rt_box_volume(run->group.rank, &run->group.kernels[0].domain) / rt_world.size;
 
-    return !run->loop->indirects[i].inspectors ||
-           (run->schedule->n_changes > 1 &&
-            ITERATIONS_PER_ELEMENT * run->spaces.items[i].n_positions <=
-                iterations / rt_world.size);
+    return !indirect->inspectors || (n_changes > 1 && ITERATIONS_PER_ELEMENT * n <= iterations) ||
+           (n_changes > LASTING_CHANGES && indirect->treatment == RT_GATHER && n - n / rt_world.size <= LACKING_PER_ITERATION * iterations);
 }
 
 /* Decide which arrays to take whole and which to inspect, if that has not been done before. */
