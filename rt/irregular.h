@@ -134,45 +134,56 @@ const struct rt_stint *rt_irregular_share(struct rt_irregular_run *run);
 
 /* ---- What generated code does with an offset ---- */
 
+/* A reach is passed by address: in a large procedure the C compiler would copy it for each element.
+ */
+#define RT_ACCESSOR static inline __attribute__((always_inline))
+#define rt_is_own(reach, ...) rt_is_own_in(&(reach), __VA_ARGS__)
+#define rt_mark_read(reach, ...) rt_mark_read_in(&(reach), __VA_ARGS__)
+#define rt_mark_written(reach, ...) rt_mark_written_in(&(reach), __VA_ARGS__)
+#define rt_locate(reach, ...) rt_locate_in(&(reach), __VA_ARGS__)
+#define rt_store(reach, ...) rt_store_in(&(reach), __VA_ARGS__)
+#define rt_add_term(reach, ...) rt_add_term_in(&(reach), __VA_ARGS__)
+
 enum { RT_MARKS_PER_WORD = 64, RT_MARKS_PER_PAGE = 1 << 15 };
 
-static inline bool rt_is_own(struct rt_reach reach, int64_t offset)
+RT_ACCESSOR bool rt_is_own_in(const struct rt_reach *reach, int64_t offset)
 {
-    return (uint64_t)(offset - reach.own_first) < reach.n_own;
+    return (uint64_t)(offset - reach->own_first) < reach->n_own;
 }
 
 /* Note that the loop reads the element. The result is a flag to set. */
-static inline void *rt_mark_read(struct rt_reach reach, int64_t offset, size_t size)
+RT_ACCESSOR void *rt_mark_read_in(const struct rt_reach *reach, int64_t offset, size_t size)
 {
-    uint64_t position = (uint64_t)(offset - reach.first);
+    uint64_t position = (uint64_t)(offset - reach->first);
 
     (void)size;
-    if (!rt_is_own(reach, offset) && position < reach.n_positions) {
-        reach.marks[position / RT_MARKS_PER_WORD] |= (uint64_t)1 << position % RT_MARKS_PER_WORD;
-        reach.marked_pages[position / RT_MARKS_PER_PAGE] = 1;
+    if (!rt_is_own_in(reach, offset) && position < reach->n_positions) {
+        reach->marks[position / RT_MARKS_PER_WORD] |= (uint64_t)1 << position % RT_MARKS_PER_WORD;
+        reach->marked_pages[position / RT_MARKS_PER_PAGE] = 1;
     }
-    return reach.strays;
+    return reach->strays;
 }
 
-static inline void *rt_mark_written(struct rt_reach reach, int64_t offset, size_t size)
+RT_ACCESSOR void *rt_mark_written_in(const struct rt_reach *reach, int64_t offset, size_t size)
 {
-    return (int8_t *)rt_mark_read(reach, offset, size) + !rt_is_own(reach, offset);
+    return (int8_t *)rt_mark_read_in(reach, offset, size) + !rt_is_own_in(reach, offset);
 }
 
 /* The element, whether ghosts are packed or not. */
-static inline void *rt_locate(struct rt_reach reach, int64_t offset, size_t size)
+RT_ACCESSOR void *rt_locate_in(const struct rt_reach *reach, int64_t offset, size_t size)
 {
-    uint64_t position = (uint64_t)(offset - reach.first);
+    uint64_t position = (uint64_t)(offset - reach->first);
 
-    if (!rt_is_own(reach, offset) && reach.packed && position < reach.n_positions) {
-        uint64_t up_to = reach.marks[position / RT_MARKS_PER_WORD] << ~position % RT_MARKS_PER_WORD;
+    if (!rt_is_own_in(reach, offset) && reach->packed && position < reach->n_positions) {
+        uint64_t up_to = reach->marks[position / RT_MARKS_PER_WORD]
+                         << ~position % RT_MARKS_PER_WORD;
 
         if ((int64_t)up_to < 0)
-            return reach.packed +
-                   (reach.before[position / RT_MARKS_PER_WORD] + __builtin_popcountll(up_to) - 1) *
+            return reach->packed +
+                   (reach->before[position / RT_MARKS_PER_WORD] + __builtin_popcountll(up_to) - 1) *
                        (int64_t)size;
     }
-    return (char *)reach.view.base + offset * (int64_t)size;
+    return (char *)reach->view.base + offset * (int64_t)size;
 }
 
 /* As rt_mark_read, but to prefetch the element, or what a walk along the array soon reaches. */
@@ -196,15 +207,14 @@ struct rt_log {
 void rt_log_flush(struct rt_log *log);
 
 /* The place for a value to be stored in the element. */
-static inline __attribute__((always_inline)) void *rt_store(struct rt_reach reach, int64_t offset,
-                                                            size_t size)
+RT_ACCESSOR void *rt_store_in(const struct rt_reach *reach, int64_t offset, size_t size)
 {
-    struct rt_log *log = reach.log;
+    struct rt_log *log = reach->log;
 
     if (__builtin_expect(log->n == log->capacity, 0))
         rt_log_flush(log);
-    if ((uint64_t)(offset - reach.own_first) < log->n_direct)
-        return (char *)reach.view.base + offset * (int64_t)size;
+    if ((uint64_t)(offset - reach->own_first) < log->n_direct)
+        return (char *)reach->view.base + offset * (int64_t)size;
 
     size_t n = log->n++;
 
@@ -217,18 +227,18 @@ static inline __attribute__((always_inline)) void *rt_store(struct rt_reach reac
 enum { RT_TALLY_BLOCK = 64 }; /* elements */
 
 /* For a sum of floats or doubles, which have "size" bytes: a local element needs no log. */
-static inline __attribute__((always_inline)) void rt_add_term(struct rt_reach reach, int64_t offset,
-                                                              double term, size_t size)
+RT_ACCESSOR void rt_add_term_in(const struct rt_reach *reach, int64_t offset, double term,
+                                size_t size)
 {
-    const uint64_t element = (uint64_t)(offset - reach.own_first + reach.own_element);
+    const uint64_t element = (uint64_t)(offset - reach->own_first + reach->own_element);
 
-    if (rt_is_own(reach, offset)) {
-        reach.is_tallied[element / RT_TALLY_BLOCK] = true;
-        rt_tally_add(&reach.tallies[element], term);
+    if (rt_is_own_in(reach, offset)) {
+        reach->is_tallied[element / RT_TALLY_BLOCK] = true;
+        rt_tally_add(&reach->tallies[element], term);
     } else if (size == sizeof(float)) {
-        *(float *)rt_store(reach, offset, size) = (float)term;
+        *(float *)rt_store_in(reach, offset, size) = (float)term;
     } else {
-        *(double *)rt_store(reach, offset, size) = term;
+        *(double *)rt_store_in(reach, offset, size) = term;
     }
 }
 

@@ -293,10 +293,12 @@ static bool goes_whole(const struct rt_irregular_run *run, int i)
 {
     const struct rt_indirect *indirect = &run->loop->indirects[i];
     const int64_t n = run->spaces.items[i].n_positions, n_changes = run->schedule->n_changes;
-    const int64_t iterations = rt_box_volume(run->group.rank, &run->group.kernels[0].domain) / rt_world.size;
+    const int64_t iterations =
+        rt_box_volume(run->group.rank, &run->group.kernels[0].domain) / rt_world.size;
 
     return !indirect->inspectors || (n_changes > 1 && ITERATIONS_PER_ELEMENT * n <= iterations) ||
-           (n_changes > LASTING_CHANGES && indirect->treatment == RT_GATHER && n - n / rt_world.size <= LACKING_PER_ITERATION * iterations);
+           (n_changes > LASTING_CHANGES && indirect->treatment == RT_GATHER &&
+            n - n / rt_world.size <= LACKING_PER_ITERATION * iterations);
 }
 
 /* Decide which arrays to take whole and which to inspect, if that has not been done before. */
