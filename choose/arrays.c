@@ -8,6 +8,7 @@ enum {
     MAX_SMALL_EXTENT_ALONE = 8,
     MAX_COMPONENTS = 32, /* an axis of so few is small beside one that is far longer */
     FAR_LONGER = 4,
+    LONGER = 2, /* is enough beside three other axes */
     MIN_LARGE_SIZE = 1000
 };
 
@@ -184,8 +185,9 @@ static void find_large_axes(struct arena *arena, struct array *array)
     for (int axis = 0; axis < rank; axis++) {
         const int64_t extent = extents[axis];
         const bool is_short =
-            extent >= 0 && (extent <= MAX_SMALL_EXTENT_ALONE ||
-                            (extent <= MAX_COMPONENTS && extent * FAR_LONGER <= longest));
+            extent >= 0 &&
+            (extent <= MAX_SMALL_EXTENT_ALONE ||
+             (extent <= MAX_COMPONENTS && extent * (rank > 3 ? LONGER : FAR_LONGER) <= longest));
         const bool is_named = extent < 0 && rank > 1 && array->n_uses > 2 * FAR_LONGER &&
                               2 * array->n_constant_uses[axis] > array->n_uses;
 

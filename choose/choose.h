@@ -19,6 +19,8 @@ GPtrArray *choose_directives(struct survey *survey);
  * whether there were any.
  */
 bool choose_heed(struct survey *survey, const struct message *message);
+/* The same for a loop across ranks that stays serial: a second choice is not worth that. */
+bool choose_heed_turns(struct survey *survey, struct span loop);
 void choose_give_up_all(struct survey *survey, const char *reason);
 /* Why the array that is declared so stays replicated, or NULL. */
 const char *choose_reason(const struct survey *survey, struct span span, const char *name);

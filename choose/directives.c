@@ -84,7 +84,9 @@ static const char *format_of(const struct array *head, unsigned *axes)
         *axes = last_axes(regular, 1);
         return "CYCLIC";
     }
-    *axes = last_axes(free ? free : regular, head->n_large > MAX_CUT_AXES ? 2 : MAX_CUT_AXES);
+    *axes = last_axes(free ? free : regular, head->retreat == RETREAT_MADE  ? 1
+                                             : head->n_large > MAX_CUT_AXES ? 2
+                                                                            : MAX_CUT_AXES);
     return !free && !traits[TRAIT_WAVEFRONT] && __builtin_popcount(*axes) > 1 ? "MULTI" : "BLOCK";
 }
 
@@ -120,6 +122,8 @@ static const char *distribution_of(const struct survey *survey, struct array *ar
     unsigned axes = 0;
     const char *format = format_of(family_head(array), &axes);
 
+    if (!example && __builtin_popcount(axes) > 1)
+        family_head(array)->retreat = RETREAT_POSSIBLE;
     for (int axis = 0; axis < array->symbol->rank; axis++) {
         const int position = array_large_position(array, axis);
         const char *own = position >= 0 && axes >> position & 1 ? format : "*";
@@ -238,6 +242,8 @@ GPtrArray *choose_directives(struct survey *survey)
     g_autoptr(GHashTable) targets = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
+    FOR_EACH (struct array, array, survey->arrays)
+        array->retreat = array->retreat >= RETREAT_PENDING ? RETREAT_MADE : RETREAT_NONE;
     FOR_EACH (struct array, array, survey->arrays) {
         const struct span span = array->symbol->span;
 

@@ -9,7 +9,7 @@ struct blame {
     const struct message *message;
     const char *reason;
     int repeats; /* how many loops are around the statement at hand, and in it */
-    bool is_repeated, has_found;
+    bool is_repeated, has_found, takes_turns;
 };
 
 static bool is_at(struct span a, struct span b)
@@ -21,6 +21,13 @@ static void give_up_family(struct blame *blame, struct array *array)
 {
     struct array *head = family_head(array);
 
+    if (blame->takes_turns && head->retreat != RETREAT_MADE)
+        return;
+    if (head->retreat == RETREAT_POSSIBLE || head->retreat == RETREAT_PENDING) {
+        head->retreat = RETREAT_PENDING;
+        blame->has_found = true;
+        return;
+    }
     FOR_EACH (struct array, member, head->family_reason ? NULL : blame->survey->arrays) {
         if (member->directive && family_head(member) == head) {
             head->family_reason = blame->reason;
@@ -75,12 +82,13 @@ static void blame_list(struct blame *blame, const GPtrArray *stmts, bool is_repe
     }
 }
 
-bool choose_heed(struct survey *survey, const struct message *message)
+static bool heed(struct survey *survey, const struct message *message, bool takes_turns)
 {
     const GPtrArray *order = survey->effects->graph->order;
     g_autoptr(GHashTable) repeated = g_hash_table_new(NULL, NULL);
     struct blame blame = {.survey = survey,
                           .message = message,
+                          .takes_turns = takes_turns,
                           .reason =
                               arena_printf(survey->arena, "if it were distributed, at %s %s",
                                            span_text(survey->arena, message->span), message->text)};
@@ -105,6 +113,22 @@ bool choose_heed(struct survey *survey, const struct message *message)
                        repeated);
     }
     return blame.has_found;
+}
+
+bool choose_heed(struct survey *survey, const struct message *message)
+{
+    return heed(survey, message, false);
+}
+
+bool choose_heed_turns(struct survey *survey, struct span loop)
+{
+    static const char text[] = "the ranks would run this loop one after another";
+    struct message *message = arena_alloc(survey->arena, sizeof *message + sizeof text);
+
+    message->span = loop;
+    message->warning = WARN_REPLICATED;
+    memcpy(message->text, text, sizeof text);
+    return heed(survey, message, true);
 }
 
 void choose_give_up_all(struct survey *survey, const char *reason)

@@ -19,6 +19,14 @@ enum trait {
     N_TRAITS
 };
 
+/* How far a family has fallen back from its best distribution. */
+enum retreat {
+    RETREAT_NONE,
+    RETREAT_POSSIBLE, /* the last trial cut several of its axes */
+    RETREAT_PENDING,  /* and failed */
+    RETREAT_MADE      /* so only one is cut now */
+};
+
 struct array {
     struct symbol *symbol;
     const struct stmt *allocation; /* the first */
@@ -31,6 +39,7 @@ struct array {
 
     struct array *parent;             /* towards the head of its family; NULL at the head */
     unsigned traits[N_TRAITS];        /* at the head: bit k for the k-th large axis */
+    enum retreat retreat;             /* at the head */
     const char *family_reason;        /* at the head: why all of it stays replicated, or NULL */
     const char *reason;               /* the same for this array alone */
     const struct addition *directive; /* the last that was chosen for it */

@@ -40,6 +40,7 @@ struct walker {
     struct arena *arena;
     const struct call_node *node;
     struct loop *loop;
+    bool is_in_call;        /* whose callee may well loop along what it is given */
     GHashTable *courses;    /* struct symbol -> struct course */
     GHashTable *companions; /* loops, as text -> an array whose large axes run along just those */
     GHashTable *contexts;   /* struct call_node -> the widest array in whose loops it is called */
@@ -114,7 +115,7 @@ static void add_touch(const struct walker *w, struct loop *loop, struct touch to
 {
     mark(touch.array, TRAIT_USED, touch.position);
     if (touch.is_write && loop->is_triangular &&
-        w->loop->depth + (w->node->callers->len > 0) >= CUBIC_DEPTH)
+        w->loop->depth + (w->node->callers->len > 0) + w->is_in_call >= CUBIC_DEPTH)
         mark(touch.array, TRAIT_TRIANGULAR, touch.position);
     if (!loop->widest || touch.array->n_large > loop->widest->n_large)
         loop->widest = touch.array;
@@ -331,6 +332,7 @@ static void walk_list(struct walker *w, const GPtrArray *stmts)
     FOR_EACH (const struct stmt, stmt, stmts) {
         if (stmt->kind == STMT_IO)
             continue;
+        w->is_in_call = stmt_call(stmt) != NULL;
         access_visit_own(w->survey->effects, stmt, note_reference, w);
         if (stmt_call(stmt) && stmt_call(stmt)->kind == EXPR_CALL)
             note_call(w, stmt_call(stmt));

@@ -3,8 +3,10 @@
  */
 #include "hpfc/automatic.h"
 
+#include "cp/region.h"
 #include "hpf/lower/lower.h"
 #include "hpf/opt/edit.h"
+#include "hpf/opt/nest.h"
 #include "hpfc/modules.h"
 #include "hpfc/passes.h"
 #include "hpfc/system.h"
@@ -40,6 +42,21 @@ static struct program *read_program(const struct command *command, const struct 
     return program;
 }
 
+static bool heed_serial_loops(struct survey *survey, const struct plan *plan,
+                              const GPtrArray *stmts)
+{
+    bool has_changed = false;
+
+    FOR_EACH (const struct stmt, stmt, stmts) {
+        if (stmt->kind == STMT_DO && g_hash_table_contains(plan->obstacles, stmt) &&
+            nest_steered_axes(stmt) & STEERS_DISTRIBUTED)
+            has_changed |= choose_heed_turns(survey, stmt->span);
+        has_changed |= heed_serial_loops(survey, plan, stmt->body);
+        has_changed |= heed_serial_loops(survey, plan, stmt->orelse);
+    }
+    return has_changed;
+}
+
 /* Return whether the choices stand. */
 static bool try_choices(const struct command *command, const struct inputs *inputs,
                         struct survey *survey, bool is_last)
@@ -56,6 +73,8 @@ static bool try_choices(const struct command *command, const struct inputs *inpu
 
     FOR_EACH (const struct message, message, quiet->diags->kept)
         has_changed |= choose_heed(survey, message);
+    FOR_EACH (const struct procedure, procedure, is_translated ? program->procedures : NULL)
+        has_changed |= heed_serial_loops(survey, program->plan, procedure->body);
     if (has_changed ? is_last : !is_translated)
         choose_give_up_all(survey, "no trial translation succeeded with it distributed");
     return is_translated && !has_changed;

@@ -42,6 +42,14 @@ test ! -s note || fail "-w leaves the note"
 echo 'x = (' >>choices.f90
 refuses "choices.f90:" --auto choices.f90
 
+# One loop over four walls allows one cut axis, and helpers on columns hide a triangle.
+for name in cavity_mac gram_schmidt; do
+    sed '/^CHPF/d' "$root/bench/programs/$name.f" >$name.f
+    "$hpfc" --suggest $name.f >$name.diff
+done
+holds cavity_mac.diff "DISTRIBUTE u(*,BLOCK)"
+holds gram_schmidt.diff "DISTRIBUTE a(*,CYCLIC)"
+
 # SP without its directives gets them back.
 cp -r "$root/nas-sp-bt" .
 sed -i '/^!HPF/d' nas-sp-bt/*/*.f90
