@@ -251,7 +251,7 @@ static void apply_to_strips(const struct sheet *s, int64_t top, int64_t first, i
     for (int64_t i = 0; i < height; i += width)
         rows[i / width] = debts_of(owed + i, width);
     for (k.j = first; k.j < end; k.j += k.n) {
-        k.n = (int)rt_smaller(b->kernel->columns, end - k.j);
+        k.n = (int)rt_smaller(b->kernel->columns - k.j % b->kernel->columns, end - k.j);
         k.b = factor_of(b, 1 - s->along, s->start[1] + k.j, 0);
         k.column_owed = b->panels[1 - s->along].owed + s->start[1] + k.j;
         k.a = factor_of(b, s->along, s->start[0] + top, 0);
