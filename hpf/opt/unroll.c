@@ -41,58 +41,6 @@ static bool is_worth_unrolling(const struct stmt *loop, int64_t trips,
     return (axes & wanted) && !(axes & STEERS_DISTRIBUTED) && !has_io;
 }
 
-static bool find_mapped_target(struct stmt *stmt, void *found)
-{
-    *(bool *)found |= stmt->kind != STMT_DO && stmt->kind != STMT_IF && stmt->kind != STMT_BLOCK &&
-                      (stmt->kind != STMT_ASSIGN || expr_base(stmt->exprs[0])->mapping);
-    return true;
-}
-
-/* The constant in "base + constant", and the rest. */
-static int64_t split_offset(const struct expr **expr)
-{
-    const struct expr *sum = *expr;
-
-    if (sum->kind != EXPR_OPERATOR || (sum->op != OP_ADD && sum->op != OP_SUBTRACT) ||
-        sum->args[1]->kind != EXPR_INTEGER)
-        return 0;
-    *expr = sum->args[0];
-    return (sum->op == OP_ADD ? 1 : -1) * sum->args[1]->integer + split_offset(expr);
-}
-
-/* A loop that only reads around a point, from i - 3 to i + 3, counts from -3 to 3 instead. Its
- * bounds are then the same in all lanes.
- */
-static GPtrArray *count_offsets(struct program *program, const struct stmt *loop)
-{
-    struct arena *arena = program->arena;
-    const struct expr *index = loop->exprs[0], *centre = loop->exprs[1], *other = loop->exprs[2];
-    const int64_t first = split_offset(&centre), last = split_offset(&other);
-    bool writes = false;
-
-    stmts_walk(loop->body, find_mapped_target, &writes);
-    if (writes || centre->kind != EXPR_VARIABLE || !expr_equal(centre, other) || first > last ||
-        !expr_is_integer(loop->exprs[3], 1) || !(nest_steered_axes(loop) & STEERS_NEST))
-        return NULL;
-
-    struct stmt *block = stmt_like(arena, loop, STMT_BLOCK, 0),
-                *counted = stmt_like(arena, loop, STMT_DO, 4);
-    const struct expr *offset = block_add_local(program, block, "offset", index->type);
-    GPtrArray *stmts = arena_list(arena);
-
-    centre = block_capture(program, block, "centre", centre);
-    counted->exprs[0] = offset;
-    counted->exprs[1] = expr_integer(arena, index->type, first);
-    counted->exprs[2] = expr_integer(arena, index->type, last);
-    counted->exprs[3] = loop->exprs[3];
-    stmts_add_assign(arena, counted->body, loop, index, expr_binary(arena, OP_ADD, centre, offset));
-    g_ptr_array_extend(counted->body, loop->body, NULL, NULL);
-    g_ptr_array_add(block->body, counted);
-    stmts_add_assign(arena, block->body, loop, index, expr_offset(arena, centre, last + 1));
-    g_ptr_array_add(stmts, block);
-    return stmts;
-}
-
 /* Each copy follows an assignment to the index, which propagation then substitutes. */
 static GPtrArray *unroll(struct program *program, const struct stmt *loop,
                          struct loop_context *context)
@@ -100,9 +48,6 @@ static GPtrArray *unroll(struct program *program, const struct stmt *loop,
     struct arena *arena = program->arena;
     const struct expr *const *control = loop->exprs;
 
-    if (control[0]->type.base == TYPE_INTEGER && control[1]->kind != EXPR_INTEGER &&
-        context->in_nest && !loop->independent)
-        return count_offsets(program, loop);
     if (control[0]->type.base != TYPE_INTEGER || control[1]->kind != EXPR_INTEGER ||
         control[2]->kind != EXPR_INTEGER || control[3]->kind != EXPR_INTEGER ||
         control[3]->integer == 0)

@@ -2,7 +2,7 @@
 ! PROCS: 1 2 3
 ! FLAGS: -Werror=replicated -O1
 ! ENV: HPF_GRAIN=2
-! DUMP cp: do offset
+! DUMP cp: kernel at line 20: vectors along x
 ! DUMP c: n_lanes
 program neighbourhoods
   implicit none
