@@ -16,9 +16,9 @@
         const __auto_type rt_picks = (positions);                                                  \
         const __typeof__((a) + (a)) rt_both[] = {a, b};                                            \
         __typeof__((a) + (a)) rt_picked;                                                           \
-        for (int rt_lane = 0; rt_lane < RT_LANES; rt_lane++)                                       \
-            rt_picked[rt_lane] =                                                                   \
-                rt_both[rt_picks[rt_lane] / RT_LANES % 2][rt_picks[rt_lane] % RT_LANES];           \
+        const int rt_n = sizeof rt_picked / sizeof rt_picked[0];                                   \
+        for (int rt_lane = 0; rt_lane < rt_n; rt_lane++)                                           \
+            rt_picked[rt_lane] = rt_both[rt_picks[rt_lane] / rt_n % 2][rt_picks[rt_lane] % rt_n];  \
         rt_picked;                                                                                 \
     })
 #define RT_SHUFFLE_ONE(a, positions) RT_SHUFFLE_TWO(a, a, positions)

@@ -1,7 +1,7 @@
-# Where clang is installed, the tests that need nested functions also run with it as the C compiler.
+# Where clang is installed, the tests that need nested functions or shuffles also run with it.
 find_program(CLANG clang)
 if(CLANG)
-  foreach(file fortran/internal.f90 fortran/ownership.f90)
+  foreach(file fortran/internal.f90 fortran/ownership.f90 opt/sliding_terms.f90)
     add_test(NAME clang/${file}
       COMMAND ${CMAKE_SOURCE_DIR}/tests/run ${hpfc} ${CMAKE_SOURCE_DIR}/tests/${file})
     set_tests_properties(clang/${file} PROPERTIES
