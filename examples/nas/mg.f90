@@ -200,8 +200,11 @@ program mg
   smoother = merge([-3.0_dp/8, 1.0_dp/32, -1.0_dp/64], [-3.0_dp/17, 1.0_dp/33, -1.0_dp/61], class <= 3)
   allocate (u(0:n+1,0:n+1,0:n+1), v(0:n+1,0:n+1,0:n+1), r(0:n+1,0:n+1,0:n+1))
   call place_charges(v, n)
+  ! One cycle is not timed, as in NASA's code.
   u = 0
-  r = 0
+  call residual(u, v, r, n)
+  call v_cycle(u, v, r, n)
+  u = 0
 
   call system_clock(start, rate)
   call residual(u, v, r, n)
