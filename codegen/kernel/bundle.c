@@ -9,6 +9,7 @@
 #include "hpf/ir/build.h"
 #include "hpf/ir/walk.h"
 #include "hpf/opt/edit.h"
+#include "hpf/opt/nest.h"
 #include "hpf/support/options.h"
 
 enum {
@@ -146,6 +147,14 @@ static bool survey_expr(const struct expr *expr, void *user)
     return false;
 }
 
+/* The C compiler unrolls or vectorises these itself, as in a dense block. */
+static bool is_short(const struct stmt *loop)
+{
+    return loop->kind == STMT_DO && loop->exprs[1]->kind == EXPR_INTEGER &&
+           loop->exprs[2]->kind == EXPR_INTEGER &&
+           ABS(loop->exprs[2]->integer - loop->exprs[1]->integer) < MAX_SMALL_EXTENT;
+}
+
 static void survey_stmts(struct bundler *b, const GPtrArray *stmts)
 {
     FOR_EACH (const struct stmt, stmt, stmts) {
@@ -164,7 +173,7 @@ static void survey_stmts(struct bundler *b, const GPtrArray *stmts)
         if (stmt->kind == STMT_DO && sums_fit(stmt))
             b->depth = 0;
         else
-            b->depth += stmt_is_loop(stmt);
+            b->depth += stmt_is_loop(stmt) && !is_short(stmt);
         survey_stmts(b, stmt->body);
         survey_stmts(b, stmt->orelse);
         b->depth = depth;
