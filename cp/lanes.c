@@ -1,6 +1,6 @@
 /* Which kernels can run several points of one grid axis at once.
  *
- * What this accepts is what codegen/kernel/vector.c translates.
+ * What this accepts is what codegen/kernel/values.c and vector.c translate.
  */
 #include "cp/lanes.h"
 
