@@ -15,7 +15,8 @@ static const struct expr *name_expr(struct scope *scope, const struct syn *name)
                                         [ENTITY_TYPE] = "a type",
                                         [ENTITY_NAMELIST] = "a namelist group",
                                         [ENTITY_TEMPLATE] = "a template",
-                                        [ENTITY_PROCESSORS] = "a processor arrangement"};
+                                        [ENTITY_PROCESSORS] = "a processor arrangement",
+                                        [ENTITY_ASYNC_ID] = "an ASYNCID"};
     struct entity *entity = scope_lookup(scope, name);
 
     if (entity->kind == ENTITY_ALIAS)

@@ -98,6 +98,12 @@ subroutine remappings
   print *, local_lindex(a)
 end subroutine
 
+subroutine misused_id
+!HPF$ ASYNCID moving
+  ! ERROR: 'moving' is an ASYNCID, not a variable
+  print *, moving
+end subroutine
+
 ! ERROR: not supported: an EXTRINSIC procedure of this kind
 extrinsic(cobol) subroutine strange
 end subroutine
