@@ -122,6 +122,7 @@ static const char *cached_path(const struct command *command, const GPtrArray *f
                         g_checksum_get_string(checksum));
 }
 
+/* SimGrid would make malloc a macro, which <malloc.h> cannot bear. */
 static bool compile_part(const struct command *command, const char *source, const char *object)
 {
     struct job job;
@@ -129,7 +130,7 @@ static bool compile_part(const struct command *command, const char *source, cons
     if (!mpicc_begin(command, &job))
         return false;
     job_add_words(&job,
-                  (const char *[]){"-O3", "-w", "-D_GNU_SOURCE", "-c", source, "-o", object, NULL});
+                  (const char *[]){"-O3", "-w", "-D_GNU_SOURCE", "-DSMPI_NO_OVERRIDE_MALLOC", "-c", source, "-o", object, NULL});
     FOR_EACH (const char, flag, command->c_flags)
         if (applies_to_runtime(command, flag))
             job_add(&job, flag);

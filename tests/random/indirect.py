@@ -15,7 +15,7 @@ def scattered(g: Loops) -> Point:
     index = g.element(data.indices, g.near() if g.chance(0.2) else None)
     if g.chance(0.25):
         other = g.axis()
-        return g.here | {other: f"mod(int({g.local()}), {extent(other)}) + 1"}
+        return g.here | {other: f"mod(int({g.local()}), max({extent(other)}, 1)) + 1"}
     twice = g.element(g.one_of(data.indices, data.permutation), g.here | {axis: index})
     return g.near() | {axis: g.one_of(index, index, permuted(g)[axis], twice)}
 
