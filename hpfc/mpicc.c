@@ -129,8 +129,8 @@ static bool compile_part(const struct command *command, const char *source, cons
 
     if (!mpicc_begin(command, &job))
         return false;
-    job_add_words(&job,
-                  (const char *[]){"-O3", "-w", "-D_GNU_SOURCE", "-DSMPI_NO_OVERRIDE_MALLOC", "-c", source, "-o", object, NULL});
+    job_add_words(&job, (const char *[]){"-O3", "-w", "-D_GNU_SOURCE", "-DSMPI_NO_OVERRIDE_MALLOC",
+                                         "-c", source, "-o", object, NULL});
     FOR_EACH (const char, flag, command->c_flags)
         if (applies_to_runtime(command, flag))
             job_add(&job, flag);

@@ -374,7 +374,8 @@ static void loop(const struct vectoriser *v, struct place_in_code at, const stru
         const struct c_expr *first = bound_of(v, at, stmt, 1, &within);
         const struct c_expr *last = bound_of(v, at, stmt, 2, &within);
 
-        at.block = c_for(at.block, NULL, index->text, first,
+        c_assign(at.block, index, first);
+        at.block = c_for(at.block, NULL, NULL, NULL,
                          c_binary(stmt->exprs[3]->integer > 0 ? C_LE : C_GE, index, last),
                          c_binary(C_ADD_ASSIGN, index, c_int(v->arena, stmt->exprs[3]->integer)));
     } else {
