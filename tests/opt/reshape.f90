@@ -41,4 +41,20 @@ program reshape
     y(i+2) = y(i+2) + 2*x(i+2)
   end do
   print *, y, i
+  call round_by_adding(n / 10)
+contains
+  subroutine round_by_adding(times)
+    integer, intent(in) :: times
+    double precision :: t, big(2)
+
+    big = 1.5d0 * 2d0**52
+    do i = 1, n
+      t = x(i) / 3d0
+      do k = 1, times
+        t = (t + big(k)) - big(k)
+      end do
+      y(i) = int(3*t)
+    end do
+    print *, y
+  end subroutine
 end program
