@@ -27,6 +27,10 @@ static const struct expr *not_negative(struct arena *arena, const struct expr *c
 const struct expr *expr_trip_count(struct arena *arena, const struct expr *first,
                                    const struct expr *last, const struct expr *step)
 {
+    /* The span of two short integers need not be one. */
+    if (last->type.base == TYPE_INTEGER && last->type.kind < 4)
+        last = expr_convert(arena, TYPE_INT4, last);
+
     const struct expr *span =
         expr_binary(arena, OP_ADD, expr_binary(arena, OP_SUBTRACT, last, first), step);
 

@@ -71,9 +71,19 @@ static const struct expr *times(const struct counter *c, const struct expr *coun
                        expr_convert(c->arena, c->variable->type, count));
 }
 
+/* A value of the loop's index, in a type that holds its distance from the first. */
+static const struct expr *widened(const struct counter *c, const struct stmt *loop,
+                                  const struct expr *value)
+{
+    return value->type.kind < 4 || (value->type.kind == 4 && ABS(loop->exprs[3]->integer) > 1)
+               ? expr_convert(c->arena, TYPE_INT8, value)
+               : value;
+}
+
 static const struct expr *trip_count(const struct counter *c, const struct stmt *loop)
 {
-    return expr_trip_count(c->arena, loop->exprs[1], loop->exprs[2], loop->exprs[3]);
+    return expr_trip_count(c->arena, loop->exprs[1], widened(c, loop, loop->exprs[2]),
+                           loop->exprs[3]);
 }
 
 static bool has_fixed_range(const struct counter *c, const struct stmt *loop)
@@ -125,7 +135,8 @@ static struct stmt *close_form(const struct counter *c, struct stmt *loop)
     const struct expr *amount = growth_in_list(c, loop->body);
     const struct expr *start = block_capture(c->program, block, "start", c->variable);
     const struct expr *n_done = expr_binary(
-        arena, OP_DIVIDE, expr_binary(arena, OP_SUBTRACT, loop->exprs[0], loop->exprs[1]),
+        arena, OP_DIVIDE,
+        expr_binary(arena, OP_SUBTRACT, widened(c, loop, loop->exprs[0]), loop->exprs[1]),
         loop->exprs[3]);
 
     reset->exprs[0] = c->variable;

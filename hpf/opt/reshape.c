@@ -67,8 +67,8 @@ GPtrArray *reshape_unrolled(struct program *program, const struct stmt *loop)
 /* ---- Sums of several terms ---- */
 
 /* "value" less "sum", if that is its leftmost term and its only mention. Else NULL.
- * The source's parentheses are not known here, and  (s + c) - c  is written for its rounding. So the
- * terms must all have one sign and move with "index".
+ * The source's parentheses are not known here, and  (s + c) - c  is written for its rounding. So
+ * the terms must all have one sign and move with "index".
  */
 static const struct expr *other_terms(struct arena *arena, const struct expr *value,
                                       const struct expr *sum, const struct symbol *index)
@@ -81,16 +81,19 @@ static const struct expr *other_terms(struct arena *arena, const struct expr *va
 
     const struct expr *earlier = other_terms(arena, value->args[0], sum, index);
 
-    return earlier && value->args[0]->op == value->op ? expr_binary(arena, value->op, earlier, value->args[1]) : NULL;
+    return earlier && value->args[0]->op == value->op
+               ? expr_binary(arena, value->op, earlier, value->args[1])
+               : NULL;
 }
 
 void reshape_sum(struct arena *arena, const struct stmt *loop)
 {
     const struct stmt *update = loop->body->len == 1 ? loop->body->pdata[0] : NULL;
     const struct expr *sum = update && update->kind == STMT_ASSIGN ? update->exprs[0] : NULL;
-    const struct expr *terms = sum && sum->kind == EXPR_VARIABLE && sum->type.base == TYPE_REAL
-                                   ? other_terms(arena, update->exprs[1], sum, expr_base(loop->exprs[0]))
-                                   : NULL;
+    const struct expr *terms =
+        sum && sum->kind == EXPR_VARIABLE && sum->type.base == TYPE_REAL
+            ? other_terms(arena, update->exprs[1], sum, expr_base(loop->exprs[0]))
+            : NULL;
 
     if (terms && !expr_equal(update->exprs[1]->args[0], sum))
         update->exprs[1] = expr_binary(arena, OP_ADD, sum, terms);

@@ -35,4 +35,32 @@ program variable_steps
     print *, j
   end do
   print '(17i5)', u
+  call wide_spans(span)
+contains
+  ! The distance between the bounds does not fit the index's kind.
+  subroutine wide_spans(one)
+    integer, intent(in) :: one
+    integer :: w(-100:100), k
+!HPF$ DISTRIBUTE w(BLOCK)
+    integer(1) :: small, top
+
+    w = 0
+    top = int(100 * one, 1)
+!HPF$ INDEPENDENT
+    do small = -top, top, int(one, 1)
+      w(small) = small + 200
+    end do
+    print *, sum(w), small, sum(w(-top:top))
+!HPF$ INDEPENDENT
+    do i = -2000000000, 2000000000, 100000000 * one
+      w(i / 100000000) = 1
+    end do
+    print *, sum(w), i
+    k = 0
+    do small = -top, top, 2_1
+      w(small) = k
+      k = k + 1
+    end do
+    print *, sum(w), k
+  end subroutine
 end program variable_steps
