@@ -11,6 +11,7 @@
 #include "hpf/opt/edit.h"
 #include "hpf/opt/nest.h"
 #include "hpf/support/options.h"
+#include "sets/cover.h"
 
 enum {
     MOST_STMTS = 200,
@@ -402,6 +403,42 @@ static void declare_outer_privates(struct bundler *b, struct stmt *block, struct
         g_ptr_array_add(block->locals, copy->data);
 }
 
+/* Add the loops that give each lane of "copy" the values of "array". */
+static void add_filling(struct bundler *b, struct stmt *block, struct symbol *array,
+                        struct symbol *copy)
+{
+    const struct expr *at[MAX_RANK + 1];
+    GPtrArray *out = block->body;
+
+    for (int a = array->rank; a >= 0; a--) {
+        at[a] = block_add_local(b->program, block, "at", TYPE_INT8);
+        out = add_loop(b, out, block->span, at[a]->symbol, copy->lower[a], copy->upper[a]);
+    }
+    g_ptr_array_add(out, stmt_assign(b->arena, block->span,
+                                     expr_index(b->arena, expr_variable(b->arena, copy), at),
+                                     expr_index(b->arena, expr_variable(b->arena, array), at + 1)));
+}
+
+/* NEW is taken at its word, so such an array may hold values from before the loop. Move the copies
+ * of those from "block" to the bundle's setup.
+ */
+static void keep_new_arrays(struct bundler *b, struct bundle *bundle, struct stmt *block)
+{
+    bundle->kept = arena_list(b->arena);
+    bundle->setup = stmt_new(b->arena, STMT_BLOCK, block->span, 0);
+    FOR_EACH (const struct band, band, b->body->region->bands)
+        FOR_EACH (const struct variable, variable, band->nest->variables) {
+            struct symbol *array = variable->symbol, *copy = g_hash_table_lookup(b->copies, array);
+
+            if (copy && array->rank > 0 && !(array->attributes & ATTR_OPTIONAL) &&
+                cover_is_new_around(variable->level, array) &&
+                g_ptr_array_remove(block->locals, copy)) {
+                g_ptr_array_add(bundle->kept, copy);
+                add_filling(b, bundle->setup, array, copy);
+            }
+        }
+}
+
 static const struct bundle *build(struct bundler *b, struct stmt *source)
 {
     const GPtrArray *operands = b->body->group->traffic->operands;
@@ -415,9 +452,10 @@ static const struct bundle *build(struct bundler *b, struct stmt *source)
             b->width = MAX(b->width, STAGED_BYTES / operand->type.kind /
                                          (operand->type.base == TYPE_COMPLEX ? 2 : 1));
     b->width = MIN(b->width, STAGED_BYTES / (int)sizeof(float));
-    *bundle = (struct bundle){b->width, body, expr_logical(b->arena, true)};
+    *bundle = (struct bundle){b->width, body, .pays = expr_logical(b->arena, true)};
     b->lane = block_add_local(b->program, around, "lane", TYPE_INT8)->symbol;
     declare_outer_privates(b, block, source);
+    keep_new_arrays(b, bundle, block);
     FOR_EACH (const struct operand, operand, operands)
         if (is_staged(b, operand))
             bundle->pays =

@@ -12,6 +12,8 @@ struct bundle {
     int width;               /* points along the lane axis, from the current one on */
     const struct body *body; /* for them all */
     const struct expr *pays; /* a condition to test before the loops */
+    GPtrArray *kept;         /* struct symbol: arrays that last through the bundles of a row */
+    struct stmt *setup;      /* fills those */
 };
 
 /* NULL if the kernel would gain nothing. */

@@ -23,6 +23,7 @@ struct translator {
     GHashTable *reduced, *privates; /* struct symbol */
     GHashTable *registers;          /* struct expr: a private scalar or member -> its register */
     GHashTable *gathered;           /* struct expr -> the register that holds it now */
+    GHashTable *unassigned;         /* struct symbol: those of "registers" that nothing has set */
     GPtrArray *out;
     GPtrArray *updates; /* of reduced variables: they end the present list of statements */
     struct span span;
@@ -79,9 +80,12 @@ static const struct expr *rename_privates(const struct expr *expr, void *user)
     if (!base || !g_hash_table_contains(t->privates, base))
         return NULL;
     t->is_possible &= expr->rank == 0 && !expr_contains(expr, is_variable_subscript);
-    if (!g_hash_table_contains(t->registers, expr))
-        g_hash_table_insert(t->registers, (void *)expr,
-                            (void *)register_new(t, base->name, expr->type));
+    if (!g_hash_table_contains(t->registers, expr)) {
+        const struct expr *own = register_new(t, base->name, expr->type);
+
+        g_hash_table_insert(t->registers, (void *)expr, (void *)own);
+        g_hash_table_add(t->unassigned, own->symbol);
+    }
     return g_hash_table_lookup(t->registers, expr);
 }
 
@@ -246,6 +250,7 @@ static void assign(struct translator *t, const struct expr *target, const struct
     } else {
         add_lanewise(t, target, snapshot(t, value));
     }
+    g_hash_table_remove(t->unassigned, base);
     g_hash_table_foreach_remove(t->gathered, is_spoiled, base);
 }
 
@@ -372,13 +377,15 @@ void executor_emit_vectors(struct emitter *emitter, struct c_block *block, struc
                            edit_table(arena),
                            arena_table(arena, expr_hash, expr_equal),
                            arena_table(arena, expr_hash, expr_equal),
+                           edit_table(arena),
                            .is_possible = expr_is_integer(loop->exprs[3], 1) &&
                                           stmts_count(loop->body) <= MOST_STMTS};
     const struct nearby *nearby = nearby_find(emitter->program, loop, reduced);
 
     stmts_walk(loop->body, note_private, &t);
     translate(&t, t.body->stmts, nearby->loop->body);
-    if (!t.is_possible || t.gain <= 0)
+    /* A member of a NEW structure may have its value from before the loop. */
+    if (!t.is_possible || t.gain <= 0 || g_hash_table_size(t.unassigned) > 0)
         return;
 
     const struct expr *point =

@@ -344,6 +344,9 @@ static void emit_bundles(struct loops *l, struct c_block *block)
     struct loops bundled = *l;
 
     block = c_if(block, emit_expr(l->emitter, block, bundle->pays))->body;
+    FOR_EACH (const struct symbol, array, bundle->kept)
+        emit_local(l->emitter, block, array);
+    emit_stmt(l->emitter, block, bundle->setup);
     block = c_for(block, NULL, NULL, NULL, fits,
                   c_binary(C_ADD_ASSIGN, next, c_int(l->arena, bundle->width)));
     c_declare(block, "const int64_t", coordinate(l, g)->text, next);

@@ -65,4 +65,13 @@ program vectors
     if (k > 4) y(i) = y(i) + sin(x(i))
   end do
   print *, sum(y*x), y(n)
+
+  ! A NEW structure with a member from before the loop.
+  d%b = 3
+!HPF$ INDEPENDENT, NEW(d)
+  do i = 1, n
+    d%a = sqrt(12 + x(1 + mod(7*i, n)))
+    y(i) = sin(d%a)/d%a + cos(x(i)) + d%b
+  end do
+  print *, sum(y)
 end program vectors

@@ -6,10 +6,10 @@ program bundles
   implicit none
   integer, parameter :: n = 16, m = 43
   complex(8) :: a(0:n-1,m)
-  real :: b(n,m)
+  real :: b(n,m), g(m,m), sums(0:m), t
   integer(8) :: state, h(n,m), total
   integer :: counts(0:6,m), i, j, k, span
-!HPF$ DISTRIBUTE (*,BLOCK) :: a, b, h, counts
+!HPF$ DISTRIBUTE (*,BLOCK) :: a, b, g, h, counts
 
   forall (i = 0:n-1, j = 1:m) a(i,j) = cmplx(mod(i*j, 5), mod(i + j, 3), 8)
 !HPF$ INDEPENDENT
@@ -55,6 +55,20 @@ program bundles
     end do
   end do
   print '(8f9.1)', sum(b, 2)
+
+  ! A NEW array with an element from before the loop.
+  forall (i = 1:m, j = 1:m) g(i,j) = mod(3*i + 5*j, 11)
+  sums(0) = 200
+!HPF$ INDEPENDENT, NEW(sums, t)
+  do j = 1, m
+    t = 0
+    do i = 1, m
+      sums(i) = sums(i-1) + g(i,j)
+      t = sums(i) - t
+    end do
+    g(1,j) = t
+  end do
+  print '(8f9.1)', g(1,:)
 contains
   pure subroutine butterflies(x)
     complex(8), intent(inout) :: x(0:)
