@@ -175,8 +175,27 @@ static unsigned vector_forms(enum intrinsic_id id)
     }
 }
 
+static bool may_divide_by_zero(const struct expr *expr)
+{
+    return expr->type.base == TYPE_INTEGER &&
+           ((expr->kind == EXPR_OPERATOR && expr->op == OP_DIVIDE) ||
+            expr_is_intrinsic(expr, INTRINSIC_MOD) || expr_is_intrinsic(expr, INTRINSIC_MODULO)) &&
+           expr->args[1]->kind != EXPR_INTEGER;
+}
+
+bool lanes_guards_division(const struct expr *expr)
+{
+    if (expr_is_intrinsic(expr, INTRINSIC_MERGE))
+        return expr_contains(expr->args[0], may_divide_by_zero) ||
+               expr_contains(expr->args[1], may_divide_by_zero);
+    return expr->kind == EXPR_OPERATOR && (expr->op == OP_AND || expr->op == OP_OR) &&
+           expr_contains(expr->args[1], may_divide_by_zero);
+}
+
 bool lanes_has_operation(const struct expr *expr)
 {
+    if (lanes_guards_division(expr))
+        return false;
     if (expr->kind == EXPR_CONVERT)
         return (expr->type.base == TYPE_LOGICAL) == (expr->args[0]->type.base == TYPE_LOGICAL);
     if (expr->kind == EXPR_OPERATOR && expr->op == OP_POWER && expr->args[1]->kind == EXPR_INTEGER)

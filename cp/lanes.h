@@ -12,6 +12,8 @@ bool lanes_fit(const struct region *region, const struct kernel *kernel, int axi
 /* Whether there are vectors of a type, and a vector form of the operation at the root of "expr". */
 bool lanes_has_type(struct type type);
 bool lanes_has_operation(const struct expr *expr);
+/* Whether it may skip an integer division, as merge(i/k, 0, k /= 0) does. A vector would trap. */
+bool lanes_guards_division(const struct expr *expr);
 
 /* How a subscript changes from one lane to the next. */
 enum pace {

@@ -75,6 +75,8 @@ static const struct expr *take_term(const struct expr *expr, void *user)
     struct splitter *s = user;
     struct arena *arena = s->arena;
 
+    if (lanes_guards_division(expr))
+        return expr;
     if (s->split->terms->len == MOST_TERMS || expr->type.base == TYPE_LOGICAL ||
         !is_free(s, expr) || !varies(s, expr) || !expr_contains(expr, is_costly))
         return NULL;

@@ -56,4 +56,7 @@ program narrow
   print *, total
   print '(16f7.2)', u, v
   print '(20i5)', k
+  ! MERGE skips the divisions by zero.
+  k = merge(1000 / k, 7, k /= 0)
+  print *, sum(k), sum(merge(k, mod(k, command_argument_count()), command_argument_count() == 0))
 end program narrow
