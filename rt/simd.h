@@ -43,16 +43,22 @@ typedef int32_t rt_vi32 RT_VECTOR_OF(int32_t);
 typedef uint32_t rt_unsigned_i32 RT_VECTOR_OF(uint32_t);
 typedef rt_vi64 rt_mask;
 
-#if RT_LANES == 4
+#if RT_LANES > 2
 typedef int32_t rt_halves RT_VECTOR_OF(int64_t);
-#define rt_low_halves(v) __builtin_shufflevector((rt_halves)(v), (rt_halves)(v), 0, 2, 4, 6)
 #define RT_IS(type, other) __builtin_types_compatible_p(type, other)
+#if RT_LANES == 4
+#define RT_LIST_LANES(v) (v)[0], (v)[1], (v)[2], (v)[3]
+#define rt_low_halves(v) __builtin_shufflevector((rt_halves)(v), (rt_halves)(v), 0, 2, 4, 6)
+#else
+#define RT_LIST_LANES(v) (v)[0], (v)[1], (v)[2], (v)[3], (v)[4], (v)[5], (v)[6], (v)[7]
+#define rt_low_halves(v) ((rt_vi32)_mm512_cvtepi64_epi32((__m512i)(v)))
+#endif
 
 /* GCC's own conversions between widths take four to six instructions, and these one or two. */
 #define rt_convert(type, vector)                                                                   \
     __extension__({                                                                                \
         __auto_type Rt_all = (vector);                                                             \
-        sizeof(type) > sizeof Rt_all ? (type){Rt_all[0], Rt_all[1], Rt_all[2], Rt_all[3]}          \
+        sizeof(type) > sizeof Rt_all ? (type){RT_LIST_LANES(Rt_all)}                               \
         : RT_IS(type, rt_vi32) && RT_IS(__typeof__(Rt_all), rt_vi64)                               \
             ? __builtin_convertvector(rt_low_halves(__builtin_convertvector(Rt_all, rt_vi64)),     \
                                       type)                                                        \
@@ -72,6 +78,20 @@ RT_INLINE void *rt_hidden(void *pointer)
     __asm__("" : "+r"(pointer));
     return pointer;
 }
+
+/* A value of 8 bytes on its way into one lane. AVX-512 would load it under a mask, and each such
+ * load waits for the last, so that their cache misses cannot overlap.
+ */
+#if RT_LANES == 8
+#define rt_for_lane(value)                                                                         \
+    __extension__({                                                                                \
+        __auto_type Rt_loaded = +(value);                                                          \
+        __asm__("" : "+v"(Rt_loaded));                                                             \
+        Rt_loaded;                                                                                 \
+    })
+#else
+#define rt_for_lane(value) (value)
+#endif
 
 /* The first multiple of "size", a power of two, from "bytes" on. */
 RT_INLINE void *rt_aligned(char *bytes, uintptr_t size)

@@ -62,8 +62,7 @@ void lanewise_emit(struct emitter *emitter, struct c_block *block, const struct 
         const struct c_expr *value =
             emit_expr(emitter, lane.block, expr_rewrite(arena, stmt->exprs[1], in_lane, &lane));
 
-        if (target->type.base == TYPE_LOGICAL)
-            value = c_unary(C_NEGATE, c_binary(C_NE, value, c_int(arena, 0)));
-        c_assign(lane.block, c_index(emit_expr(emitter, lane.block, target), number), value);
+        vector_set_lane(lane.block, target->type, emit_expr(emitter, lane.block, target), number,
+                        value);
     }
 }

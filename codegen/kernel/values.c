@@ -80,6 +80,16 @@ const struct c_expr *vector_lane(const struct emitter *emitter, struct type type
                                      : c_index(vector, lane);
 }
 
+void vector_set_lane(struct c_block *block, struct type type, const struct c_expr *vector,
+                     const struct c_expr *lane, const struct c_expr *value)
+{
+    if (type.base == TYPE_LOGICAL)
+        value = c_unary(C_NEGATE, c_binary(C_NE, value, c_int(block->arena, 0)));
+    else if (type.kind == 8)
+        value = c_call(block->arena, "rt_for_lane", value);
+    c_assign(block, c_index(vector, lane), value);
+}
+
 bool vector_varies(const struct vectoriser *v, const struct expr *expr)
 {
     if (expr && expr->kind == EXPR_VARIABLE)
@@ -241,9 +251,7 @@ static const struct c_expr *look_up(const struct vectoriser *v, struct place_in_
     struct c_block *each = c_block_new(arena);
     const struct c_expr *value = emit_expr(v->emitter, each, in_lane(v, at, each, lane, ref));
 
-    if (ref->type.base == TYPE_LOGICAL)
-        value = c_unary(C_NEGATE, c_binary(C_NE, value, c_int(arena, 0)));
-    c_assign(each, c_index(found, lane), value);
+    vector_set_lane(each, ref->type, found, lane, value);
     c_append(c_for(at.block, "int", lane->text, c_int(arena, 0),
                    c_binary(C_LT, lane, c_name(arena, "RT_LANES")), c_unary(C_INCREMENT, lane)),
              each);

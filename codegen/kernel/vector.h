@@ -12,6 +12,9 @@ const struct c_expr *vector_splat(struct emitter *emitter, struct c_block *block
 /* The scalar in one lane. */
 const struct c_expr *vector_lane(const struct emitter *emitter, struct type type,
                                  const struct c_expr *vector, const struct c_expr *lane);
+/* The reverse, for any type but complex. */
+void vector_set_lane(struct c_block *block, struct type type, const struct c_expr *vector,
+                     const struct c_expr *lane, const struct c_expr *value);
 
 /* The innermost loop. Either it masks its lanes, or all its vectors are whole. */
 struct vector_loop {
