@@ -567,11 +567,15 @@ void loops_emit(struct emitter *emitter, struct c_block *block, const struct bod
         if (g != lane_axis && !(body->is_skewed && g == views_row_axis(body)))
             inner = open_loop(&l, inner, g);
     }
-    if (body->is_skewed)
-        emit_point(&l, skew_open(emitter, inner, body, l.views, l.first, l.last), body->stmts,
-                   NULL);
-    else
+    if (body->is_skewed) {
+        const struct skewed_points points =
+            skew_open(emitter, inner, body, l.views, l.first, l.last);
+
+        emit_point(&l, points.in_whole, body->stmts, NULL);
+        emit_point(&l, points.in_part, body->stmts, NULL);
+    } else {
         emit_row(l, inner);
+    }
     if (views_bypass(l.views))
         c_evaluate(block, c_call(l.arena, "rt_end_streams", views_bypass(l.views)));
     if (l.end)

@@ -7,68 +7,38 @@
 #include "cp/unit.h"
 #include "sets/domain.h"
 
-/* In additions. A chain of one is as quick as the diagonals, since it stays in a register. */
-enum { LEAST_CHAIN = 2, SLOW_OPERATION = 4 };
-
 /* ---- Whether it pays ---- */
 
-struct chain {
-    const struct body *body;
-    GHashTable *lengths; /* field key -> the length of the chain that ends in it, plus one */
-};
-
-/* The operations from a value of the row's last point to "expr", plus one; 0 if it needs none. */
-static int chain_length(const struct chain *chain, const struct expr *expr, bool is_added)
+/* Whether "expr" reads a value of an earlier point of the row. */
+static bool waits(const struct body *body, const struct expr *expr)
 {
-    const struct region *region = chain->body->region;
-    const int g = chain->body->group->lane_axis;
+    const struct region *region = body->region;
+    const int g = body->group->lane_axis;
     struct field *field = expr ? field_of(region->plan, expr) : NULL;
 
     if (field) {
         const struct distance distance = field_use(field, region->grid.rank, expr).distance;
 
-        if (distance_is_zero(&distance))
-            return GPOINTER_TO_INT(g_hash_table_lookup(chain->lengths, field_key(field)));
         return distance_axes(&distance) == 1U << g &&
-               distance.on[g] * chain->body->kernel->direction.on[g] < 0;
+               distance.on[g] * body->kernel->direction.on[g] < 0;
     }
-    if (!expr)
-        return 0;
-
-    const bool is_operator = expr->kind == EXPR_OPERATOR;
-    int longest = 0;
-
-    for (int a = 0; a < expr->n_args; a++) {
-        const int length = chain_length(
-            chain, expr->args[a], is_operator && (expr->op == OP_ADD || expr->op == OP_SUBTRACT));
-
-        longest = MAX(longest, length);
-    }
-    if (longest == 0 || (is_operator && expr->op == OP_MULTIPLY && is_added))
-        return longest;
-    return longest + (is_operator && expr->op != OP_DIVIDE ? 1 : SLOW_OPERATION);
+    for (int a = 0; expr && a < expr->n_args; a++)
+        if (waits(body, expr->args[a]))
+            return true;
+    return false;
 }
 
 bool skew_pays(const struct body *body)
 {
     const int g = body->group->lane_axis, h = views_row_axis(body);
-    g_autoptr(GHashTable) lengths = g_hash_table_new(NULL, NULL);
-    const struct chain chain = {body, lengths};
 
     if (body->kernel->direction.on[g] == 0 || h < 0 || body->slanted_row.exists)
         return false;
     FOR_EACH (const struct unit, unit, body->kernel->units) {
         if (domain_flat_axes(body->region->plan->sets, unit->domain) & (1U << g | 1U << h))
             continue;
-
-        const struct field *target =
-            unit->is_simple ? field_of(body->region->plan, unit->stmt->exprs[0]) : NULL;
-        const int length = target ? chain_length(&chain, unit->stmt->exprs[1], false) : 0;
-
-        if (length > LEAST_CHAIN || (!unit->is_simple && unit->stmt->kind != STMT_ASSIGN))
+        if (unit->is_simple ? waits(body, unit->stmt->exprs[1]) : unit->stmt->kind != STMT_ASSIGN)
             return true;
-        if (target)
-            g_hash_table_insert(lengths, (void *)field_key(target), GINT_TO_POINTER(length));
     }
     return false;
 }
@@ -111,9 +81,25 @@ static const struct c_expr *count(struct emitter *emitter, struct c_block **bloc
     return counter;
 }
 
-struct c_block *skew_open(struct emitter *emitter, struct c_block *block, const struct body *body,
-                          const struct views *views, const struct c_expr *const *first,
-                          const struct c_expr *const *last)
+struct diagonal {
+    struct axis along, across;
+    const struct c_expr *number, *rows_done;
+};
+
+static struct c_block *open_rows(struct emitter *emitter, struct c_block *block,
+                                 const struct diagonal *diagonal, const struct c_expr *first,
+                                 const struct c_expr *end)
+{
+    const struct c_expr *row = count(emitter, &block, "row", first, end, NULL);
+
+    move(block, &diagonal->along, c_subtract(diagonal->number, row));
+    move(block, &diagonal->across, c_add(diagonal->rows_done, row));
+    return block;
+}
+
+struct skewed_points skew_open(struct emitter *emitter, struct c_block *block,
+                               const struct body *body, const struct views *views,
+                               const struct c_expr *const *first, const struct c_expr *const *last)
 {
     struct arena *arena = emitter->arena;
     const int g = body->group->lane_axis, h = views_row_axis(body);
@@ -134,12 +120,18 @@ struct c_block *skew_open(struct emitter *emitter, struct c_block *block, const 
     views_move_to_point(views, in_turn);
     views_prefetch(views, in_turn, zero, false);
 
+    const struct diagonal current = {along, across, diagonal, done};
     const struct c_expr *next = c_offset(diagonal, 1);
-    const struct c_expr *row = count(
-        emitter, &block, "row", c_call(arena, "rt_max_i8", zero, c_subtract(next, along.extent)),
-        c_call(arena, "rt_min_i8", rows, next), NULL);
+    const struct c_expr *first_row =
+        emit_temporary(emitter, block, "const int64_t", "first_row",
+                       c_call(arena, "rt_max_i8", zero, c_subtract(next, along.extent)));
+    const struct c_expr *end_row = emit_temporary(emitter, block, "const int64_t", "end_row",
+                                                  c_call(arena, "rt_min_i8", rows, next));
+    const struct c_stmt *is_whole =
+        c_if(block, c_binary(C_EQ, c_subtract(end_row, first_row), most));
 
-    move(block, &along, c_subtract(diagonal, row));
-    move(block, &across, c_add(done, row));
-    return block;
+    c_directive(is_whole->body, "pragma GCC unroll 8");
+    return (struct skewed_points){
+        open_rows(emitter, is_whole->body, &current, zero, most),
+        open_rows(emitter, is_whole->orelse, &current, first_row, end_row)};
 }

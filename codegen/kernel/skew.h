@@ -6,10 +6,16 @@
 
 /* Whether each point waits for the last so long that it is worth it. */
 bool skew_pays(const struct body *body);
-/* Open loops over the row and lane axes, from "first" to "last", and return the block of a point.
+
+/* The blocks of a point. "in_whole" is for a diagonal that crosses all the rows, and is unrolled.
  */
-struct c_block *skew_open(struct emitter *emitter, struct c_block *block, const struct body *body,
-                          const struct views *views, const struct c_expr *const *first,
-                          const struct c_expr *const *last);
+struct skewed_points {
+    struct c_block *in_whole, *in_part;
+};
+
+/* Open loops over the row and lane axes, from "first" to "last". */
+struct skewed_points skew_open(struct emitter *emitter, struct c_block *block,
+                               const struct body *body, const struct views *views,
+                               const struct c_expr *const *first, const struct c_expr *const *last);
 
 #endif

@@ -349,7 +349,8 @@ void views_move_to_point(const struct views *views, struct c_block *block)
             c_add(views->origins[operand->index], offset_of(views, block, operand, point));
 
         c_declare(block, pointer_type(emitter, view), emit_name(emitter, view),
-                  body->kernel->is_vector ? c_call(arena, "rt_hidden", here) : here);
+                  body->kernel->is_vector || body->is_skewed ? c_call(arena, "rt_hidden", here)
+                                                             : here);
     }
 }
 
