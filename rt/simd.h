@@ -259,14 +259,23 @@ RT_INLINE int64_t rt_outermost(rt_vi64 values, rt_mask mask, bool is_greatest)
         return RT_IF_AVX(x86(sqrt)(a), ((rt_v##T){root(a[0]), root(a[1])}));                       \
     }
 
-#define RT_VECTOR_INTEGER(T, remainder)                                                            \
+/* GCC does not find the instructions for the extremes of integers by itself. */
+#define RT_X86_EXTREME(prefix, bits, which, a, b)                                                  \
+    (__typeof__(a))prefix##_##which##_epi##bits((RT_LONG_LONGS(a))(a), (RT_LONG_LONGS(b))(b))
+#define RT_LONG_LONGS(vector) long long __attribute__((vector_size(sizeof(vector))))
+#define RT_EXTREME_I64(which, a, b, plain) RT_IF_512(RT_X86_EXTREME(_mm512, 64, which, a, b), plain)
+#define RT_EXTREME_I32(which, a, b, plain)                                                         \
+    RT_BY_WIDTH(RT_X86_EXTREME(_mm256, 32, which, a, b), RT_X86_EXTREME(_mm, 32, which, a, b),     \
+                plain)
+
+#define RT_VECTOR_INTEGER(T, extreme, remainder)                                                   \
     RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
-        return a ^ ((a ^ b) & (rt_v##T)(b > a));                                                   \
+        return extreme(max, a, b, a ^ ((a ^ b) & (rt_v##T)(b > a)));                               \
     }                                                                                              \
     RT_INLINE rt_v##T rt_min_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
-        return a ^ ((a ^ b) & (rt_v##T)(b < a));                                                   \
+        return extreme(min, a, b, a ^ ((a ^ b) & (rt_v##T)(b < a)));                               \
     }                                                                                              \
     RT_INLINE rt_v##T rt_abs_##T(rt_v##T a)                                                        \
     {                                                                                              \
@@ -360,8 +369,9 @@ RT_DEFINE_NARROW(i8, int8_t)
 RT_DEFINE_NARROW(i16, int16_t)
 RT_VECTOR_REAL(f64, rt_vi64, INT64_MAX, __builtin_sqrt, RT_X86_F64)
 RT_VECTOR_REAL(f32, rt_vi32, INT32_MAX, __builtin_sqrtf, RT_X86_F32)
-RT_VECTOR_INTEGER(i64, a % b)
+RT_VECTOR_INTEGER(i64, RT_EXTREME_I64, a % b)
 /* No instruction divides vectors of integers, but doubles hold these exactly enough. */
-RT_VECTOR_INTEGER(i32, a - b * rt_convert(rt_vi32, rt_convert(rt_vf64, a) / rt_convert(rt_vf64, b)))
+RT_VECTOR_INTEGER(i32, RT_EXTREME_I32,
+                  a - b * rt_convert(rt_vi32, rt_convert(rt_vf64, a) / rt_convert(rt_vf64, b)))
 
 #endif

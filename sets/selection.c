@@ -284,8 +284,15 @@ static void select_extreme(struct rewriter *r, GPtrArray *stmts, guint position,
         g_ptr_array_add(values, (void *)update->exprs[1]);
     }
     r->n_stamped++;
-    stmts->pdata[position] =
-        selection_update(r->arena, selection, test->span, (const struct expr **)values->pdata);
+
+    /* Most values fall short, which spares them the comparison of stamps. */
+    struct stmt *reaches = stmt_if(r->arena, test->span,
+                                   expr_binary(r->arena, match.is_min ? OP_LE : OP_GE,
+                                               match.update->exprs[1], match.update->exprs[0]));
+
+    g_ptr_array_add(reaches->body, selection_update(r->arena, selection, test->span,
+                                                    (const struct expr **)values->pdata));
+    stmts->pdata[position] = reaches;
 }
 
 /* ---- Last values ---- */

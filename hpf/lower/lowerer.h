@@ -188,10 +188,6 @@ const struct expr *lower_reduced_element(struct lowerer *l, const struct expr *c
 /* Whether it is a SUM down the columns of a matrix that need not be distributed. */
 bool lower_suits_columns(const struct expr *call);
 const struct expr *lower_sum_columns(struct lowerer *l, const struct expr *call);
-/* Whether it is one down the long columns of a distributed array. */
-bool lower_suits_parts(struct lowerer *l, const struct expr *call);
-const struct expr *lower_sum_in_parts(struct lowerer *l, const struct expr *call,
-                                      const struct position *at);
 
 /* ---- library.c ---- */
 

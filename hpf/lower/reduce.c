@@ -309,8 +309,6 @@ const struct expr *lower_reduced_element(struct lowerer *l, const struct expr *c
         return extreme(l, &line, call->intrinsic);
     if (call->intrinsic == INTRINSIC_NORM2)
         return norm2(l, &line);
-    if (at && lower_suits_parts(l, call))
-        return lower_sum_in_parts(l, call, at);
     return reduce(l, &line, call->intrinsic, call->type);
 }
 
