@@ -164,7 +164,7 @@ void assignment_pointer(struct scope *scope, const struct syn_stmt *stmt)
     const struct expr *target = is_procedure ? call_procedure_value(scope, stmt->expr) : NULL;
 
     if (!target)
-        target = sema_expr(scope, stmt->expr);
+        target = sema_value_or_null(scope, stmt->expr, (struct type){0});
     if (!pointer || !target)
         return;
     if (is_procedure && expr_base(pointer))

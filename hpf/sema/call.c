@@ -247,10 +247,13 @@ static const struct expr *associate(struct scope *scope, const struct procedure 
         value = procedure_pointer_target(scope, value);
     if (!value)
         return NULL;
+    if (sema_is_null(value) && dummy->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE))
+        return sema_null(scope->arena, dummy->type, dummy->rank);
+    if (sema_is_null(value) && is_explicit && !(dummy->attributes & ATTR_OPTIONAL))
+        return scope_error(scope, span, "the argument '%s' of '%s' cannot be NULL", dummy->name,
+                           callee->name);
     if (sema_is_null(value))
-        return dummy->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE)
-                   ? sema_null(scope->arena, dummy->type, dummy->rank)
-                   : NULL;
+        return NULL;
     if (actual->syn->kind == SYN_HOLLERITH && dummy->type.base != TYPE_CHARACTER)
         return dummy->rank > 0 ? literal_hollerith_words(scope, actual->syn)
                                : sema_value_for(scope, actual->syn, dummy->type);

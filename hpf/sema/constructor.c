@@ -2,6 +2,7 @@
 #include "hpf/ir/shape.h"
 #include "hpf/sema/declare.h"
 #include "hpf/sema/expr.h"
+#include "hpf/sema/procedure_pointer.h"
 #include "hpf/sema/stmt.h"
 
 struct symbol *constructor_index(struct scope *inner, const struct syn *name)
@@ -138,6 +139,8 @@ static const struct expr *component_value(struct scope *scope, struct symbol *co
 
     if (sema_is_null(value) && component->attributes & (ATTR_POINTER | ATTR_ALLOCATABLE))
         return sema_null(scope->arena, component->type, component->rank);
+    if (sema_is_null(value) && !procedure_pointer_is(component->type))
+        return scope_error(scope, span, "'%s' cannot be NULL", component->name);
     if (component->attributes & ATTR_POINTER)
         return types_match(component->type, value->type) && component->rank == value->rank
                    ? value

@@ -52,7 +52,7 @@ static const struct expr *take_value(struct filling *filling, struct type type, 
     const struct syn *syn = filling->syn;
     bool is_bytes = syn->kind == SYN_STRING && type.base != TYPE_CHARACTER && !type.derived;
     const struct expr *value =
-        is_bytes ? literal_as_bits(scope, syn, type) : sema_value_for(scope, syn, type);
+        is_bytes ? literal_as_bits(scope, syn, type) : sema_value_or_null(scope, syn, type);
     if (value && value->rank > 0)
         return scope_error(scope, syn->span, "a DATA value must be a scalar");
     filling->value =

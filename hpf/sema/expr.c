@@ -28,6 +28,13 @@ static const struct expr *complex_constant(struct scope *scope, const struct syn
     return expr_intrinsic(scope->arena, INTRINSIC_CMPLX, type, 2, parts);
 }
 
+static const struct expr *designated(struct scope *scope, const struct syn *syn)
+{
+    const struct expr *value = designator_expr(scope, syn);
+
+    return value && designator_check_sized(scope, syn->span, value) ? value : NULL;
+}
+
 const struct expr *sema_expr(struct scope *scope, const struct syn *syn)
 {
     const struct expr *value = NULL;
@@ -45,8 +52,10 @@ const struct expr *sema_expr(struct scope *scope, const struct syn *syn)
     case SYN_NAME:
     case SYN_APPLY:
     case SYN_MEMBER:
-        value = designator_expr(scope, syn);
-        return value && designator_check_sized(scope, syn->span, value) ? value : NULL;
+        value = designated(scope, syn);
+        return value && sema_is_null(value)
+                   ? scope_error(scope, syn->span, "NULL has no value to use here")
+                   : value;
     case SYN_PAREN:
         value = sema_expr(scope, syn->left);
         return value && expr_base(value) ? expr_unary(scope->arena, OP_PARENTHESES, value) : value;
@@ -89,6 +98,11 @@ const struct expr *sema_value_for(struct scope *scope, const struct syn *syn, st
     if (takes_bits && (syn->kind == SYN_BOZ || syn->kind == SYN_HOLLERITH))
         return literal_as_bits(scope, syn, type);
     return sema_expr(scope, syn);
+}
+
+const struct expr *sema_value_or_null(struct scope *scope, const struct syn *syn, struct type type)
+{
+    return syn->kind == SYN_APPLY ? designated(scope, syn) : sema_value_for(scope, syn, type);
 }
 
 static bool is_too_large(struct arena *arena, const struct expr *value)

@@ -14,6 +14,8 @@ const struct expr *sema_typed(struct scope *scope, const struct syn *syn, enum b
 const struct expr *sema_scalar(struct scope *scope, const struct syn *syn, enum base_type base);
 /* As sema_expr, but a BOZ or Hollerith constant gives its bits to a value of "type". */
 const struct expr *sema_value_for(struct scope *scope, const struct syn *syn, struct type type);
+/* The same for what a pointer may get. All the others refuse NULL(). */
+const struct expr *sema_value_or_null(struct scope *scope, const struct syn *syn, struct type type);
 bool sema_constant_integer(struct scope *scope, const struct syn *syn, int64_t *value);
 /* Convert as assignment does, except that a string keeps its length. */
 const struct expr *sema_convert(struct scope *scope, struct span span, struct type type,

@@ -145,6 +145,10 @@ static const char *first_mismatch(const struct reference *call)
                        sema_is_null(first)
                    ? NULL
                    : "takes a pointer";
+    case INTRINSIC_NULL:
+        return designator_has(first, ATTR_POINTER | ATTR_ALLOCATABLE)
+                   ? NULL
+                   : "takes a pointer or an allocatable variable";
     case INTRINSIC_LOC:
         return first->rank == 0 || designator_is_addressable(first) ? NULL : "takes a variable";
     case INTRINSIC_DOT_PRODUCT:
@@ -178,7 +182,9 @@ static bool check_arguments(const struct reference *call)
         if (!value)
             continue;
         struct span span = call->actuals[i]->syn->span;
-        const char *problem = mismatch(call, i);
+        const char *problem = sema_is_null(value) && call->id != INTRINSIC_ASSOCIATED
+                                  ? "cannot be NULL"
+                                  : mismatch(call, i);
         bool conforms =
             call->row->rank == RANK_ELEMENTAL || i == 0 || g_str_equal(dummy->keyword, "mask");
         if (problem)

@@ -255,7 +255,9 @@ static bool resolve_initializer(struct entity *entity, struct symbol *symbol)
         return scope_error(scope, syn->span, "'%s' cannot have an initial value", entity->name);
     if (entity->pointee && syn->kind == SYN_NAME)
         return scope_unsupported(scope, syn->span, "an initial pointer target");
-    const struct expr *value = sema_value_for(scope, syn, symbol->type);
+    const bool is_pointer = entity_has(entity, SYN_POINTER) || entity->pointee;
+    const struct expr *value =
+        (is_pointer ? sema_value_or_null : sema_value_for)(scope, syn, symbol->type);
     if (value && entity_has(entity, SYN_POINTER))
         return sema_is_null(value) ||
                scope_unsupported(scope, syn->span, "an initial pointer target");

@@ -52,6 +52,14 @@ program statements
   end where
   ! ERROR: this is neither a TARGET nor a POINTER
   p => i
+  ! ERROR: 'null' takes a pointer or an allocatable variable
+  p => null(i + 1)
+  ! ERROR: NULL has no value to use here
+  print *, null(c)
+  ! ERROR: NULL has no value to use here
+  i = 1 + null(p)
+  ! ERROR: the argument 'array' of 'sum' cannot be NULL
+  i = sum(null(c))
   ! ERROR: this is not allocatable or a pointer
   allocate (a(3))
   ! ERROR: 'c' has rank 1, so it needs as many bounds
