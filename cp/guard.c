@@ -287,9 +287,8 @@ static struct stmt *safe_path(const struct guarder *g, const struct candidate *c
     const struct stmt *loop = c->loop;
     struct stmt *block = stmt_like(g->arena, loop, STMT_BLOCK, 0),
                 *copy = stmt_copy(g->around.program, loop, NULL, NULL);
-    struct independent *clause = ARENA_NEW(g->arena, struct independent, 1);
+    struct independent *clause = independent_new(g->arena, loop->span);
 
-    *clause = (struct independent){arena_list(g->arena), arena_list(g->arena), loop->span};
     FOR_EACH (const struct variable, variable, c->nest->variables)
         if (variable->role == ROLE_PRIVATE && variable->symbol->rank > 0 &&
             (!g_hash_table_contains(g->tested, variable->symbol) ||

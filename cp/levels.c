@@ -109,9 +109,8 @@ static bool mark_if_independent(struct stmt *stmt, void *user)
     if (stmt->kind != STMT_DO || stmt->independent || !prove(proof, stmt))
         return true;
 
-    struct independent *clause = ARENA_NEW(proof->arena, struct independent, 1);
+    struct independent *clause = independent_new(proof->arena, stmt->span);
 
-    *clause = (struct independent){arena_list(proof->arena), arena_list(proof->arena), stmt->span};
     stmt->independent = clause;
     return true;
 }

@@ -2,6 +2,7 @@
 #include "codegen/host/host.h"
 #include "codegen/io/io.h"
 #include "codegen/kernel/bundle.h"
+#include "codegen/kernel/executor.h"
 #include "codegen/kernel/irregular.h"
 #include "codegen/kernel/region.h"
 #include "codegen/kernel/sums.h"
@@ -159,7 +160,7 @@ static void emit_content(struct emitter *emitter, struct c_block *block, const s
             !g_hash_table_contains(emitter->host->counters, stmt->exprs[0]->symbol))
             sums_emit(emitter, block, stmt);
         else if (!bundle_emit_lanes(emitter, block, stmt))
-            emit_do(emitter, block, stmt);
+            emit_do(emitter, block, executor_emit_vectors(emitter, block, stmt));
         break;
     case STMT_LOOP:
         c_comment(block, "%s", emit_position(emitter, stmt->span));

@@ -363,8 +363,8 @@ static struct body *body_new(struct plan *plan)
     return body;
 }
 
-void executor_emit_vectors(struct emitter *emitter, struct c_block *block, struct stmt *loop,
-                           GHashTable *reduced)
+static void emit_vectors(struct emitter *emitter, struct c_block *block, struct stmt *loop,
+                         GHashTable *reduced)
 {
     struct arena *arena = emitter->arena;
     struct plan *plan = emitter->program->plan;
@@ -414,4 +414,34 @@ void executor_emit_vectors(struct emitter *emitter, struct c_block *block, struc
                   c_braces(arena, NULL));
     vector_emit(emitter, block, t.body, t.body->stmts, &(struct vector_loop){0});
     loop->exprs[1] = point;
+}
+
+void executor_offer(struct arena *arena, struct stmt *loop, const GPtrArray *reduced)
+{
+    struct independent *mark = independent_new(arena, loop->span);
+
+    mark->suits_vectors = true;
+    FOR_EACH (struct symbol, symbol, reduced) {
+        struct reduction_clause *clause = ARENA_NEW(arena, struct reduction_clause, 1);
+
+        clause->variable = symbol;
+        g_ptr_array_add(mark->reductions, clause);
+    }
+    loop->independent = mark;
+}
+
+const struct stmt *executor_emit_vectors(struct emitter *emitter, struct c_block *block,
+                                         const struct stmt *loop)
+{
+    if (!loop->independent || !loop->independent->suits_vectors)
+        return loop;
+
+    struct stmt *rest = stmt_copy(emitter->program, loop, NULL, NULL);
+    GHashTable *reduced = edit_table(emitter->arena);
+
+    FOR_EACH (const struct reduction_clause, clause, loop->independent->reductions)
+        g_hash_table_add(reduced, clause->variable);
+    rest->independent = NULL;
+    emit_vectors(emitter, block, rest, reduced);
+    return rest;
 }

@@ -5,12 +5,13 @@
 #include "codegen/host/emit.h"
 #include "cp/region.h"
 
-/* Emit the whole vectors of "loop", if it gains by that, and leave it the remaining iterations.
- *
- * Those are independent. The scalars that they assign are private, but for the set "reduced", which
- * may also hold arrays.
+/* Mark "loop", and later copies of it, as one whose iterations are independent. The scalars that
+ * they assign are private, but for the symbols in "reduced", which may also be arrays.
  */
-void executor_emit_vectors(struct emitter *emitter, struct c_block *block, struct stmt *loop,
-                           GHashTable *reduced);
+void executor_offer(struct arena *arena, struct stmt *loop, const GPtrArray *reduced);
+
+/* Emit the whole vectors of a marked loop, if it gains by that. Return a loop over the rest. */
+const struct stmt *executor_emit_vectors(struct emitter *emitter, struct c_block *block,
+                                         const struct stmt *loop);
 
 #endif

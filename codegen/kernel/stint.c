@@ -4,6 +4,7 @@
 #include "codegen/kernel/irregular.h"
 
 #include "codegen/kernel/executor.h"
+#include "codegen/kernel/innermost.h"
 #include "codegen/kernel/partial.h"
 #include "codegen/kernel/tally.h"
 #include "cp/place.h"
@@ -320,6 +321,44 @@ static void copy_written_elements(struct version *v, GPtrArray *stmts)
     }
 }
 
+/* What stands for the reduced variables, or NULL if the order of the iterations matters. */
+static GPtrArray *find_reduced(const struct version *v)
+{
+    const struct irregular *irregular = v->irregular;
+    GPtrArray *reduced = arena_list(v->arena);
+
+    FOR_EACH (const struct variable, variable, irregular->nest->variables) {
+        const struct expr *local = g_hash_table_lookup(v->locals, variable->symbol);
+
+        if (variable->selection || (variable->role == ROLE_PRIVATE && variable->symbol->rank > 0))
+            return NULL;
+        if (variable->role == ROLE_REDUCTION && local)
+            g_ptr_array_add(reduced, local->symbol);
+    }
+    FOR_EACH (const struct indirect, indirect, irregular->indirects) {
+        const struct expr *view = g_hash_table_lookup(v->views, indirect->variable->symbol);
+
+        if (indirect->treatment == TREAT_STORE_IN_ORDER)
+            return NULL;
+        if ((indirect->treatment == TREAT_ACCUMULATE || indirect->treatment == TREAT_TALLY) && view)
+            g_ptr_array_add(reduced, view->symbol);
+    }
+    return reduced;
+}
+
+static void offer_to_vectors(const struct version *v, const struct scope *scope, struct stmt *loop)
+{
+    g_autoptr(GPtrArray) running = g_ptr_array_new();
+    GPtrArray *reduced = innermost_fits(v->irregular, scope, running) ? find_reduced(v) : NULL;
+
+    if (!reduced)
+        return;
+    FOR_EACH (const struct symbol, symbol, running)
+        g_ptr_array_add(reduced,
+                        ((const struct expr *)g_hash_table_lookup(v->locals, symbol))->symbol);
+    executor_offer(v->arena, loop, reduced);
+}
+
 static GPtrArray *stmts_of(struct version *v, const struct scope *scope);
 
 static struct stmt *stmt_of(struct version *v, const struct item *item)
@@ -341,6 +380,9 @@ static struct stmt *stmt_of(struct version *v, const struct item *item)
     if (stmt->kind == STMT_DO && !item->body->is_affine && !is_settled && !v->inspector &&
         !v->irregular->nest->is_serial && partial_sums_fit(stmt))
         return partial_sums(v->emitter->program, stmt, stream_hints(v, item));
+    if (stmt->kind == STMT_DO && item->body && !v->inspector &&
+        v->emitter->program->options->vectorise)
+        offer_to_vectors(v, item->body, stmt);
     return stmt;
 }
 
@@ -364,32 +406,6 @@ static GPtrArray *stmts_of(struct version *v, const struct scope *scope)
     return stmts;
 }
 
-/* The set of what stands for the reduced variables, or NULL if the order of the iterations matters.
- */
-static GHashTable *find_reduced(const struct version *v)
-{
-    const struct irregular *irregular = v->irregular;
-    GHashTable *reduced = arena_table(v->arena, NULL, NULL);
-
-    FOR_EACH (const struct variable, variable, irregular->nest->variables) {
-        const struct expr *local = g_hash_table_lookup(v->locals, variable->symbol);
-
-        if (variable->selection || (variable->role == ROLE_PRIVATE && variable->symbol->rank > 0))
-            return NULL;
-        if (variable->role == ROLE_REDUCTION && local)
-            g_hash_table_add(reduced, local->symbol);
-    }
-    FOR_EACH (const struct indirect, indirect, irregular->indirects) {
-        const struct expr *view = g_hash_table_lookup(v->views, indirect->variable->symbol);
-
-        if (indirect->treatment == TREAT_STORE_IN_ORDER)
-            return NULL;
-        if ((indirect->treatment == TREAT_ACCUMULATE || indirect->treatment == TREAT_TALLY) && view)
-            g_hash_table_add(reduced, view->symbol);
-    }
-    return irregular->nest->is_serial ? NULL : reduced;
-}
-
 void stint_emit(struct emitter *emitter, struct c_block *block, const struct irregular *irregular,
                 const struct limits *limits, const struct c_expr *stint,
                 const struct inspector *inspector, bool is_packed)
@@ -410,17 +426,9 @@ void stint_emit(struct emitter *emitter, struct c_block *block, const struct irr
                         .copies = arena_table(arena, expr_hash, expr_equal)};
 
     const GPtrArray *stmts = stmts_of(&v, irregular->nest->root);
-    GHashTable *reduced = !inspector && emitter->program->options->vectorise && stmts->len == 1
-                              ? find_reduced(&v)
-                              : NULL;
 
-    FOR_EACH (const struct stmt, stmt, stmts) {
-        /* Each version has labels of its own. */
-        struct stmt *own = stmt_copy(emitter->program, stmt, NULL, NULL);
-
-        if (reduced && own->kind == STMT_DO && irregular->inner->depth == 1)
-            executor_emit_vectors(emitter, block, own, reduced);
-        emit_stmt(emitter, block, own);
-    }
+    /* Each version has labels of its own. */
+    FOR_EACH (const struct stmt, stmt, stmts)
+        emit_stmt(emitter, block, stmt_copy(emitter->program, stmt, NULL, NULL));
     c_append(block, v.after);
 }

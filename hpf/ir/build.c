@@ -516,6 +516,15 @@ struct stmt *stmt_if(struct arena *arena, struct span span, const struct expr *c
     return stmt;
 }
 
+struct independent *independent_new(struct arena *arena, struct span span)
+{
+    struct independent *independent = ARENA_NEW(arena, struct independent, 1);
+
+    *independent = (struct independent){
+        .new_variables = arena_list(arena), .reductions = arena_list(arena), .span = span};
+    return independent;
+}
+
 struct stmt *stmt_do(struct arena *arena, struct span span, struct symbol *variable,
                      const struct expr *first, const struct expr *last, const struct expr *step)
 {

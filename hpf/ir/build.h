@@ -75,6 +75,8 @@ struct stmt *stmt_new(struct arena *arena, enum stmt_kind kind, struct span span
 struct stmt *stmt_assign(struct arena *arena, struct span span, const struct expr *target,
                          const struct expr *value);
 struct stmt *stmt_if(struct arena *arena, struct span span, const struct expr *condition);
+/* The assertion for a loop, as yet without clauses. */
+struct independent *independent_new(struct arena *arena, struct span span);
 /* A NULL step is 1. The bounds are converted to the variable's type. */
 struct stmt *stmt_do(struct arena *arena, struct span span, struct symbol *variable,
                      const struct expr *first, const struct expr *last, const struct expr *step);

@@ -307,6 +307,7 @@ struct independent {
     GPtrArray *new_variables; /* struct symbol */
     GPtrArray *reductions;    /* struct reduction_clause */
     struct span span;
+    bool suits_vectors; /* no directive: see codegen/kernel/executor.h */
 };
 
 /* The calls through which a statement was inlined, innermost first. */

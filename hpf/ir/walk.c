@@ -223,9 +223,9 @@ static const struct independent *copy_independent(struct copier *copier,
                                                   const struct independent *original)
 {
     struct arena *arena = copier->program->arena;
-    struct independent *copy = ARENA_NEW(arena, struct independent, 1);
+    struct independent *copy = independent_new(arena, original->span);
 
-    *copy = (struct independent){arena_list(arena), arena_list(arena), original->span};
+    copy->suits_vectors = original->suits_vectors;
     FOR_EACH (struct symbol, variable, original->new_variables) {
         struct symbol *renamed = copy_clause_variable(copier, variable);
 

@@ -75,9 +75,8 @@ struct stmt *lower_enter_do(struct lowerer *l, struct symbol *index, struct rang
     struct stmt *loop = stmt_do(l->arena, l->span, index, range.first, range.last, range.step);
 
     if (order == ANY_ORDER) {
-        struct independent *independent = ARENA_NEW(l->arena, struct independent, 1);
+        struct independent *independent = independent_new(l->arena, l->span);
 
-        *independent = (struct independent){arena_list(l->arena), arena_list(l->arena), l->span};
         loop->independent = independent;
     }
     lower_emit(l, loop);

@@ -330,9 +330,8 @@ static void add_successors(GPtrArray *out, struct symbol *symbol, GHashTable *su
 void loop_update_clauses(struct arena *arena, struct stmt *loop, GHashTable *successors)
 {
     const struct independent *old = loop->independent;
-    struct independent *updated = ARENA_NEW(arena, struct independent, 1);
+    struct independent *updated = independent_new(arena, old->span);
 
-    *updated = (struct independent){arena_list(arena), arena_list(arena), old->span};
     FOR_EACH (struct symbol, symbol, old->new_variables)
         add_successors(updated->new_variables, symbol, successors);
     FOR_EACH (const struct reduction_clause, clause, old->reductions) {

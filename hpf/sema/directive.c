@@ -30,15 +30,6 @@ static const struct {
     {"lastmin", REDUCE_UNSTATED, ANY_INT_OR_REAL},
 };
 
-struct independent *directive_new_independent(struct arena *arena, struct span span)
-{
-    struct independent *independent = ARENA_NEW(arena, struct independent, 1);
-
-    *independent = (struct independent){
-        .new_variables = arena_list(arena), .reductions = arena_list(arena), .span = span};
-    return independent;
-}
-
 struct independent *directive_take_independent(struct scope *scope)
 {
     return g_steal_pointer(&scope->unit->flow->independent);
@@ -200,7 +191,7 @@ void directive_translate(struct scope *scope, const struct syn_stmt *stmt)
     if (syn_find_attribute(stmt->attributes, SYN_BEGIN))
         g_ptr_array_add(flow->open_advice, (void *)stmt);
     if (!independent)
-        independent = directive_new_independent(scope->arena, stmt->span);
+        independent = independent_new(scope->arena, stmt->span);
     FOR_EACH (const struct syn, clause, stmt->attributes)
         read_clause(scope, independent, clause);
     FOR_EACH (const struct reduction_clause, reduction, independent->reductions)

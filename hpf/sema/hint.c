@@ -175,7 +175,7 @@ void hint_apply_nodep(struct scope *scope, const struct syn_stmt *stmt, struct s
         if (!ties_no_iterations(stmt, loop, uses, use))
             return;
 
-    struct independent *independent = directive_new_independent(scope->arena, stmt->span);
+    struct independent *independent = independent_new(scope->arena, stmt->span);
     for (g_hash_table_iter_init(&iter, uses); g_hash_table_iter_next(&iter, NULL, (void **)&use);)
         if (is_accumulated(use))
             directive_add_reduction(scope, independent, use->first->symbol, REDUCE_UNSTATED);

@@ -182,7 +182,7 @@ void loop_concurrent(struct scope *scope, const struct syn_stmt *stmt)
     if (!header)
         return;
     if (!independent)
-        independent = directive_new_independent(scope->arena, stmt->span);
+        independent = independent_new(scope->arena, stmt->span);
     GPtrArray *before = scope->unit->flow->out;
     for (int i = 1; i < header->n_exprs; i++)
         if (expr_has_call(header->exprs[i]))

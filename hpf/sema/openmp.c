@@ -92,7 +92,7 @@ static struct independent *read_clauses(struct scope *scope, const struct hint *
     g_autoptr(GRegex) clause =
         g_regex_new("(reduction|(?:first|last)?private)\\(([^()]*)\\)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    struct independent *independent = directive_new_independent(scope->arena, directive->span);
+    struct independent *independent = independent_new(scope->arena, directive->span);
 
     for (g_regex_match(clause, directive->text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {

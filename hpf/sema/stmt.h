@@ -121,7 +121,6 @@ void remap_translate(struct scope *scope, const struct syn_stmt *stmt);
 void directive_check_next(struct scope *scope, const struct syn_stmt *next);
 /* The waiting directive, or NULL. */
 struct independent *directive_take_independent(struct scope *scope);
-struct independent *directive_new_independent(struct arena *arena, struct span span);
 void directive_add_reduction(struct scope *scope, struct independent *independent,
                              struct symbol *variable, enum reduction_op op);
 

@@ -85,7 +85,7 @@ RT_DEFINE_UNSIGNED_POWER(u8, uint64_t)
     {                                                                                              \
         T rest = (T)(a % p);                                                                       \
                                                                                                    \
-        return rest != 0 && (rest < 0) != (p < 0) ? (T)(rest + p) : rest;                          \
+        return (p > 0 ? rest < 0 : rest > 0) ? (T)(rest + p) : rest;                               \
     }                                                                                              \
     static inline T rt_power_##suffix(T x, int64_t n)                                              \
     {                                                                                              \
