@@ -7,6 +7,7 @@
 
 #include "cp/band.h"
 #include "cp/contract.h"
+#include "cp/escape.h"
 #include "cp/fuse.h"
 #include "cp/guard.h"
 #include "cp/invariants.h"
@@ -485,6 +486,7 @@ void cp_partition(struct program *program)
     if (program->options->partition && program_has_mappings(program)) {
         unflatten_columns(program, plan->sets);
         levels_tell_apart(program);
+        escape_keep_places(program);
         guard_scratch(program, plan->sets);
         if (program->options->fuse)
             versions_make(plan);
