@@ -8,6 +8,7 @@
 #include "cp/points.h"
 #include "cp/unit.h"
 #include "hpf/ir/walk.h"
+#include "sets/cover.h"
 #include "sets/domain.h"
 
 struct finder {
@@ -99,12 +100,13 @@ static bool is_inexact(struct occurrence occurrence)
 
 static void test_pair(const struct finder *finder, struct occurrence from, struct occurrence to)
 {
-    const struct question question = {.from_site = finder->site[from.unit->index]->index,
-                                      .to_site = finder->site[to.unit->index]->index,
-                                      .distance =
-                                          distance_add(&from.use->distance, -1, &to.use->distance),
-                                      .is_textual = from.unit->index < to.unit->index,
-                                      .trusts_directives = is_inexact(from) || is_inexact(to)};
+    const struct question question = {
+        .from_site = finder->site[from.unit->index]->index,
+        .to_site = finder->site[to.unit->index]->index,
+        .distance = distance_add(&from.use->distance, -1, &to.use->distance),
+        .is_textual = from.unit->index < to.unit->index,
+        .trusts_directives = (is_inexact(from) || is_inexact(to)) &&
+                             !cover_is_shared_new(finder->placement->nest, from.use->field->array)};
     g_autoptr(GBytes) key = g_bytes_new(&question, sizeof question);
     void *exists = NULL;
 
@@ -165,9 +167,10 @@ static bool accesses_meet(const struct nest *nest, const struct access *a, const
     for (const struct scope *scope = b->scope; scope; scope = scope->parent)
         is_exact = is_exact && scope->is_affine;
 
+    const bool trusts = !is_exact && !cover_is_shared_new(nest, a->symbol);
     isl_map *meets = isl_map_intersect(
         isl_map_apply_range(of_a, isl_map_reverse(of_b)),
-        nest_precedes(a->scope, b->scope, (struct precedence){0, a->index < b->index, !is_exact}));
+        nest_precedes(a->scope, b->scope, (struct precedence){0, a->index < b->index, trusts}));
     const bool exists = isl_map_is_empty(meets) != isl_bool_true;
 
     isl_map_free(meets);

@@ -3,6 +3,7 @@
 
 #include "cp/unit.h"
 #include "hpf/ir/walk.h"
+#include "sets/cover.h"
 #include "sets/members.h"
 #include "sets/reduction.h"
 
@@ -121,9 +122,10 @@ static bool may_meet(const struct irregular *irregular, const struct access *a,
     bool is_exact = is_certain(a) && is_certain(b);
     isl_map *of_a = nest_elements(irregular->nest, a, 0, &is_exact);
     isl_map *of_b = nest_elements(irregular->nest, b, 0, &is_exact);
+    const bool trusts = !is_exact && !cover_is_shared_new(irregular->nest, a->symbol);
     isl_map *meets = isl_map_intersect(
         isl_map_apply_range(of_a, isl_map_reverse(of_b)),
-        nest_precedes(a->scope, b->scope, (struct precedence){0, a->index < b->index, !is_exact}));
+        nest_precedes(a->scope, b->scope, (struct precedence){0, a->index < b->index, trusts}));
     isl_map *together = isl_map_copy(meets);
     const bool are_inside =
         scope_contains(irregular->inner, a->scope) && scope_contains(irregular->inner, b->scope);

@@ -35,6 +35,14 @@ bool cover_is_new_around(const struct scope *scope, const struct symbol *symbol)
     return false;
 }
 
+bool cover_is_shared_new(const struct nest *nest, const struct symbol *symbol)
+{
+    FOR_EACH (const struct scope, scope, symbol->mapping ? nest->scopes : NULL)
+        if (names_new(scope, symbol))
+            return true;
+    return false;
+}
+
 /* ---- By the shape of the statements ---- */
 
 /* Whether "expr" can change only with the indices of the loops around "scope". */

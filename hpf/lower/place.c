@@ -38,6 +38,23 @@ static bool pin_locals(struct stmt *stmt, void *pinned)
     return true;
 }
 
+struct scratch_search {
+    const struct symbol *index;
+    GHashTable *pinned;
+};
+
+/* All iterations of an independent loop assign these elements, so each needs its own. */
+static bool pin_scratch(struct stmt *stmt, void *user)
+{
+    const struct scratch_search *search = user;
+    struct symbol *array = stmt->kind == STMT_ASSIGN ? expr_base(stmt->exprs[0]) : NULL;
+
+    if (array && !(array->attributes & ATTR_TEMPORARY) &&
+        !expr_mentions(stmt->exprs[0], search->index))
+        g_hash_table_add(search->pinned, array);
+    return true;
+}
+
 static bool pin(struct stmt *stmt, void *pinned)
 {
     const bool takes_whole = stmt->kind == STMT_POINTER_ASSIGN || stmt->kind == STMT_IO ||
@@ -48,6 +65,8 @@ static bool pin(struct stmt *stmt, void *pinned)
         stmt_walk(stmt, pin_locals, pinned);
         return false;
     }
+    if (stmt->kind == STMT_DO && stmt->independent)
+        stmt_walk(stmt, pin_scratch, &(struct scratch_search){stmt->exprs[0]->symbol, pinned});
     if (stmt->kind == STMT_BLOCK && stmt->is_fallback)
         stmt_walk_exprs(stmt, expr_collect_symbols, pinned);
     for (int i = 0; i < stmt->n_exprs; i++)

@@ -60,6 +60,31 @@ def sparse_rows(g: Loops) -> Lines:
     return g.plain(g.order, ["total = 0", *row, store])
 
 
+def running_lines(g: Loops) -> Lines:
+    """Each line gathers into a scalar, or into itself, in order."""
+    axis = g.axis()
+    read = g.reader(lambda: scattered(g) if g.chance(0.7) else g.near())
+    own = g.reader(lambda: g.moved(axis, g.offset(axis)), [g.target])
+    steps = [lambda: f"at = {g.mix('at', g.value(read))}", lambda: g.assign(g.target, read),
+             lambda: f"{g.element(g.target)} = {g.mix(g.one_of('at', own()), g.value(read))}"]
+    body = [line for _ in g.some(2) for line in g.perhaps_guarded(g.dice.choice(steps))]
+    first = g.element(g.target, g.here | {axis: "1"})
+    return g.plain(g.others(axis), ["at = m", *g.loop(axis, body),
+                                    *g.at_least(1, [axis], [f"{first} = {g.bounded('at')}"])])
+
+
+def search(g: Loops) -> Lines:
+    """Each point looks along an axis, and uses the index at which it stopped."""
+    axis = g.axis()
+    n = extent(axis)
+    read = g.element(g.sources[0], g.here | {axis: "l"})
+    found = g.element(g.sources[1], g.here | {axis: f"max(min(l, {n}), 1)"})
+    test = f"{g.one_of(read, g.mix(g.bounded('l'), g.local()))} > {g.one_of('70', g.local())}"
+    look = do(f"l = {g.one_of(f'1, {n}', f'{n}, 1, -2', f'2, min({n}, m)')}", [f"if ({test}) exit"])
+    value = g.mix(g.bounded("l + 2"), g.one_of(found, g.local(), g.local()))
+    return g.plain(g.order, [*look, f"{g.element(g.target)} = {value}"])
+
+
 def vector_subscript(g: Loops) -> Lines:
     axis, target = g.data.indexed_axis, g.target
     whole = {each: f"1:{extent(each)}" for each in g.order}
@@ -99,4 +124,4 @@ def packing(g: Loops) -> Lines:
 
 
 KINDS: Kinds = {gather: 2.5, scatter: 1.5, accumulate: 1.5, sparse_rows: 1, vector_subscript: 1,
-                reindex: 0.5, reuse: 1.5, packing: 0.2}
+                running_lines: 1, search: 0.7, reindex: 0.5, reuse: 1.5, packing: 0.2}
