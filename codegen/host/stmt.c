@@ -137,6 +137,12 @@ static void emit_call(struct emitter *emitter, struct c_block *block, const stru
         io_emit_intrinsic_call(emitter, block, call);
 }
 
+static bool may_regroup(const struct emitter *emitter, const struct stmt *loop)
+{
+    return (emitter->region_depth > 0 || (loop->independent && loop->independent->may_regroup)) &&
+           !emitter->program->options->is_reproducible;
+}
+
 static void emit_content(struct emitter *emitter, struct c_block *block, const struct stmt *stmt)
 {
     switch (stmt->kind) {
@@ -155,10 +161,9 @@ static void emit_content(struct emitter *emitter, struct c_block *block, const s
         emit_if(emitter, block, stmt);
         break;
     case STMT_DO:
-        if (emitter->region_depth > 0 && !emitter->program->options->is_reproducible &&
-            sums_fit(stmt) &&
-            !g_hash_table_contains(emitter->host->counters, stmt->exprs[0]->symbol))
-            sums_emit(emitter, block, stmt);
+        if (may_regroup(emitter, stmt) && sums_fit(stmt))
+            sums_emit(emitter, block, stmt,
+                      !g_hash_table_contains(emitter->host->counters, stmt->exprs[0]->symbol));
         else if (!bundle_emit_lanes(emitter, block, stmt))
             emit_do(emitter, block, executor_emit_vectors(emitter, block, stmt));
         break;

@@ -65,7 +65,8 @@ bool sums_fit(const struct stmt *loop)
     return survey.has_row && survey.is_plain;
 }
 
-void sums_emit(struct emitter *emitter, struct c_block *block, const struct stmt *loop)
+void sums_emit(struct emitter *emitter, struct c_block *block, const struct stmt *loop,
+               bool sets_index)
 {
     struct program *program = emitter->program;
     struct arena *arena = emitter->arena;
@@ -97,6 +98,7 @@ void sums_emit(struct emitter *emitter, struct c_block *block, const struct stmt
                      c_unary(C_INCREMENT, counter)),
                copy->body);
     c_append(block, after);
-    emit_store(emitter, block, index,
-               c_conditional(c_binary(C_LE, first, last), c_offset(last, 1), first));
+    if (sets_index)
+        emit_store(emitter, block, index,
+                   c_conditional(c_binary(C_LE, first, last), c_offset(last, 1), first));
 }

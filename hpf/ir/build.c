@@ -525,6 +525,15 @@ struct independent *independent_new(struct arena *arena, struct span span)
     return independent;
 }
 
+void independent_add_reduction(struct arena *arena, struct independent *independent,
+                               struct symbol *variable, enum reduction_op op)
+{
+    struct reduction_clause *clause = ARENA_NEW(arena, struct reduction_clause, 1);
+
+    *clause = (struct reduction_clause){variable, op};
+    g_ptr_array_add(independent->reductions, clause);
+}
+
 struct stmt *stmt_do(struct arena *arena, struct span span, struct symbol *variable,
                      const struct expr *first, const struct expr *last, const struct expr *step)
 {

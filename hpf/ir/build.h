@@ -77,6 +77,8 @@ struct stmt *stmt_assign(struct arena *arena, struct span span, const struct exp
 struct stmt *stmt_if(struct arena *arena, struct span span, const struct expr *condition);
 /* The assertion for a loop, as yet without clauses. */
 struct independent *independent_new(struct arena *arena, struct span span);
+void independent_add_reduction(struct arena *arena, struct independent *independent,
+                               struct symbol *variable, enum reduction_op op);
 /* A NULL step is 1. The bounds are converted to the variable's type. */
 struct stmt *stmt_do(struct arena *arena, struct span span, struct symbol *variable,
                      const struct expr *first, const struct expr *last, const struct expr *step);

@@ -307,6 +307,7 @@ struct independent {
     GPtrArray *new_variables; /* struct symbol */
     GPtrArray *reductions;    /* struct reduction_clause */
     struct span span;
+    bool may_regroup;   /* no directive: the sums of a MATMUL, which have no order to keep */
     bool suits_vectors; /* no directive: see codegen/kernel/executor.h */
 };
 

@@ -225,6 +225,7 @@ static const struct independent *copy_independent(struct copier *copier,
     struct arena *arena = copier->program->arena;
     struct independent *copy = independent_new(arena, original->span);
 
+    copy->may_regroup = original->may_regroup;
     copy->suits_vectors = original->suits_vectors;
     FOR_EACH (struct symbol, variable, original->new_variables) {
         struct symbol *renamed = copy_clause_variable(copier, variable);

@@ -74,21 +74,19 @@ struct stmt *lower_enter_do(struct lowerer *l, struct symbol *index, struct rang
 {
     struct stmt *loop = stmt_do(l->arena, l->span, index, range.first, range.last, range.step);
 
-    if (order == ANY_ORDER) {
-        struct independent *independent = independent_new(l->arena, l->span);
-
-        loop->independent = independent;
-    }
+    if (order == ANY_ORDER)
+        loop->independent = independent_new(l->arena, l->span);
     lower_emit(l, loop);
     lower_enter(l, loop->body);
     return loop;
 }
 
-void lower_enter_loops(struct lowerer *l, int rank, const struct range *ranges,
-                       enum loop_order order, struct position *at)
+struct stmt *lower_enter_loops(struct lowerer *l, int rank, const struct range *ranges,
+                               enum loop_order order, struct position *at)
 {
     static const char *const names[MAX_RANK] = {"i", "j", "k", "l", "m", "n", "o"};
     const struct expr *indices[MAX_RANK];
+    struct stmt *loop = NULL;
 
     for (int axis = 0; axis < rank; axis++) {
         const struct range *range = &ranges[axis];
@@ -99,7 +97,8 @@ void lower_enter_loops(struct lowerer *l, int rank, const struct range *ranges,
         at[axis].step = range->step;
     }
     for (int axis = rank - 1; axis >= 0; axis--)
-        lower_enter_do(l, indices[axis]->symbol, ranges[axis], order);
+        loop = lower_enter_do(l, indices[axis]->symbol, ranges[axis], order);
+    return loop;
 }
 
 /* ---- Temporaries ---- */

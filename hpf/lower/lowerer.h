@@ -67,9 +67,11 @@ void lower_enter(struct lowerer *l, GPtrArray *stmts);
 struct stmt *lower_enter_if(struct lowerer *l, const struct expr *condition);
 struct stmt *lower_enter_do(struct lowerer *l, struct symbol *index, struct range range,
                             enum loop_order order);
-/* Enter a nest with the first axis innermost, and set "at" to the position of its iteration. */
-void lower_enter_loops(struct lowerer *l, int rank, const struct range *ranges,
-                       enum loop_order order, struct position *at);
+/* Enter a nest with the first axis innermost, and set "at" to the position of its iteration.
+ * Return the innermost loop.
+ */
+struct stmt *lower_enter_loops(struct lowerer *l, int rank, const struct range *ranges,
+                               enum loop_order order, struct position *at);
 /* Go into a new block that is not emitted yet. */
 struct stmt *lower_enter_draft(struct lowerer *l);
 
@@ -182,12 +184,14 @@ const struct expr *lower_element_by_dim(struct lowerer *l, const struct expr *ca
 const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr *call);
 const struct expr *lower_reduced_element(struct lowerer *l, const struct expr *call,
                                          const struct position *at);
+/* Whether the array has a constant size that any order of loops suits. */
+bool lower_is_small(struct lowerer *l, const struct expr *array);
 
 /* ---- columns.c ---- */
 
-/* Whether it is a SUM down the columns of a matrix that need not be distributed. */
-bool lower_suits_columns(const struct expr *call);
-const struct expr *lower_sum_columns(struct lowerer *l, const struct expr *call);
+/* Whether it is a SUM over one axis of a large matrix that need not be distributed. */
+bool lower_suits_columns(struct lowerer *l, const struct expr *call);
+const struct expr *lower_sum_columns(struct lowerer *l, const struct expr *call, bool may_regroup);
 
 /* ---- library.c ---- */
 

@@ -71,9 +71,12 @@ const struct expr *lower_prepare_vector_product(struct lowerer *l, const struct 
     factors[1 - matrix] = expr_intrinsic(
         l->arena, INTRINSIC_SPREAD, vector->type, 3,
         EXPRS(vector, number(l, 1 + matrix), expr_extent(l->arena, factors[matrix], matrix)));
-    return lower_prepare_reduction(
-        l, expr_intrinsic(
-               l->arena, reduction_of_products(call->type), call->type, 2,
-               EXPRS(reduction_product_term(l->arena, INTRINSIC_MATMUL, factors[0], factors[1]),
-                     number(l, 2 - matrix))));
+
+    const struct expr *sum = expr_intrinsic(
+        l->arena, reduction_of_products(call->type), call->type, 2,
+        EXPRS(reduction_product_term(l->arena, INTRINSIC_MATMUL, factors[0], factors[1]),
+              number(l, 2 - matrix)));
+
+    return lower_suits_columns(l, sum) ? lower_sum_columns(l, sum, true)
+                                       : lower_prepare_reduction(l, sum);
 }

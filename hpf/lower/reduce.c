@@ -323,7 +323,7 @@ static const struct expr *rereadable(struct lowerer *l, const struct expr *call)
     return expr_rebuild(l->arena, call, args);
 }
 
-static bool is_small(struct lowerer *l, const struct expr *array)
+bool lower_is_small(struct lowerer *l, const struct expr *array)
 {
     const struct expr *size = expr_size(l->arena, array);
 
@@ -343,7 +343,7 @@ static bool suits_one_pass(struct lowerer *l, const struct expr *call)
 
     if (model && expr_base(model)->mapping)
         return lower_crosses_ranks(model, lower_dim_axis(call));
-    return lower_dim_axis(call) > 0 && !is_small(l, call->args[0]);
+    return lower_dim_axis(call) > 0 && !lower_is_small(l, call->args[0]);
 }
 
 /* Each DIM of a distributed array gets the loops that suit it. */
@@ -380,8 +380,8 @@ const struct expr *lower_prepare_reduction(struct lowerer *l, const struct expr 
         return lower_reduced_element(l, call, NULL);
     if (lower_has_variable_dim(call) && expr_is_mapped(lower_model(call->args[0])))
         return reduce_by_dim(l, call);
-    if (lower_suits_columns(call) && !is_small(l, call->args[0]))
-        return lower_sum_columns(l, call);
+    if (lower_suits_columns(l, call))
+        return lower_sum_columns(l, call, false);
     if (argument(call, "dim"))
         return suits_one_pass(l, call) ? lower_reduced_element(l, call, NULL) : call;
 

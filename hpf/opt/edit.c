@@ -338,13 +338,10 @@ void loop_update_clauses(struct arena *arena, struct stmt *loop, GHashTable *suc
         g_autoptr(GPtrArray) variables = g_ptr_array_new();
 
         add_successors(variables, clause->variable, successors);
-        FOR_EACH (struct symbol, variable, variables) {
-            struct reduction_clause *copy = ARENA_NEW(arena, struct reduction_clause, 1);
-
-            *copy = (struct reduction_clause){variable, clause->op};
-            g_ptr_array_add(updated->reductions, copy);
-        }
+        FOR_EACH (struct symbol, variable, variables)
+            independent_add_reduction(arena, updated, variable, clause->op);
     }
+    updated->may_regroup = old->may_regroup;
     loop->independent = updated;
 }
 
