@@ -180,7 +180,7 @@ RT_INLINE bool rt_store_by_halves(void *to, const void *from, unsigned size)
     /* A real exponent gives a real, even if that overflows. */                                    \
     RT_INLINE rt_v##C rt_exp_##C(rt_v##C z)                                                        \
     {                                                                                              \
-        const rt_v##T size = rt_exp_##T(z.re);                                                     \
+        const rt_v##T size = rt_called_exp_##T(z.re);                                              \
         return (rt_v##C){size * rt_cos_##T(z.im),                                                  \
                          rt_select_##T(rt_where(z.im == 0), z.im, size * rt_sin_##T(z.im))};       \
     }

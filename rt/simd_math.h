@@ -118,6 +118,19 @@ RT_INLINE rt_vf64 rt_log_f64(rt_vf64 x)
 }
 #endif
 
+/* For loops that call libmvec, which keeps no register: there the constants of a polynomial in line
+ * would live on the stack, at twice the time.
+ */
+#define RT_CALLED_FUNCTION(name)                                                                   \
+    static __attribute__((noinline, const, unused)) rt_vf64 rt_called_##name##_f64(rt_vf64 x)      \
+    {                                                                                              \
+        return rt_##name##_f64(x);                                                                 \
+    }
+
+RT_CALLED_FUNCTION(exp)
+RT_CALLED_FUNCTION(log)
+#define rt_called_exp_f32 rt_exp_f32
+
 /* ---- Signs and whole numbers ---- */
 
 #define RT_TOWARDS_ZERO (_MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC)

@@ -370,17 +370,53 @@ static const struct c_expr *operation(const struct vectoriser *v, struct place_i
                    right ? (divides_integers ? tame_value_of : vector_value)(v, at, right) : NULL);
 }
 
+static bool is_mathematical(const struct expr *call)
+{
+    return intrinsic_get(call->intrinsic)->stem && call->intrinsic >= INTRINSIC_ACOS &&
+           call->intrinsic != INTRINSIC_SQRT;
+}
+
+/* The functions that rt/simd_math.h computes itself. */
+static bool is_polynomial(const struct expr *call)
+{
+    return (call->intrinsic == INTRINSIC_EXP || call->intrinsic == INTRINSIC_LOG) &&
+           call->type.base == TYPE_REAL && call->type.kind == sizeof(double);
+}
+
+static bool is_in_library(const struct expr *expr)
+{
+    if (expr->kind == EXPR_OPERATOR)
+        return expr->op == OP_POWER && expr->args[1]->kind != EXPR_INTEGER;
+    return expr->kind == EXPR_INTRINSIC && is_mathematical(expr) && !is_polynomial(expr);
+}
+
+static bool note_library_call(const struct expr *expr, void *vectoriser)
+{
+    struct vectoriser *v = vectoriser;
+
+    if (is_in_library(expr) && vector_varies(v, expr))
+        v->calls_library = true;
+    return !v->calls_library;
+}
+
+void vector_find_library_calls(struct vectoriser *v, const GPtrArray *stmts)
+{
+    FOR_EACH (const struct stmt, stmt, stmts)
+        stmt_walk_exprs(stmt, note_library_call, v);
+}
+
 static const struct c_expr *intrinsic(const struct vectoriser *v, struct place_in_code at,
                                       const struct expr *expr)
 {
     const struct intrinsic *row = intrinsic_get(expr->intrinsic);
     const struct type type = expr->args[0]->type;
-    const char *name = vector_function(v->emitter, row->name, type);
-    const bool is_mathematical =
-        row->stem && expr->intrinsic >= INTRINSIC_ACOS && expr->intrinsic != INTRINSIC_SQRT;
+    const char *stem = v->calls_library && is_polynomial(expr)
+                           ? arena_printf(v->arena, "called_%s", row->name)
+                           : row->name;
+    const char *name = vector_function(v->emitter, stem, type);
     const bool divides = expr->intrinsic == INTRINSIC_MOD || expr->intrinsic == INTRINSIC_MODULO;
     const struct c_expr *result =
-        (is_mathematical ? tame_value_of : vector_value)(v, at, expr->args[0]);
+        (is_mathematical(expr) ? tame_value_of : vector_value)(v, at, expr->args[0]);
 
     if (expr->intrinsic == INTRINSIC_MERGE)
         return c_call(v->arena, vector_function(v->emitter, "select", type),
@@ -391,10 +427,10 @@ static const struct c_expr *intrinsic(const struct vectoriser *v, struct place_i
     for (int a = 1; a < expr->n_args; a++)
         if (expr->args[a])
             result = c_call(v->arena, name, result,
-                            (is_mathematical || divides ? tame_value_of : vector_value)(
+                            (is_mathematical(expr) || divides ? tame_value_of : vector_value)(
                                 v, at, expr_convert(v->arena, type, expr->args[a])));
     /* The rounding functions leave the kind, and the conversion to an integer, to their caller. */
-    return row->stem && !is_mathematical ? vector_convert(v, expr->type, result) : result;
+    return row->stem && !is_mathematical(expr) ? vector_convert(v, expr->type, result) : result;
 }
 
 static const struct c_expr *wide_value_of(const struct vectoriser *v, struct place_in_code at,

@@ -16,6 +16,7 @@ struct vectoriser {
     const struct c_expr *in_piece; /* the outermost mask */
     const struct vector_loop *loop;
     struct exits exits;
+    bool calls_library; /* for a mathematical function of vectors */
 };
 
 /* The statements in "block" run for the lanes of "mask". */
@@ -33,6 +34,8 @@ const char *vector_memory_function(const struct emitter *emitter, const char *st
 const char *vector_const_mask(const struct emitter *emitter);
 const struct c_expr *vector_all_lanes(const struct emitter *emitter);
 bool vector_varies(const struct vectoriser *v, const struct expr *expr);
+/* Sets "calls_library", once "varying" is complete. */
+void vector_find_library_calls(struct vectoriser *v, const GPtrArray *stmts);
 const struct c_expr *vector_convert(const struct vectoriser *v, struct type type,
                                     const struct c_expr *value);
 /* Logicals are stored as integers. */

@@ -453,6 +453,7 @@ void vector_emit(struct emitter *emitter, struct c_block *block, const struct bo
     FOR_EACH (const struct operand, operand, body->group->traffic->operands)
         if (operand->kind != OPERAND_WINDOW && body->views[operand->index])
             g_hash_table_add(varying, body->views[operand->index]);
+    vector_find_library_calls(&v, stmts);
     v.lanes = emit_temporary(
         emitter, block, "const rt_vi64", "lanes",
         c_call(arena, "rt_count_from", c_name(arena, emit_name(emitter, v.lane_index))));

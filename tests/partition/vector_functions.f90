@@ -2,6 +2,8 @@
 ! PROCS: 1 3
 ! TOLERANCE: 1e-5
 ! DUMP c: rt_exp_f64
+! DUMP c: rt_called_exp_f64
+! DUMP c: rt_called_log_f64
 ! DUMP c: rt_pow_f32
 ! DUMP c: rt_divide_c64
 ! DUMP c: rt_multiply_c32
@@ -38,4 +40,7 @@ program vector_functions
   c = cmplx(w, kind=4)*s - k
   where (z /= (0.25d0, 1d0) .and. real(w) > 0) w = -merge(w, 1/z, x > 1) + c
   print '(4es16.7)', w, c, sum(w), dot_product(c, c)
+
+  y = exp(-x) + log(1 + x*x)
+  print '(4es16.7)', y
 end program

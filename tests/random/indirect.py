@@ -73,7 +73,7 @@ def running_lines(g: Loops) -> Lines:
                                     *g.at_least(1, [axis], [f"{first} = {g.bounded('at')}"])])
 
 
-def search(g: Loops) -> Lines:
+def lookup(g: Loops) -> Lines:
     """Each point looks along an axis, and uses the index at which it stopped."""
     axis = g.axis()
     n = extent(axis)
@@ -124,4 +124,4 @@ def packing(g: Loops) -> Lines:
 
 
 KINDS: Kinds = {gather: 2.5, scatter: 1.5, accumulate: 1.5, sparse_rows: 1, vector_subscript: 1,
-                running_lines: 1, search: 0.7, reindex: 0.5, reuse: 1.5, packing: 0.2}
+                running_lines: 1, lookup: 0.7, reindex: 0.5, reuse: 1.5, packing: 0.2}
