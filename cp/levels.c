@@ -14,6 +14,7 @@ enum { MOST_TESTS = 12 };
 
 struct proof {
     struct arena *arena;
+    const struct effects *effects;
     const GPtrArray *outer_targets; /* of the loop that the tests go before */
     GPtrArray *tests;               /* struct expr: that two levels differ */
 
@@ -38,8 +39,8 @@ static bool are_apart(struct proof *proof, const struct expr *write, const struc
         const struct expr *own = write->args[a], *level = other->args[a];
 
         if (!(components >> (a - 1) & 1) || expr_equal(own, level) ||
-            !targets_leave_scalar(proof->outer_targets, own) ||
-            !targets_leave_scalar(proof->outer_targets, level))
+            !targets_leave_scalar(proof->effects, proof->outer_targets, own) ||
+            !targets_leave_scalar(proof->effects, proof->outer_targets, level))
             continue;
 
         const struct expr *test =
@@ -89,11 +90,17 @@ static void check_stmts(struct proof *proof, const GPtrArray *stmts)
 /* Whether the loop is independent, given the tests, to which it adds. */
 static bool prove(const struct proof *given, const struct stmt *loop)
 {
-    g_autoptr(GPtrArray) targets = targets_of(loop);
+    g_autoptr(GPtrArray) targets = targets_of(given->effects, loop);
     g_autoptr(GPtrArray) defined = g_ptr_array_new();
     const guint n_tests = given->tests->len;
-    struct proof proof = {
-        given->arena, given->outer_targets, given->tests, loop->exprs[0], targets, defined, true};
+    struct proof proof = {given->arena,
+                          given->effects,
+                          given->outer_targets,
+                          given->tests,
+                          loop->exprs[0],
+                          targets,
+                          defined,
+                          true};
 
     g_ptr_array_add(defined, loop->exprs[0]->symbol);
     check_stmts(&proof, loop->body);
@@ -132,11 +139,12 @@ static bool find_variable_level(const struct expr *expr, void *is_found)
 }
 
 /* The IF with both versions, or NULL. */
-static struct stmt *versions_of(struct program *program, struct stmt *loop)
+static struct stmt *versions_of(struct program *program, const struct effects *effects,
+                                struct stmt *loop)
 {
-    g_autoptr(GPtrArray) targets = targets_of(loop);
+    g_autoptr(GPtrArray) targets = targets_of(effects, loop);
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
-    struct proof proof = {program->arena, targets, .tests = tests};
+    struct proof proof = {program->arena, effects, targets, .tests = tests};
 
     if (!targets || !prove(&proof, loop) || tests->len == 0)
         return NULL;
@@ -153,7 +161,7 @@ static struct stmt *versions_of(struct program *program, struct stmt *loop)
     return tests->len <= MOST_TESTS ? choice : NULL;
 }
 
-static void search(struct program *program, GPtrArray *stmts)
+static void search(struct program *program, const struct effects *effects, GPtrArray *stmts)
 {
     FOR_EACH (struct stmt, stmt, stmts) {
         bool has_levels = false;
@@ -161,19 +169,20 @@ static void search(struct program *program, GPtrArray *stmts)
         if (stmt->kind == STMT_DO)
             stmt_walk_exprs(stmt, find_variable_level, &has_levels);
 
-        struct stmt *choice = has_levels && !stmt->independent ? versions_of(program, stmt) : NULL;
+        struct stmt *choice =
+            has_levels && !stmt->independent ? versions_of(program, effects, stmt) : NULL;
 
         if (choice) {
             stmts->pdata[stmt_index] = choice;
         } else if (stmt->kind != STMT_DO || (has_levels && !stmt->independent)) {
-            search(program, stmt->body);
-            search(program, stmt->orelse);
+            search(program, effects, stmt->body);
+            search(program, effects, stmt->orelse);
         }
     }
 }
 
-void levels_tell_apart(struct program *program)
+void levels_tell_apart(struct program *program, const struct effects *effects)
 {
     FOR_EACH (const struct procedure, procedure, program->procedures)
-        search(program, procedure->body);
+        search(program, effects, procedure->body);
 }

@@ -2,9 +2,9 @@
 #ifndef CP_LEVELS_H
 #define CP_LEVELS_H
 
-#include "hpf/ir/ir.h"
+#include "hpf/opt/effects.h"
 
 /* Give each such loop an INDEPENDENT copy, which runs if the levels differ. */
-void levels_tell_apart(struct program *program);
+void levels_tell_apart(struct program *program, const struct effects *effects);
 
 #endif

@@ -19,6 +19,7 @@
 #include "cp/place.h"
 #include "cp/prune.h"
 #include "cp/recompute.h"
+#include "cp/rows.h"
 #include "cp/steps.h"
 #include "cp/trips.h"
 #include "cp/unflatten.h"
@@ -297,8 +298,9 @@ static bool reshape_failures(struct partitioner *p, GPtrArray *stmts)
             stmt->kind == STMT_IO)
             continue;
 
-        struct stmt *other =
-            g_hash_table_contains(p->obstacles, stmt) ? pivot_split(program, stmt) : NULL;
+        struct stmt *other = g_hash_table_contains(p->obstacles, stmt)
+                                 ? pivot_split(program, p->around.effects, stmt)
+                                 : NULL;
 
         if (other)
             g_hash_table_add(p->split, other);
@@ -443,6 +445,8 @@ static struct plan *plan_new(struct program *program)
                           .fields = arena_table(program->arena, NULL, NULL),
                           .warnings = arena_table(program->arena, g_str_hash, g_str_equal),
                           .regions = arena_list(program->arena),
+                          .untiled_bodies = arena_table(program->arena, NULL, NULL),
+                          .joined_loops = arena_list(program->arena),
                           .settled_choices = arena_list(program->arena)};
     for (int g = 0; g < MAX_RANK; g++)
         plan->point[g] = symbol_new(program, names[g], TYPE_INT8);
@@ -484,8 +488,13 @@ void cp_partition(struct program *program)
     struct plan *plan = program->plan = plan_new(program);
 
     if (program->options->partition && program_has_mappings(program)) {
-        unflatten_columns(program, plan->sets);
-        levels_tell_apart(program);
+        struct effects *effects = effects_new(program);
+
+        unflatten_columns(program, plan->sets, effects);
+        if (program->options->fuse)
+            rows_join(plan, effects);
+        levels_tell_apart(program, effects);
+        effects_free(effects);
         escape_keep_places(program);
         guard_scratch(program, plan->sets);
         if (program->options->fuse)

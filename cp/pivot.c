@@ -7,6 +7,7 @@
 #include "hpf/opt/edit.h"
 
 struct search {
+    const struct effects *effects;
     const struct expr *index;
     const GPtrArray *targets;
     const struct expr *pivot;
@@ -21,7 +22,7 @@ static bool find_pivot(const struct expr *read, void *user)
         for (int a = 1; targets_mapped_array(write) == array && a < read->n_args; a++)
             if (place_distributed_axes(array) >> (a - 1) & 1 &&
                 expr_equal(write->args[a], search->index) &&
-                targets_leave_scalar(search->targets, read->args[a]))
+                targets_leave_scalar(search->effects, search->targets, read->args[a]))
                 search->pivot = read->args[a];
     return true;
 }
@@ -41,12 +42,14 @@ static struct stmt *part_of(struct program *program, const struct stmt *loop, en
     return part;
 }
 
-struct stmt *pivot_split(struct program *program, const struct stmt *loop)
+struct stmt *pivot_split(struct program *program, const struct effects *effects,
+                         const struct stmt *loop)
 {
     struct arena *arena = program->arena;
-    g_autoptr(GPtrArray) targets =
-        loop->kind == STMT_DO && expr_is_integer(loop->exprs[3], 1) ? targets_of(loop) : NULL;
-    struct search search = {targets ? loop->exprs[0] : NULL, targets, NULL};
+    g_autoptr(GPtrArray) targets = loop->kind == STMT_DO && expr_is_integer(loop->exprs[3], 1)
+                                       ? targets_of(effects, loop)
+                                       : NULL;
+    struct search search = {effects, targets ? loop->exprs[0] : NULL, targets, NULL};
 
     if (targets && targets_leave(targets, loop->exprs[1]) && targets_leave(targets, loop->exprs[2]))
         stmt_walk_exprs(loop, find_pivot, &search);

@@ -113,6 +113,8 @@ struct plan {
     GPtrArray *regions;
     GPtrArray *settled_choices; /* STMT_IF; see versions.h */
     GHashTable *obstacles;      /* struct stmt -> why not, for each nest that was tried in vain */
+    GHashTable *untiled_bodies; /* struct stmt -> its body as written, for each loop of steps.h */
+    GPtrArray *joined_loops;    /* struct stmt; see rows.h */
 };
 
 /* Consecutive bands on one grid. */

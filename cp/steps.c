@@ -198,6 +198,7 @@ static struct stmt *tile_loop(struct program *program, struct stmt *loop,
         else if (stmt)
             g_ptr_array_add(w.body, stmt);
     }
+    g_hash_table_insert(program->plan->untiled_bodies, loop, loop->body);
     loop->body = w.body;
     g_ptr_array_add(block->body, loop);
     return block;

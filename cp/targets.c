@@ -1,12 +1,21 @@
 #include "cp/targets.h"
 
 #include "hpf/ir/walk.h"
+#include "hpf/opt/edit.h"
 #include "sets/variable.h"
 
 struct search {
+    const struct effects *effects;
     GPtrArray *targets;
     bool is_plain;
 };
+
+static bool may_be_shared(const struct effects *effects, const struct symbol *symbol)
+{
+    return symbol->storage == STORAGE_DUMMY && symbol_is_plain(symbol)
+               ? effects_has_alias(effects, symbol)
+               : symbol_has_other_names(symbol);
+}
 
 static bool note_target(struct stmt *stmt, void *user)
 {
@@ -16,17 +25,18 @@ static bool note_target(struct stmt *stmt, void *user)
         search->is_plain = search->is_plain && !expr_has_call(stmt->exprs[e]);
     if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_DO) {
         g_ptr_array_add(search->targets, (void *)stmt->exprs[0]);
-        search->is_plain = search->is_plain && !symbol_has_other_names(expr_base(stmt->exprs[0]));
+        search->is_plain =
+            search->is_plain && !may_be_shared(search->effects, expr_base(stmt->exprs[0]));
     } else if (stmt->kind != STMT_IF && stmt->kind != STMT_BLOCK) {
         search->is_plain = false;
     }
     return search->is_plain;
 }
 
-GPtrArray *targets_of(const struct stmt *loop)
+GPtrArray *targets_of(const struct effects *effects, const struct stmt *loop)
 {
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
-    struct search search = {targets, true};
+    struct search search = {effects, targets, true};
 
     stmt_walk((struct stmt *)loop, note_target, &search);
     return search.is_plain ? g_steal_pointer(&targets) : NULL;
@@ -40,10 +50,11 @@ bool targets_leave(const GPtrArray *targets, const struct expr *expr)
     return true;
 }
 
-bool targets_leave_scalar(const GPtrArray *targets, const struct expr *expr)
+bool targets_leave_scalar(const struct effects *effects, const GPtrArray *targets,
+                          const struct expr *expr)
 {
     return expr->kind == EXPR_INTEGER ||
-           (expr->kind == EXPR_VARIABLE && !symbol_has_other_names(expr->symbol) &&
+           (expr->kind == EXPR_VARIABLE && !may_be_shared(effects, expr->symbol) &&
             !(expr->symbol->attributes & (ATTR_OPTIONAL | ATTR_POINTER | ATTR_ALLOCATABLE)) &&
             targets_leave(targets, expr));
 }

@@ -298,14 +298,12 @@ static void visit_list(struct unflattener *u, GPtrArray *stmts)
     }
 }
 
-void unflatten_columns(struct program *program, struct sets *sets)
+void unflatten_columns(struct program *program, struct sets *sets, const struct effects *effects)
 {
-    struct effects *effects = effects_new(program);
     struct unflattener u = {program, program->arena, .effects = effects};
 
     u.space = (struct affine_space){sets, 0, u.iterators, NULL};
     FOR_EACH (const struct procedure, procedure, program->procedures)
         if (procedure->body && !jumps_enter_constructs(procedure->body))
             visit_list(&u, procedure->body);
-    effects_free(effects);
 }

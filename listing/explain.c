@@ -160,7 +160,12 @@ void explain_loop(const struct listing *listing, const struct stmt *original, bo
     struct arena *arena = listing->arena;
     const char *obstacle = NULL;
     const struct stmt *io = NULL;
-    struct stmt *stmt = stmt_copy(listing->program, original, NULL, NULL);
+    GPtrArray *untiled = g_hash_table_lookup(listing->program->plan->untiled_bodies, original);
+    struct stmt as_written = *original;
+
+    as_written.body = untiled ? untiled : original->body;
+
+    struct stmt *stmt = stmt_copy(listing->program, &as_written, NULL, NULL);
 
     stmts_expand(stmt->body, make_serial, &io);
 

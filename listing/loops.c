@@ -10,6 +10,8 @@
 #include "listing/model.h"
 
 static const char uncounted[] = "the number of its iterations is not known when it starts";
+static const char joined[] =
+    "where the rows of a flattened grid lie close, the innermost loop runs through them all";
 static const char within_iteration[] =
     "it runs whole within each iteration of the loops that are shared out";
 
@@ -343,6 +345,13 @@ void loops_gather(struct listing *listing)
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) left = listing->lines_left = g_hash_table_new(g_str_hash, g_str_equal);
 
+    FOR_EACH (const struct stmt, stmt, listing->program->plan->joined_loops)
+        listing_add_loop(listing,
+                         (struct listed_loop){.span = stmt->span,
+                                              .index = index_of(stmt),
+                                              .status = LOOP_REMOVED,
+                                              .reason = joined},
+                         stmt);
     FOR_EACH (const struct procedure, procedure, listing->program->procedures) {
         if (is_for_safe_paths(procedure))
             continue;

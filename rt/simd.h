@@ -268,7 +268,7 @@ RT_INLINE int64_t rt_outermost(rt_vi64 values, rt_mask mask, bool is_greatest)
     RT_BY_WIDTH(RT_X86_EXTREME(_mm256, 32, which, a, b), RT_X86_EXTREME(_mm, 32, which, a, b),     \
                 plain)
 
-#define RT_VECTOR_INTEGER(T, extreme, remainder)                                                   \
+#define RT_VECTOR_INTEGER(T, extreme, quotient)                                                    \
     RT_INLINE rt_v##T rt_max_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
         return extreme(max, a, b, a ^ ((a ^ b) & (rt_v##T)(b > a)));                               \
@@ -281,9 +281,13 @@ RT_INLINE int64_t rt_outermost(rt_vi64 values, rt_mask mask, bool is_greatest)
     {                                                                                              \
         return rt_max_##T(a, -a);                                                                  \
     }                                                                                              \
+    RT_INLINE rt_v##T rt_quotient_##T(rt_v##T a, rt_v##T b)                                        \
+    {                                                                                              \
+        return __builtin_constant_p(b[0]) ? a / b : (quotient);                                    \
+    }                                                                                              \
     RT_INLINE rt_v##T rt_mod_##T(rt_v##T a, rt_v##T b)                                             \
     {                                                                                              \
-        return __builtin_constant_p(b[0]) ? a % b : (remainder);                                   \
+        return __builtin_constant_p(b[0]) ? a % b : a - b * (quotient);                            \
     }                                                                                              \
     RT_INLINE rt_v##T rt_modulo_##T(rt_v##T a, rt_v##T b)                                          \
     {                                                                                              \
@@ -369,9 +373,9 @@ RT_DEFINE_NARROW(i8, int8_t)
 RT_DEFINE_NARROW(i16, int16_t)
 RT_VECTOR_REAL(f64, rt_vi64, INT64_MAX, __builtin_sqrt, RT_X86_F64)
 RT_VECTOR_REAL(f32, rt_vi32, INT32_MAX, __builtin_sqrtf, RT_X86_F32)
-RT_VECTOR_INTEGER(i64, RT_EXTREME_I64, a % b)
+RT_VECTOR_INTEGER(i64, RT_EXTREME_I64, a / b)
 /* No instruction divides vectors of integers, but doubles hold these exactly enough. */
 RT_VECTOR_INTEGER(i32, RT_EXTREME_I32,
-                  a - b * rt_convert(rt_vi32, rt_convert(rt_vf64, a) / rt_convert(rt_vf64, b)))
+                  rt_convert(rt_vi32, rt_convert(rt_vf64, a) / rt_convert(rt_vf64, b)))
 
 #endif

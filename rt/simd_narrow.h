@@ -108,7 +108,7 @@ RT_INLINE rt_vf32x2 rt_sqrt_f32x2(rt_vf32x2 a)
 
 #define RT_EXTREME_I32X2(which, a, b, plain)                                                       \
     RT_IF_512(RT_X86_EXTREME(_mm512, 32, which, a, b), plain)
-RT_VECTOR_INTEGER(i32x2, RT_EXTREME_I32X2, a % b)
+RT_VECTOR_INTEGER(i32x2, RT_EXTREME_I32X2, a / b)
 
 #define rt_iand_i32x2(a, b) ((a) & (b))
 #define rt_ior_i32x2(a, b) ((a) | (b))

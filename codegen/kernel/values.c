@@ -352,7 +352,6 @@ static const struct c_expr *operation(const struct vectoriser *v, struct place_i
                                       const struct expr *expr)
 {
     const struct expr *left = expr->args[0], *right = expr->n_args > 1 ? expr->args[1] : NULL;
-    const bool divides_integers = expr->op == OP_DIVIDE && expr->type.base == TYPE_INTEGER;
 
     if (expr->op == OP_POWER && right->kind == EXPR_INTEGER)
         return integer_power(v, at, expr);
@@ -366,8 +365,10 @@ static const struct c_expr *operation(const struct vectoriser *v, struct place_i
 
     if (expr->op == OP_PARENTHESES)
         return value;
-    return operate(v, expr->op, left->type, value,
-                   right ? (divides_integers ? tame_value_of : vector_value)(v, at, right) : NULL);
+    if (expr->op == OP_DIVIDE && expr->type.base == TYPE_INTEGER)
+        return c_call(v->arena, vector_function(v->emitter, "quotient", expr->type), value,
+                      tame_value_of(v, at, right));
+    return operate(v, expr->op, left->type, value, right ? vector_value(v, at, right) : NULL);
 }
 
 static bool is_mathematical(const struct expr *call)

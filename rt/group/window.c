@@ -5,7 +5,7 @@
 
 #include "rt/base/world.h"
 
-enum { MOST_OVERHANG = 4, LEAST_ELEMENTS_IN_SHADOWS = 1024 };
+enum { SMALL_OVERHANG = 4, EXTENT_PER_OVERHANG = 16, LEAST_ELEMENTS_IN_SHADOWS = 1024 };
 
 struct rank_windows {
     struct rt_box bounds;
@@ -13,14 +13,26 @@ struct rank_windows {
     bool is_loaded;
 };
 
-/* Whether it is most of the tile and a little more, as a coarse grid reads of a fine one. */
-static bool nearly_fits(int rank, const struct rt_box *window, const struct rt_box *tile)
+/* Shadows are as wide on every tile, so the limit follows the mean extent of the tiles. */
+static int64_t most_overhang(const struct rt_cut *cut)
+{
+    const int64_t n = (int64_t)cut->ranges.n;
+    const int64_t extent = cut->ranges.items[n - 1].hi - cut->ranges.items[0].lo + 1;
+
+    return rt_larger(SMALL_OVERHANG, extent / n / EXTENT_PER_OVERHANG);
+}
+
+/* Whether it is most of the tile and a little more, as a coarse grid reads of a fine one, or a
+ * flattened grid of its next row.
+ */
+static bool nearly_fits(const struct rt_tiling *tiling, int rank, const struct rt_box *window,
+                        const struct rt_box *tile)
 {
     int64_t volume = rt_box_volume(rank, window);
 
     for (int a = 0; a < rank; a++)
-        if (tile->lo[a] - window->lo[a] > MOST_OVERHANG ||
-            window->hi[a] - tile->hi[a] > MOST_OVERHANG)
+        if (rt_larger(tile->lo[a] - window->lo[a], window->hi[a] - tile->hi[a]) >
+            most_overhang(&tiling->cuts[a]))
             return false;
     return volume >= LEAST_ELEMENTS_IN_SHADOWS && 2 * volume > rt_box_volume(rank, tile);
 }
@@ -51,12 +63,23 @@ static struct rt_window window_of(const struct rt_grid *grid, int operand,
         centre[a] = window.box.lo[a] + rt_box_extent(&window.box, a) / 2;
     window.tile = rt_tile_at(&member->storage->tiling, centre);
     rt_shape_flatten(&member->shape, &window.tile.box);
-    window.kind = window.tile.owner == cell->owner && !member->changed &&
-                          (rt_box_contains(rank, &window.tile.box, &window.box) ||
-                           nearly_fits(rank, &window.box, &window.tile.box))
-                      ? RT_WINDOW_IN_ARRAY
-                      : RT_WINDOW_OWN;
+    window.kind =
+        window.tile.owner == cell->owner && !member->changed &&
+                (rt_box_contains(rank, &window.tile.box, &window.box) ||
+                 nearly_fits(&member->storage->tiling, rank, &window.box, &window.tile.box))
+            ? RT_WINDOW_IN_ARRAY
+            : RT_WINDOW_OWN;
     return window;
+}
+
+/* A distance that grows from loop to loop, such as a lag, then seldom moves the array. */
+static int64_t with_room(int64_t overhang)
+{
+    int64_t width = SMALL_OVERHANG;
+
+    while (width < overhang)
+        width += width / 2;
+    return overhang < SMALL_OVERHANG ? overhang : width;
 }
 
 void rt_widen_for_windows(const struct rt_grid *grid, int operand)
@@ -71,6 +94,10 @@ void rt_widen_for_windows(const struct rt_grid *grid, int operand)
             shadows.lo[a] = rt_smaller(shadows.lo[a], window.box.lo[a] - window.tile.box.lo[a]);
             shadows.hi[a] = rt_larger(shadows.hi[a], window.box.hi[a] - window.tile.box.hi[a]);
         }
+    }
+    for (int a = 0; a < member->shape.rank; a++) {
+        shadows.lo[a] = -with_room(-shadows.lo[a]);
+        shadows.hi[a] = with_room(shadows.hi[a]);
     }
     rt_storage_widen(member->storage, &shadows);
 }

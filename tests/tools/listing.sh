@@ -27,6 +27,11 @@ holds profile "hpf stats: messages=$(awk '/^ *[0-9.]+%/ { n += $5 } END { print 
 "$hpfc" -w -S --list=json --list-ranks=6 --list-profile=profile listed.f90
 python3 "$root/tests/tools/listing.py"
 
+# Loops that hpfc rewrites are explained as they were written.
+"$hpfc" -S --list flat.f90
+holds flat.lst "    10 R     |     do j = 1, ny" "the innermost loop runs through them all" \
+    "dependence: 'u' is written at line 15, and is"
+
 # The option travels in an object file, and the listing is named after the program.
 "$hpfc" -O0 -w -c --list=json listed.f90
 "$hpfc" -S listed.o -o linked.c
