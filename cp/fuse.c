@@ -16,12 +16,13 @@
 struct stage {
     struct kernel *kernel; /* the first */
     GArray *uses;          /* a summary */
+    GArray *run;           /* the same with all the stages that must share its group */
     bool is_linked;        /* it shares private fields with another kernel */
 };
 
 /* What must hold for "later" to run interleaved with "earlier". */
 struct relation {
-    bool needs_barrier, shares_data;
+    bool shares_data;
     bool is_one_way;
     struct distance direction; /* of the dependences, if they are one-way */
     unsigned axes;             /* that the dependences cross */
@@ -31,7 +32,7 @@ static struct stage *stage_new(struct arena *arena, struct kernel *kernel, bool 
 {
     struct stage *stage = ARENA_NEW(arena, struct stage, 1);
 
-    *stage = (struct stage){kernel, uses_new(arena), is_linked};
+    *stage = (struct stage){kernel, uses_new(arena), .is_linked = is_linked};
     FOR_EACH (const struct unit, unit, kernel->units)
         recompute_summarise(stage->uses, unit);
     return stage;
@@ -57,13 +58,22 @@ static struct relation relate(const GArray *earlier, const GArray *later)
 
             const struct distance distance = distance_add(&a->distance, -1, &b->distance);
 
-            relation.needs_barrier = relation.needs_barrier || b->field->kind == FIELD_WINDOW;
             relation.is_one_way =
                 relation.is_one_way && direction_admit(&relation.direction, &distance);
             relation.axes |= distance_axes(&distance);
         }
     }
     return relation;
+}
+
+/* Windows are fetched when a group starts, so their readers cannot share one with the writers. */
+static bool needs_barrier(const GArray *earlier, const GArray *later)
+{
+    FOR_EACH_USE (b, later)
+        FOR_EACH_USE (a, earlier)
+            if (b->field->kind == FIELD_WINDOW && uses_conflict(a, b))
+                return true;
+    return false;
 }
 
 /* The axes along which the uses of arrays, or else of private fields, leave the point. */
@@ -130,9 +140,9 @@ static bool can_fuse(const struct region *region, const struct stage *a, const s
     const struct relation relation = relate(a->uses, b->uses);
     struct distance direction = other->kernel->direction;
 
-    return !relation.needs_barrier && relation.is_one_way && !(relation.axes & ~sweep_axes) &&
-           direction_admit(&direction, &relation.direction) && relation.shares_data &&
-           have_like_boxes(region, a->kernel, b->kernel) &&
+    return !needs_barrier(a->run, b->run) && relation.is_one_way &&
+           !(relation.axes & ~sweep_axes) && direction_admit(&direction, &relation.direction) &&
+           relation.shares_data && have_like_boxes(region, a->kernel, b->kernel) &&
            lanes_fit(region, a->kernel, 0) == lanes_fit(region, b->kernel, 0);
 }
 
@@ -141,36 +151,50 @@ static void fuse(struct stage *into, const struct stage *next)
     g_ptr_array_extend(into->kernel->units, next->kernel->units, NULL, NULL);
     direction_admit(&into->kernel->direction, &next->kernel->direction);
     absorb_uses(into->uses, next->uses);
+    absorb_uses(into->run, next->run);
     into->is_linked = into->is_linked || next->is_linked;
+}
+
+/* One stage for each kernel that has units left. */
+static void add_stages(struct arena *arena, const struct band *band, GPtrArray *stages)
+{
+    GArray *run = NULL;
+
+    FOR_EACH (struct kernel, kernel, band->kernels) {
+        const struct kernel *next =
+            kernel_index + 1 < band->kernels->len ? band->kernels->pdata[kernel_index + 1] : NULL;
+
+        if (!kernel->continues)
+            run = NULL;
+        kernel->continues = run != NULL;
+        if (kernel->units->len == 0)
+            continue;
+
+        struct stage *stage =
+            stage_new(arena, kernel, kernel->continues || (next && next->continues));
+
+        stage->run = run = run ? run : uses_new(arena);
+        absorb_uses(run, stage->uses);
+        g_ptr_array_add(stages, stage);
+    }
 }
 
 static GPtrArray *fuse_kernels(const struct region *region)
 {
     struct arena *arena = region->plan->arena;
-    GPtrArray *stages = arena_list(arena);
+    GPtrArray *single = arena_list(arena), *stages = arena_list(arena);
 
-    FOR_EACH (const struct band, band, region->bands) {
-        bool has_begun = false;
+    FOR_EACH (const struct band, band, region->bands)
+        add_stages(arena, band, single);
+    FOR_EACH (struct stage, stage, single) {
+        struct stage *last = stages->len ? stages->pdata[stages->len - 1] : NULL;
 
-        FOR_EACH (struct kernel, kernel, band->kernels) {
-            const struct kernel *next = kernel_index + 1 < band->kernels->len
-                                            ? band->kernels->pdata[kernel_index + 1]
-                                            : NULL;
-
-            kernel->continues = kernel->continues && has_begun;
-            if (kernel->units->len == 0)
-                continue;
-            has_begun = true;
-
-            struct stage *stage =
-                stage_new(arena, kernel, kernel->continues || (next && next->continues));
-            struct stage *last = stages->len ? stages->pdata[stages->len - 1] : NULL;
-
-            if (last && region->plan->program->options->fuse && can_fuse(region, last, stage))
-                fuse(last, stage);
-            else
-                g_ptr_array_add(stages, stage);
-        }
+        if (last && stage->kernel->continues)
+            stage->run = last->run;
+        if (last && region->plan->program->options->fuse && can_fuse(region, last, stage))
+            fuse(last, stage);
+        else
+            g_ptr_array_add(stages, stage);
     }
     return stages;
 }
@@ -192,7 +216,7 @@ static bool can_join(const struct region *region, const struct group *group,
 
     return region->plan->program->options->fuse && group->independent_axes != all_axes &&
            group->independent_axes != 0 && !(crossed & group->independent_axes) &&
-           !relation->needs_barrier && relation->shares_data &&
+           relation->shares_data &&
            lanes_fit(region, group->kernels->pdata[0], 0) == lanes_fit(region, stage->kernel, 0);
 }
 
@@ -205,7 +229,8 @@ static void gather_groups(struct region *region, const GPtrArray *stages)
     FOR_EACH (const struct stage, stage, stages) {
         struct relation relation = relate(uses, stage->uses);
 
-        if (!group || !(stage->kernel->continues || can_join(region, group, stage, &relation))) {
+        if (!group || (!stage->kernel->continues && (!can_join(region, group, stage, &relation) ||
+                                                     needs_barrier(uses, stage->run)))) {
             group = ARENA_NEW(arena, struct group, 1);
             *group = (struct group){arena_list(arena),
                                     .independent_axes = (1U << region->grid.rank) - 1};
