@@ -41,7 +41,9 @@ static const struct expr *actual_value(struct scope *scope, const struct syn *sy
     if (value || scope->diags->n_errors > n_errors)
         return value;
     value = designator_expr(scope, syn);
-    const struct entity *entity = name ? scope_find(scope, name->text) : NULL;
+    struct entity *entity = name ? scope_find(scope, name->text) : NULL;
+    if (value && name == syn && entity && entity->kind == ENTITY_OBJECT)
+        entity->n_uses_as_data--;
     bool is_designator = entity && (entity->kind == ENTITY_ALIAS ||
                                     (entity->kind == ENTITY_OBJECT && entity->symbol));
     return value && !is_designator && expr_base(value)
@@ -496,7 +498,8 @@ static struct entity *find_procedure(struct scope *scope, const struct syn *name
 
     if (entity && entity->kind != ENTITY_OBJECT)
         return entity;
-    if (entity && (entity->bounds || entity->is_result || (entity->symbol && !entity->is_dummy)))
+    if (entity && (entity->bounds || entity->is_result || entity->n_uses_as_data > 0 ||
+                   (entity->symbol && !entity->is_dummy)))
         return scope_error(scope, name->span, "'%s' is a variable, not a procedure", name->text);
     bool is_intrinsic = intrinsic_call_exists(name->text, is_function) ||
                         (intrinsic_call_is_missing(name->text) &&

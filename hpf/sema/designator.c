@@ -33,6 +33,7 @@ static const struct expr *name_expr(struct scope *scope, const struct syn *name)
     struct symbol *symbol = variable_resolve(entity);
     if (!symbol || (symbol->type.base == TYPE_NONE && !types_of_entity(entity, &symbol->type)))
         return NULL;
+    entity->n_uses_as_data++;
     return entity->value ? entity->value
                          : expr_at(scope->arena, expr_variable(scope->arena, symbol), name->span);
 }

@@ -61,3 +61,12 @@ end subroutine
 function half(y)
   half = y / 2
 end function
+
+subroutine both(n, f, u)
+  dimension u(n)
+  ! ERROR: 'n' is a variable, not a procedure
+  call n(u)
+  u = f
+  ! ERROR: 'f' is a variable, not a procedure
+  u = f(1.0)
+end subroutine
