@@ -50,6 +50,7 @@ def try_program(program: Program, options: argparse.Namespace) -> Verdict:
     path = options.keep / f"seed{program.seed}.f90"
     print(f"seed {program.seed} fails ({verdict.stage}), and is kept as {path}:", verdict.message,
           flush=True)
+    options.keep.mkdir(parents=True, exist_ok=True)
     path.write_text(program.text())
 
     def still_fails() -> bool:
