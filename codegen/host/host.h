@@ -36,6 +36,7 @@ struct host {
     GPtrArray *lent_names;         /* from emit_fresh, in the statements that are open */
     guint n_file_level;         /* how many statements of "file_level" have their names reserved */
     GHashTable *counters;       /* the set of the variables that their DO loops declare */
+    GHashTable *placed_labels;  /* the set of the labels that stand in the C under their names */
     GHashTable *references;     /* symbol -> its struct reference */
     GHashTable *presences;      /* optional VALUE dummy -> its hidden flag */
     GPtrArray *pending_entries; /* dummies whose bounds are not assigned yet */
@@ -71,6 +72,8 @@ void names_reserve(struct emitter *emitter, const char *name);
 void names_take_back(struct emitter *emitter, guint n_lent);
 /* Give "symbol" a name that is taken back likewise. */
 void names_lend(struct emitter *emitter, const struct symbol *symbol);
+/* If "label" stands in the C already, give it another name from here on. */
+void names_renew_label(struct emitter *emitter, const struct label *label);
 /* "name" as C allows it: what C or its library owns starts with a capital. */
 const char *names_legal(struct arena *arena, const char *name);
 /* A fresh name for something that belongs to "symbol", such as a_stride2. */

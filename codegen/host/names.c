@@ -162,6 +162,12 @@ const char *emit_label(struct emitter *emitter, const struct label *label)
     return name_in(emitter, &emitter->host->local_names, label, label->name);
 }
 
+void names_renew_label(struct emitter *emitter, const struct label *label)
+{
+    if (g_hash_table_remove(emitter->host->placed_labels, label))
+        g_hash_table_remove(emitter->host->local_names.objects, label);
+}
+
 const char *names_companion(struct emitter *emitter, const struct symbol *symbol, const char *role)
 {
     return emit_fresh(emitter, arena_printf(emitter->arena, "%s_%s", symbol->name, role));

@@ -13,6 +13,7 @@ static void open_procedure_scope(struct emitter *emitter)
     host->presences = arena_table(emitter->arena, NULL, NULL);
     host->lent_names = arena_list(emitter->arena);
     host->counters = arena_table(emitter->arena, NULL, NULL);
+    host->placed_labels = arena_table(emitter->arena, NULL, NULL);
     host->n_file_level = 0;
     host->pending_entries = arena_list(emitter->arena);
 }

@@ -179,6 +179,7 @@ static void emit_content(struct emitter *emitter, struct c_block *block, const s
         break;
     case STMT_LABEL:
         c_label(block, emit_label(emitter, stmt->label));
+        g_hash_table_add(emitter->host->placed_labels, stmt->label);
         break;
     case STMT_GOTO:
         c_goto(block, emit_label(emitter, stmt->label));
@@ -227,6 +228,10 @@ void emit_stmt(struct emitter *emitter, struct c_block *block, const struct stmt
 
 void emit_stmts(struct emitter *emitter, struct c_block *block, const GPtrArray *stmts)
 {
+    /* A list may be written out several times. */
+    FOR_EACH (const struct stmt, stmt, stmts)
+        if (stmt->kind == STMT_LABEL)
+            names_renew_label(emitter, stmt->label);
     FOR_EACH (const struct stmt, stmt, stmts)
         emit_stmt(emitter, block, stmt);
 }
