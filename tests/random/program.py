@@ -61,7 +61,8 @@ class Program:
         self.grids = [f"!HPF$ PROCESSORS grid1({dice.one_of('3', 'number_of_processors()')})",
                       f"!HPF$ PROCESSORS grid2({dice.one_of('2, 2', '1, 3', '3, 2', '2, 1')})"]
         self.owner = dice.one_of("i / 3", "i * 5 / 7", "i / 11 + i / 4", "i")
-        self.work = Work(self.style, rank, is_constant, n_nests)
+        # A size is the divisor of periodic subscripts, where a constant 0 is invalid.
+        self.work = Work(self.style, rank, is_constant and 0 not in self.rooms, n_nests)
         self.choose_options(Dice(f"options {seed}"), switches)
 
     def choose_options(self, dice: Dice, switches: list[str]) -> None:
