@@ -123,6 +123,7 @@ struct entity {
     /* As resolved */
     enum progress resolved;
     bool is_faulty;
+    bool is_being_typed;
     int n_uses_as_data; /* but as a whole actual argument, which may yet be a procedure */
     struct symbol *symbol;
     const struct mapping *own_mapping; /* by its own directives, which COMMON may overrule */

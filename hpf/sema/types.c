@@ -176,6 +176,24 @@ bool types_is_known(const struct entity *entity)
                   : !entity->scope->source->options.implicit_none);
 }
 
+/* A kind or length may call a function, whose type is then needed in turn. */
+static bool resolve_for(struct entity *entity, struct scope *scope, const struct syn *spec,
+                        struct type *type)
+{
+    const bool is_counted = entity->resolved == IN_PROGRESS;
+
+    if (entity->is_being_typed)
+        return scope_error(entity->scope, entity->span, "the declaration of '%s' depends on itself",
+                           entity->name);
+    if (!is_counted && !scope_begin_dependence(scope, entity->span))
+        return false;
+    entity->is_being_typed = true;
+    const bool is_resolved = types_resolve(scope, spec, entity->length, type);
+    entity->is_being_typed = false;
+    scope->sema->n_unfinished -= !is_counted;
+    return is_resolved;
+}
+
 bool types_of_entity(struct entity *entity, struct type *type)
 {
     struct scope *scope = implicit_scope(entity->scope, initial_of(entity));
@@ -193,10 +211,10 @@ bool types_of_entity(struct entity *entity, struct type *type)
             !scope_error(entity->scope, entity->span,
                          "'%s' is not declared, and has no implicit type", entity->name);
     else if (entity->type)
-        entity->is_faulty = !types_resolve(entity->scope, entity->type, entity->length, type);
+        entity->is_faulty = !resolve_for(entity, entity->scope, entity->type, type);
     else if (scope)
         entity->is_faulty =
-            !types_resolve(scope, scope->implicit_types[initial_of(entity)], entity->length, type);
+            !resolve_for(entity, scope, scope->implicit_types[initial_of(entity)], type);
     return !entity->is_faulty;
 }
 

@@ -235,9 +235,16 @@ static const struct expr *next_enumerator(struct entity *entity)
 {
     struct entity *previous = (struct entity *)entity->previous;
 
-    if (previous && !variable_resolve(previous))
+    if (!previous)
+        return expr_int4(entity->scope->arena, 0);
+    if (!variable_resolve(previous))
         return NULL;
-    return expr_int4(entity->scope->arena, previous ? previous->value->integer + 1 : 0);
+    if (!previous->value || previous->value->kind != EXPR_INTEGER ||
+        previous->value->integer >= INT32_MAX)
+        return scope_error(entity->scope, entity->span,
+                           "no default integer follows '%s', so '%s' needs a value", previous->name,
+                           entity->name);
+    return expr_int4(entity->scope->arena, previous->value->integer + 1);
 }
 
 static bool resolve_initializer(struct entity *entity, struct symbol *symbol)
