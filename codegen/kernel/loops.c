@@ -5,6 +5,7 @@
 #include "codegen/kernel/decided.h"
 #include "codegen/kernel/jam.h"
 #include "codegen/kernel/joined.h"
+#include "codegen/kernel/narrow.h"
 #include "codegen/kernel/product.h"
 #include "codegen/kernel/skew.h"
 #include "codegen/kernel/slide.h"
@@ -206,8 +207,10 @@ static void emit_point(const struct loops *l, struct c_block *block, const GPtrA
         views_prefetch(l->views, block,
                        c_subtract(coordinate(l, body->group->lane_axis), l->lane_start),
                        loop->bypasses != NULL);
-    FOR_EACH (const struct symbol, local, body->registers)
-        declare_local(l, block, local, NULL);
+    /* A register with no narrow form is used only outside a narrow core. */
+    FOR_EACH (struct symbol, local, body->registers)
+        if (!l->emitter->is_narrow || narrow_varies(body, expr_variable(l->arena, local)))
+            declare_local(l, block, local, NULL);
     if (body->kernel->is_vector && loop->before) {
         body = slide_emit(l->emitter, block, body, loop);
         stmts = body->core_stmts;
